@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "harness/data/input_error.hpp"
+#include "harness/experiment/description.hpp"
+#include "harness/experiment/placement.hpp"
+
+namespace opsweep {
+
+/// A setting that is wrong beside the others. The reader adds the file, line and value.
+class SettingError : public InputError {
+ public:
+  SettingError(std::string key, const std::string& cause) : InputError(cause), key_(std::move(key)) {}
+  [[nodiscard]] const std::string& key() const { return key_; }
+
+ private:
+  std::string key_;
+};
+
+/// One point of a sweep, as plain values.
+class Case {
+ public:
+  struct Setting {
+    const Parameter* parameter;
+    Value value;
+    bool given;
+  };
+  struct RolePlacement {
+    const Role* role;
+    Placement placement;
+  };
+
+  /// Every setting starts at its default, and every role on the device (in host memory for a CPU variant).
+  Case(const Description& description, std::string variant, std::string benchmark = {});
+
+  /// Gives a setting, as a user does. An unknown name is a std::logic_error.
+  Case& set(std::string_view name, Value value);
+  /// Has no effect on a CPU variant.
+  Case& place(std::string_view role, Placement placement);
+  /// Drops what does not apply, then calls Description::resolve. Call it once, after `set` and `place`.
+  Case& resolve();
+
+  /// For Description::resolve: sets a value that follows from others; removes one that means nothing here.
+  void derive(std::string_view name, Value value);
+  void drop(std::string_view name);
+
+  /// A stable hash of name, operator, variant, seed, data and the settings that differ from their defaults.
+  [[nodiscard]] std::string id() const;
+  [[nodiscard]] const Description& description() const { return *description_; }
+  [[nodiscard]] const std::string& benchmark() const { return benchmark_; }
+  [[nodiscard]] const std::string& variant() const { return variant_; }
+  [[nodiscard]] bool runs_on_cpu() const { return variant_.starts_with("cpu"); }
+  [[nodiscard]] const std::vector<Setting>& settings() const { return settings_; }
+  [[nodiscard]] const std::vector<RolePlacement>& placements() const { return placements_; }
+
+  [[nodiscard]] bool has(std::string_view name) const;
+  [[nodiscard]] bool given(std::string_view name) const;
+  [[nodiscard]] std::int64_t integer(std::string_view name) const;
+  /// For a parameter whose minimum is 0 or more.
+  [[nodiscard]] std::uint64_t count(std::string_view name) const;
+  /// Empty if the setting is absent or is a word such as `auto`.
+  [[nodiscard]] std::optional<std::int64_t> optional_integer(std::string_view name) const;
+  [[nodiscard]] double real(std::string_view name) const;
+  [[nodiscard]] std::optional<double> optional_real(std::string_view name) const;
+  [[nodiscard]] const std::string& word(std::string_view name) const;
+  /// Null if the column is not given.
+  [[nodiscard]] const ColumnSource* column(std::string_view name) const;
+  [[nodiscard]] Placement placement(std::string_view role) const;
+
+ private:
+  const Description* description_;
+  std::string variant_;
+  std::string benchmark_;
+  std::vector<Setting> settings_;
+  std::vector<RolePlacement> placements_;
+};
+
+/// A value as results show it. Equal values give equal text.
+std::string to_text(const Value& value);
+
+}  // namespace opsweep

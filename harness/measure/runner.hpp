@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "harness/experiment/case.hpp"
+#include "harness/results/outcome.hpp"
+
+namespace opsweep {
+
+/// Every operator that is built in, by name. Starts no CUDA.
+const std::vector<const Description*>& operator_descriptions();
+
+struct MemoryNeeds {
+  std::uint64_t device = 0;
+  std::uint64_t pinned = 0;
+  std::uint64_t unified = 0;
+  std::uint64_t host = 0;
+  std::uint64_t scratch = 0;  ///< The part of the above that is the variant's working memory.
+};
+
+/// The bytes that a case will hold at once. Starts no CUDA.
+MemoryNeeds memory_needs(const Case& c);
+
+/// Facts for the manifest, as JSON text: host, cpu, numa, toolkit, driver, gpu and link, null where absent.
+/// Starts CUDA, so only a worker may call it.
+std::string describe_machine();
+
+/// Runs cases in this process, keeping the context, data and reference answers from one to the next.
+class Runner {
+ public:
+  /// `modules` holds a folder of .ptx files for each target. CUDA starts with the first GPU case.
+  explicit Runner(std::filesystem::path modules);
+  ~Runner();
+  Runner(const Runner&) = delete;
+  Runner& operator=(const Runner&) = delete;
+
+  /// Failures come back as statuses; after a `fault` the process must be replaced.
+  /// `on_data_ready` is called once the data and the reference are made: the timeout counts from there.
+  Outcome run(const Case& c, const std::function<void()>& on_data_ready = {});
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace opsweep
