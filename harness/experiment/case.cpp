@@ -1,0 +1,210 @@
+#include "harness/experiment/case.hpp"
+
+#include <fmt/core.h>
+#include <xxhash.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace opsweep {
+namespace {
+
+using Column = std::shared_ptr<const ColumnSource>;
+
+const Parameter& parameter_named(const Description& description, std::string_view name) {
+  for (const auto* parameters : {&description.parameters, &common_parameters()}) {
+    const auto found = std::ranges::find(*parameters, name, &Parameter::name);
+    if (found != parameters->end()) {
+      return *found;
+    }
+  }
+  throw std::logic_error(fmt::format("{} has no parameter {}", description.name, name));
+}
+
+const Case::Setting* find_setting(const std::vector<Case::Setting>& settings, std::string_view name) {
+  const auto found = std::ranges::find_if(settings, [&](const auto& s) { return s.parameter->name == name; });
+  return found == settings.end() ? nullptr : &*found;
+}
+
+/// Keeps settings in the order of their declaration, the operator's own before the common ones.
+void store(std::vector<Case::Setting>& settings, const Description& description, Case::Setting setting) {
+  if (const auto* whole = std::get_if<std::int64_t>(&setting.value);
+      whole != nullptr &&
+      (setting.parameter->kind == ValueKind::real || setting.parameter->kind == ValueKind::duration)) {
+    setting.value = static_cast<double>(*whole);
+  }
+  auto position = settings.begin();
+  for (const auto* parameters : {&description.parameters, &common_parameters()}) {
+    for (const Parameter& parameter : *parameters) {
+      const bool present = position != settings.end() && position->parameter == &parameter;
+      if (&parameter != setting.parameter) {
+        position += present ? 1 : 0;
+      } else if (present) {
+        *position = std::move(setting);
+        return;
+      } else {
+        settings.insert(position, std::move(setting));
+        return;
+      }
+    }
+  }
+}
+
+template <typename T>
+const T* find_value(const Case& c, std::string_view name) {
+  const Case::Setting* setting = find_setting(c.settings(), name);
+  return setting == nullptr ? nullptr : std::get_if<T>(&setting->value);
+}
+
+template <typename T>
+const T& required_value(const Case& c, std::string_view name) {
+  const T* value = find_value<T>(c, name);
+  if (value == nullptr) {
+    throw std::logic_error(fmt::format("this {} case has no {} of that type", c.description().name, name));
+  }
+  return *value;
+}
+
+Placement default_placement(const Case& c) { return c.runs_on_cpu() ? placements::cpu : placements::device; }
+
+}  // namespace
+
+Case::Case(const Description& description, std::string variant, std::string benchmark)
+    : description_(&description), variant_(std::move(variant)), benchmark_(std::move(benchmark)) {
+  settings_.reserve(description.parameters.size() + common_parameters().size());
+  for (const auto* parameters : {&description.parameters, &common_parameters()}) {
+    for (const Parameter& parameter : *parameters) {
+      if (parameter.default_value) {
+        settings_.push_back({.parameter = &parameter, .value = *parameter.default_value, .given = false});
+      }
+    }
+  }
+  placements_.reserve(description.roles.size());
+  for (const Role& role : description.roles) {
+    placements_.push_back({.role = &role, .placement = default_placement(*this)});
+  }
+}
+
+Case& Case::set(std::string_view name, Value value) {
+  store(settings_, *description_,
+        {.parameter = &parameter_named(*description_, name), .value = std::move(value), .given = true});
+  return *this;
+}
+
+Case& Case::place(std::string_view role, Placement placement) {
+  const auto found = std::ranges::find_if(placements_, [&](const auto& p) { return p.role->name == role; });
+  if (found == placements_.end()) {
+    throw std::logic_error(fmt::format("{} has no role {}", description_->name, role));
+  }
+  if (!runs_on_cpu()) {
+    found->placement = placement;
+  }
+  return *this;
+}
+
+Case& Case::resolve() {
+  // The rules look at this case, so each list is replaced only when it is complete. Roles go first, since a
+  // setting's rule may look at those that remain.
+  auto roles = placements_;
+  std::erase_if(roles, [&](const auto& p) { return p.role->applies && !p.role->applies(*this); });
+  placements_ = std::move(roles);
+  auto settings = settings_;
+  std::erase_if(settings,
+                [&](const auto& s) { return s.parameter->applies && !s.parameter->applies(*this); });
+  settings_ = std::move(settings);
+
+  if (description_->resolve) {
+    description_->resolve(*this);
+  }
+  settings_.shrink_to_fit();
+  return *this;
+}
+
+void Case::derive(std::string_view name, Value value) {
+  store(
+      settings_, *description_,
+      {.parameter = &parameter_named(*description_, name), .value = std::move(value), .given = given(name)});
+}
+
+void Case::drop(std::string_view name) {
+  const Parameter* parameter = &parameter_named(*description_, name);
+  std::erase_if(settings_, [&](const Setting& s) { return s.parameter == parameter; });
+}
+
+std::string Case::id() const {
+  std::vector<std::string> facts;
+  for (const auto& [parameter, value, was_given] : settings_) {
+    if (parameter->name == "seed" || parameter->default_value != value) {
+      const auto* column = std::get_if<Column>(&value);
+      facts.push_back(parameter->name + '=' + (column == nullptr ? to_text(value) : (*column)->content_hash));
+    }
+  }
+  for (const auto& [role, placement] : placements_) {
+    if (placement != default_placement(*this)) {
+      facts.push_back(fmt::format("placement.{}={}", role->name, placement.name));
+    }
+  }
+  // Sorted, so that the order of an operator's parameters is free to change.
+  std::ranges::sort(facts);
+  std::string text =
+      fmt::format("{}:{}\n{}\n{}", benchmark_.size(), benchmark_, description_->name, variant_);
+  for (const std::string& fact : facts) {
+    text.append("\n").append(fact);
+  }
+  return fmt::format("{:016x}", XXH3_64bits(text.data(), text.size()));
+}
+
+bool Case::has(std::string_view name) const { return find_setting(settings_, name) != nullptr; }
+
+bool Case::given(std::string_view name) const {
+  const Setting* setting = find_setting(settings_, name);
+  return setting != nullptr && setting->given;
+}
+
+std::int64_t Case::integer(std::string_view name) const { return required_value<std::int64_t>(*this, name); }
+
+std::uint64_t Case::count(std::string_view name) const { return static_cast<std::uint64_t>(integer(name)); }
+
+std::optional<std::int64_t> Case::optional_integer(std::string_view name) const {
+  const auto* value = find_value<std::int64_t>(*this, name);
+  return value == nullptr ? std::nullopt : std::optional(*value);
+}
+
+double Case::real(std::string_view name) const { return required_value<double>(*this, name); }
+
+std::optional<double> Case::optional_real(std::string_view name) const {
+  const auto* value = find_value<double>(*this, name);
+  return value == nullptr ? std::nullopt : std::optional(*value);
+}
+
+const std::string& Case::word(std::string_view name) const {
+  return required_value<std::string>(*this, name);
+}
+
+const ColumnSource* Case::column(std::string_view name) const {
+  const auto* value = find_value<Column>(*this, name);
+  return value == nullptr ? nullptr : value->get();
+}
+
+Placement Case::placement(std::string_view role) const {
+  const auto found = std::ranges::find_if(placements_, [&](const auto& p) { return p.role->name == role; });
+  if (found == placements_.end()) {
+    throw std::logic_error(fmt::format("{} {} has no role {}", description_->name, variant_, role));
+  }
+  return found->placement;
+}
+
+std::string to_text(const Value& value) {
+  if (const auto* whole = std::get_if<std::int64_t>(&value)) {
+    return std::to_string(*whole);
+  }
+  if (const auto* real = std::get_if<double>(&value)) {
+    return fmt::format("{}", *real == 0 ? 0.0 : *real);  // -0 equals 0
+  }
+  if (const auto* word = std::get_if<std::string>(&value)) {
+    return *word;
+  }
+  return std::get<Column>(value)->label;
+}
+
+}  // namespace opsweep
