@@ -135,8 +135,7 @@ std::string Case::id() const {
   std::vector<std::string> facts;
   for (const auto& [parameter, value, was_given] : settings_) {
     if (parameter->name == "seed" || parameter->default_value != value) {
-      const auto* column = std::get_if<Column>(&value);
-      facts.push_back(parameter->name + '=' + (column == nullptr ? to_text(value) : (*column)->content_hash));
+      facts.push_back(parameter->name + '=' + identity(value));
     }
   }
   for (const auto& [role, placement] : placements_) {
@@ -205,6 +204,11 @@ std::string to_text(const Value& value) {
     return *word;
   }
   return std::get<Column>(value)->label;
+}
+
+std::string identity(const Value& value) {
+  const auto* column = std::get_if<Column>(&value);
+  return column == nullptr ? to_text(value) : (*column)->content_hash;
 }
 
 }  // namespace opsweep

@@ -84,4 +84,7 @@ class Case {
 /// A value as results show it. Equal values give equal text.
 std::string to_text(const Value& value);
 
+/// As `to_text`, but a column is told by its content, wherever it is stored.
+std::string identity(const Value& value);
+
 }  // namespace opsweep

@@ -1,0 +1,92 @@
+#include "harness/experiment/exclusion.hpp"
+
+#include <algorithm>
+
+namespace opsweep::reader {
+namespace {
+
+/// What the entry asks, with `placement: X` spelled out for each input role that it does not name.
+std::vector<Axis> read_tests(const Field& entry, const Description& description) {
+  const std::vector<Field> fields = flatten_placement(entry.value->fields);
+  std::vector<Axis> tests;
+  for (const Field& field : fields) {
+    const std::optional<Key> key = find_key(description, field.key);
+    if (!key) {
+      field.refuse_key(key_names(description), "`exclude` in " + description.name);
+    }
+    if (key->kind != Key::Kind::inputs) {
+      tests.push_back({.key = *key, .field = field});
+      continue;
+    }
+    for (const Role& role : description.roles) {
+      if (role.is_input && std::ranges::find(fields, role_key(role), &Field::key) == fields.end()) {
+        tests.push_back({.key = *find_key(description, role_key(role)), .field = field});
+      }
+    }
+  }
+  return tests;
+}
+
+std::optional<std::string> identity_in(const Case& c, const Key& key) {
+  if (key.kind == Key::Kind::variant) {
+    return c.variant();
+  }
+  for (const auto& [role, placement] : c.placements()) {
+    if (role == key.role) {
+      return std::string(placement.name);
+    }
+  }
+  for (const Case::Setting& setting : c.settings()) {
+    if (setting.parameter == key.parameter) {
+      return identity(setting.value);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Exclusion::Exclusion(const Field& entry, const Description& description, const Grid& grid,
+                     const AxisValues& values, ColumnReader& columns)
+    : entry_(entry) {
+  for (const Axis& test : read_tests(entry, description)) {
+    Condition condition{
+        .key = test.key,
+        .field = test.field,
+        .axis = grid.axis_for(test.key.role == nullptr ? test.field.key : role_key(*test.key.role))};
+    for (const Value& value : test.values(columns)) {
+      condition.accepted.insert(identity(value));
+    }
+    if (condition.axis) {
+      for (const Value& value : values[*condition.axis]) {
+        condition.accepted_on_axis.push_back(condition.accepted.contains(identity(value)));
+      }
+    }
+    conditions_.push_back(std::move(condition));
+  }
+}
+
+bool Exclusion::needs_resolved_case() const {
+  return std::ranges::any_of(conditions_, [](const Condition& condition) { return !condition.axis; });
+}
+
+bool Exclusion::matches(const Grid::Point& point, const Case& c) const {
+  return std::ranges::all_of(conditions_, [&](const Condition& condition) -> bool {
+    if (condition.axis) {
+      return condition.accepted_on_axis[point[*condition.axis]];
+    }
+    const std::optional<std::string> value = identity_in(c, condition.key);
+    return value && condition.accepted.contains(*value);
+  });
+}
+
+void Exclusion::refuse_as_unused() const {
+  for (const Condition& condition : conditions_) {
+    if (condition.axis && std::ranges::count(condition.accepted_on_axis, true) == 0) {
+      condition.field.refuse("`exclude` matches no case, since the benchmark never gives the key this value");
+    }
+  }
+  entry_.refuse("matches no case of this benchmark");
+}
+
+}  // namespace opsweep::reader

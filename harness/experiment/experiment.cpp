@@ -1,0 +1,72 @@
+#include "harness/experiment/experiment.hpp"
+
+#include <fmt/format.h>
+
+#include <unordered_set>
+#include <utility>
+
+#include "harness/experiment/document.hpp"
+#include "harness/experiment/expansion.hpp"
+#include "harness/experiment/grid.hpp"
+#include "harness/experiment/outline.hpp"
+
+namespace opsweep {
+namespace {
+
+using namespace reader;
+
+/// Counts first, so that a sweep that is too large is refused before any value is made or file is read.
+std::vector<Grid> grids_within_limit(const Outline& outline) {
+  std::vector<Grid> grids;
+  std::uint64_t points = 0;
+  for (const Benchmark& benchmark : outline.benchmarks) {
+    const Grid& grid = grids.emplace_back(benchmark, outline.common);
+    points += grid.size();
+    if (points > most_cases) {
+      std::vector<std::string> sizes;
+      for (const Axis& axis : grid.axes()) {
+        if (axis.is_swept()) {
+          sizes.push_back(fmt::format("; {} has {} values", axis.field.key, axis.size()));
+        }
+      }
+      throw InputError(
+          fmt::format("{}: this benchmark takes the experiment past the limit of 1,000,000 cases{}",
+                      benchmark.location.text(), fmt::join(sizes, "")));
+    }
+  }
+  return grids;
+}
+
+}  // namespace
+
+Experiment read_experiment(const std::filesystem::path& file,
+                           const std::vector<const Description*>& operators,
+                           const std::vector<std::string>& overrides) {
+  Outline outline = read_outline(read_document(file), operators);
+  for (const std::string& assignment : overrides) {
+    apply_override(outline, assignment);
+  }
+  const std::vector<Grid> grids = grids_within_limit(outline);
+
+  ColumnReader columns(file.parent_path());
+  // A top-level setting is checked even if every benchmark replaces it.
+  for (const Axis& axis : outline.common) {
+    static_cast<void>(axis.values(columns));
+  }
+  Experiment experiment;
+  std::unordered_set<std::string> ids;
+  for (std::size_t i = 0; i < grids.size(); ++i) {
+    expand(outline.benchmarks[i], grids[i], columns, [&](Case c) {
+      if (ids.insert(c.id()).second) {
+        experiment.cases.push_back(std::move(c));
+      }
+    });
+  }
+  if (experiment.cases.empty()) {
+    outline.benchmarks.front().exclude.front().refuse("no case is left to run");
+  }
+  experiment.resolved_json = to_json(outline);
+  return experiment;
+}
+
+}  // namespace opsweep

@@ -1,0 +1,128 @@
+#include "harness/experiment/field.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "harness/experiment/nearest_word.hpp"
+
+namespace opsweep::reader {
+namespace {
+
+constexpr std::size_t longest_shown = 80;
+
+/// Flow-style YAML. It stops once there is more than a message will show.
+void append_yaml(std::string& out, const Node& node) {
+  if (node.kind == Node::Kind::scalar || node.kind == Node::Kind::empty) {
+    out += node.text;
+    return;
+  }
+  const bool is_list = node.kind == Node::Kind::list;
+  out += is_list ? '[' : '{';
+  const std::size_t size = is_list ? node.items.size() : node.fields.size();
+  for (std::size_t i = 0; i < size && out.size() <= longest_shown; ++i) {
+    const Node& child = is_list ? *node.items[i] : *node.fields[i].value;
+    if (i > 0) {
+      out += is_list && child.touches_previous ? "," : ", ";
+    }
+    out += is_list ? "" : node.fields[i].key + ": ";
+    append_yaml(out, child);
+  }
+  out += is_list ? ']' : '}';
+}
+
+std::string shortened(std::string text) {
+  if (text.size() <= longest_shown) {
+    return text;
+  }
+  std::size_t end = longest_shown;
+  while (end > 0 && (static_cast<unsigned char>(text[end]) & 0xC0U) == 0x80U) {  // inside a UTF-8 character
+    --end;
+  }
+  return text.substr(0, end) + "...";
+}
+
+}  // namespace
+
+std::string Location::text() const { return line == 0 ? *source : fmt::format("{}:{}", *source, line); }
+
+const std::string& Field::scalar() const {
+  if (!is_scalar()) {
+    refuse(value->kind == Node::Kind::empty
+               ? "has no value"
+               : fmt::format("expected a single value, not a {}", is_list() ? "list" : "map"));
+  }
+  return value->text;
+}
+
+Field Field::item(std::size_t index) const {
+  const std::shared_ptr<const Node>& node = value->items[index];
+  return {.key = key, .location = {.source = location.source, .line = node->line}, .value = node};
+}
+
+std::vector<Field> Field::items() const {
+  if (!is_list()) {
+    return {*this};
+  }
+  std::vector<Field> all;
+  all.reserve(value->items.size());
+  for (std::size_t i = 0; i < value->items.size(); ++i) {
+    all.push_back(item(i));
+  }
+  return all;
+}
+
+const Field* Field::find(std::string_view name) const {
+  const auto found = std::ranges::find(value->fields, name, &Field::key);
+  return found == value->fields.end() ? nullptr : &*found;
+}
+
+std::size_t Field::choose(const std::vector<std::string>& words, std::string_view what) const {
+  const std::string word = lower_case(scalar());
+  const auto found = std::ranges::find(words, word, lower_case);
+  if (found != words.end()) {
+    return static_cast<std::size_t>(found - words.begin());
+  }
+  const bool lists_several = word.find(',') != std::string::npos;
+  refuse(fmt::format("unknown {}; {}{}", what, suggest(word, words),
+                     lists_several ? ". A list goes in square brackets" : ""));
+}
+
+void Field::allow_keys(const std::vector<std::string>& keys, std::string_view what) const {
+  for (const Field& field : value->fields) {
+    if (std::ranges::find(keys, field.key) == keys.end()) {
+      field.refuse_key(keys, what);
+    }
+  }
+}
+
+void Field::refuse(std::string_view cause) const {
+  std::string shown;
+  append_yaml(shown, *value);
+  const std::string_view separator = key.empty() || shown.empty() ? "" : ": ";
+  throw InputError(
+      fmt::format("{}: `{}{}{}`: {}", location.text(), shortened(key), separator, shortened(shown), cause));
+}
+
+void Field::refuse_key(const std::vector<std::string>& keys, std::string_view what) const {
+  if (key.find(':') != std::string::npos) {
+    refuse("a colon needs a space after it");
+  }
+  refuse(fmt::format("unknown key for {}; {}", what, suggest(key, keys)));
+}
+
+Field Field::showing(std::string text) const {
+  return {.key = key,
+          .location = location,
+          .value = std::make_shared<const Node>(Node{.kind = Node::Kind::scalar, .text = std::move(text)})};
+}
+
+std::string suggest(std::string_view word, const std::vector<std::string>& words) {
+  if (words.empty()) {
+    return "there is none to choose from";
+  }
+  return fmt::format("did you mean `{}`? Choose from {}", nearest_word(word, words), fmt::join(words, ", "));
+}
+
+}  // namespace opsweep::reader
