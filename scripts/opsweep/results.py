@@ -1,0 +1,100 @@
+"""Reads a results folder into pandas."""
+
+import json
+import os
+import re
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from opsweep.errors import InputError
+
+FORMAT_VERSION = 1
+
+_LABELS = ["case", "benchmark", "operator", "variant", "status", "message"]
+_MEASURES = ["median_ms", "min_ms", "ci_low_ms", "ci_high_ms", "rows_per_s", "gb_per_s"]
+_SUMMARY_COLUMNS = [*_LABELS, "repetitions", *_MEASURES]
+_SAMPLE_COLUMNS = ["case", "repetition", "phase", "ms"]
+_ALWAYS_TEXT = {*_LABELS, "phase"}
+_ALWAYS_FLOAT = {*_MEASURES, "share_of_limit", "ms"}
+
+_INTEGER = re.compile(r"-?(?:0|[1-9][0-9]{0,40})")
+_FLOAT = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?")
+_FORMULA_GUARD = r"^'('*[=+\-@])"
+
+
+class Results(NamedTuple):
+    summary: pd.DataFrame
+    samples: pd.DataFrame
+    manifest: dict[str, Any]
+
+
+def setting_names(summary: pd.DataFrame) -> list[str]:
+    """The columns that say how a case was set up, placements included."""
+    names = list(summary.columns)
+    return names[names.index("message") + 1 : names.index("repetitions")]
+
+
+def _exact_value(cell: str) -> int | float | str:
+    if _INTEGER.fullmatch(cell):
+        return int(cell)
+    return float(cell) if _FLOAT.fullmatch(cell) else re.sub(_FORMULA_GUARD, r"\1", cell)
+
+
+def _typed(name: str, cells: "pd.Series[str]") -> "pd.Series[Any]":
+    """Type a column ourselves: pandas would turn integers with a gap into rounded floats."""
+    if name in _ALWAYS_FLOAT:
+        return cells.astype("float64")
+    if name in _ALWAYS_TEXT or name.startswith("placement."):
+        return cells.str.replace(_FORMULA_GUARD, r"\1", regex=True)
+    values = {cell: _exact_value(cell) for cell in cells.dropna().unique()}
+    kinds = {type(value) for value in values.values()}
+    largest = max((max(v, ~v) for v in values.values() if isinstance(v, int)), default=0)
+    dtype = "object"
+    if kinds <= {int} and largest < 2**63:
+        dtype = "Int64"
+    elif kinds <= {int, float} and largest <= 2**53:
+        dtype = "float64"
+    return pd.Series([values.get(cell) for cell in cells], index=cells.index, dtype=dtype)
+
+
+def _read_table(path: Path, required: list[str]) -> pd.DataFrame:
+    try:
+        with path.open("rb") as file:
+            cells = pd.read_csv(
+                file, dtype=str, keep_default_na=False, na_values=[""], index_col=False
+            )
+        table = pd.DataFrame({name: _typed(name, cells[name]) for name in cells.columns})
+    except ValueError as error:
+        raise InputError(f"{path} is damaged: {str(error).strip()}") from None
+    if missing := [name for name in required if name not in table]:
+        raise InputError(f"{path} lacks the columns {', '.join(missing)}")
+    return table
+
+
+def _read_manifest(path: Path) -> dict[str, Any]:
+    try:
+        manifest = json.loads(path.read_bytes())
+    except ValueError as error:
+        raise InputError(f"{path} is damaged: {error}") from None
+    if not isinstance(manifest, dict) or not isinstance(manifest.get("format_version"), int):
+        raise InputError(f"{path} has no format_version, so it is not opsweep's")
+    if manifest["format_version"] > FORMAT_VERSION:
+        raise InputError(
+            f"{path} has format_version {manifest['format_version']}, and this opsweep reads up "
+            f"to {FORMAT_VERSION}; update opsweep"
+        )
+    return manifest
+
+
+def read_results(folder: str | os.PathLike[str]) -> Results:
+    path = Path(folder)
+    if not (path / "manifest.json").is_file():
+        raise InputError(f"{path} is not a results folder: it has no manifest.json")
+    manifest = _read_manifest(path / "manifest.json")
+    return Results(
+        _read_table(path / "summary.csv", _SUMMARY_COLUMNS),
+        _read_table(path / "samples.csv", _SAMPLE_COLUMNS),
+        manifest,
+    )
