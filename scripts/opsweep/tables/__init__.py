@@ -1,0 +1,1 @@
+"""`opsweep import`: tables in, one integer `.npy` file a column out."""
