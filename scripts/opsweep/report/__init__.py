@@ -1,0 +1,1 @@
+"""`opsweep report`: results folders in, one offline HTML page out."""

@@ -1,0 +1,83 @@
+import duckdb
+import pytest
+
+
+@pytest.fixture
+def parquet(tmp_path):
+    def write(query):
+        path = tmp_path / "table.parquet"
+        duckdb.sql(query).write_parquet(str(path))
+        return path
+
+    return write
+
+
+def test_every_number_and_date_type_becomes_exact_integers(run_import, parquet):
+    result = run_import(
+        parquet(
+            "SELECT (-7)::TINYINT AS tiny, 9223372036854775807::UBIGINT AS unsigned, "
+            "17::DECIMAL(15, 2) AS quantity, 3::DECIMAL(4, 1) AS tenths, "
+            "-90071992547409.93::DECIMAL(38, 2) AS wide, 0.07::DOUBLE AS share, "
+            "0.07::FLOAT AS single, 12::DOUBLE AS whole, DATE '1969-12-31' AS day, "
+            "TIMESTAMP '1970-01-03' AS midnight, TIMESTAMPTZ '1970-01-04 00:00:00+00' AS zoned"
+        )
+    )
+    assert result.columns == {
+        "tiny": [-7],
+        "unsigned": [2**63 - 1],
+        "quantity": [1700],
+        "tenths": [30],
+        "wide": [-9007199254740993],
+        "share": [7],
+        "single": [7],
+        "whole": [12],
+        "day": [-1],
+        "midnight": [2],
+        "zoned": [3],
+    }
+    assert result.catalogue["columns"]["quantity"]["source_type"] == "DECIMAL(15,2)"
+
+
+def test_other_types_are_skipped_and_said_to_be(run_import, parquet):
+    query = "SELECT 1 AS k, '42' AS code, [1] AS items, TIMESTAMP '2024-01-31 10:30' AS seen"
+    result = run_import(parquet(query))
+    assert result.columns == {"k": [1]}
+    assert result.out.count("skipped") == 3
+
+
+def test_digits_stored_as_text_are_read_when_asked_for(run_import, parquet):
+    assert run_import(parquet("SELECT '42' AS code"), "--columns", "code").columns == {"code": [42]}
+
+
+@pytest.mark.parametrize(
+    ("second", "cause"),
+    [
+        ("NULL::INTEGER", "the empty cell is a null"),
+        ("'nan'::DOUBLE", "'nan' is a null"),
+        ("18446744073709551615::UBIGINT", "'18446744073709551615' does not fit"),
+    ],
+)
+def test_a_null_or_huge_value_is_named(run_import, parquet, second, cause):
+    table = parquet(f"FROM (VALUES (1::UTINYINT), ({second})) AS t(v)")
+    assert f"column 'v', row 2: {cause}" in run_import(table).refusal
+
+
+def test_rows_keep_their_order_across_row_groups(run_import, parquet):
+    table = parquet("SELECT range AS k FROM range(400000)")
+    assert run_import(table).columns == {"k": list(range(400_000))}
+
+
+def test_a_table_with_no_rows_gives_empty_columns(run_import, parquet):
+    assert run_import(parquet("SELECT 1 AS k LIMIT 0")).columns == {"k": []}
+
+
+def test_a_file_that_was_cut_short_is_refused(run_import, parquet):
+    content = parquet("SELECT 1 AS k").read_bytes()[:-9]
+    assert "Parquet file cannot be read" in run_import(content).refusal
+
+
+def test_a_path_is_never_a_pattern(run_import, parquet, tmp_path):
+    content = parquet("SELECT 1 AS k").read_bytes()
+    parquet("SELECT 2 AS k")
+    (tmp_path / "t*.parquet").write_bytes(content)
+    assert run_import(tmp_path / "t*.parquet").columns == {"k": [1]}
