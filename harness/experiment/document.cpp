@@ -232,7 +232,7 @@ Field parse(const std::string& text, TreeBuilder builder) {
   } catch (const YAML::Exception& error) {
     builder.refuse(error.mark,
                    fmt::format("not valid YAML: {}; check the indentation (spaces, no tabs), brackets, "
-                               "quotes, and the space after each colon",
+                               "quotes, and the plain space after each colon",
                                error.msg));
   }
   return builder.root();

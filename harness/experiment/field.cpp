@@ -107,7 +107,7 @@ void Field::refuse(std::string_view cause) const {
 
 void Field::refuse_key(const std::vector<std::string>& keys, std::string_view what) const {
   if (key.find(':') != std::string::npos) {
-    refuse("a colon needs a space after it");
+    refuse("a colon needs a plain space after it");
   }
   refuse(fmt::format("unknown key for {}; {}", what, suggest(key, keys)));
 }

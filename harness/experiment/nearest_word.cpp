@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <utility>
+#include <tuple>
 
 namespace opsweep {
 namespace {
@@ -34,9 +34,9 @@ std::string nearest_word(std::string_view word, const std::vector<std::string>& 
   const auto remoteness = [&](const std::string& candidate) {
     const std::string valid = lower_case(candidate);
     const std::size_t slips = edit_distance(typed, valid);
-    // A shortened word, such as `linear` for `linear_probing`, counts as one slip.
+    // A shortened word, such as `linear` for `linear_probing`, counts as the likeliest single slip.
     const bool shortened = typed.size() >= 3 && valid.starts_with(typed);
-    return std::pair{shortened ? std::min<std::size_t>(slips, 1) : slips, slips};
+    return std::tuple{shortened ? std::min<std::size_t>(slips, 1) : slips, !shortened, slips};
   };
   const auto nearest = std::ranges::min_element(candidates, {}, remoteness);
   return nearest == candidates.end() ? std::string() : *nearest;

@@ -35,7 +35,8 @@ const Description& read_operator(const Field& benchmark, const Operators& operat
       field.refuse("unknown key, in a benchmark that has no `operator`");
     }
   }
-  benchmark.refuse("this benchmark has no `operator`; each `-` starts a new one");
+  throw InputError(fmt::format("{}: this benchmark has no `operator`; each `-` starts a new one",
+                               benchmark.location.text()));
 }
 
 /// One group, `[a, b]`, or several, `[[a, b], [c, d]]`.
