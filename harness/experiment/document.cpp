@@ -141,6 +141,10 @@ class TreeBuilder final : public YAML::EventHandler {
   [[nodiscard]] int line_of(const YAML::Mark& mark) const { return has_lines_ ? mark.line + 1 : 0; }
 
   [[noreturn]] void refuse_second_document() const {
+    // A first line that is not `key: value` is a whole document to YAML.
+    if (has_lines_ && root().is_scalar()) {
+      root().refuse("expected `key: value`, with a plain space after the colon");
+    }
     refuse(document_start_,
            "a second document starts here, and an experiment is one; check `---` and the indentation");
   }

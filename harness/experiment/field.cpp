@@ -47,6 +47,10 @@ std::string shortened(std::string text) {
 
 std::string Location::text() const { return line == 0 ? *source : fmt::format("{}:{}", *source, line); }
 
+bool Field::is_scalar() const { return value->kind == Node::Kind::scalar; }
+bool Field::is_list() const { return value->kind == Node::Kind::list; }
+bool Field::is_map() const { return value->kind == Node::Kind::map; }
+
 const std::string& Field::scalar() const {
   if (!is_scalar()) {
     refuse(value->kind == Node::Kind::empty

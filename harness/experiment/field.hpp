@@ -18,20 +18,7 @@ struct Location {
   [[nodiscard]] std::string text() const;
 };
 
-struct Field;
-
-/// A YAML value with its merges done. Aliases share one Node, and no Node contains itself.
-struct Node {
-  enum class Kind : std::uint8_t { empty, scalar, list, map };
-
-  Kind kind = Kind::empty;
-  /// In a list: only a comma, with no space, parts it from the scalar before.
-  bool touches_previous = false;
-  int line = 0;
-  std::string text{};
-  std::vector<std::shared_ptr<const Node>> items{};
-  std::vector<Field> fields{};
-};
+struct Node;
 
 /// A value with what a message about it needs: its key, and where it was written.
 struct Field {
@@ -39,9 +26,9 @@ struct Field {
   Location location;
   std::shared_ptr<const Node> value;
 
-  [[nodiscard]] bool is_scalar() const { return value->kind == Node::Kind::scalar; }
-  [[nodiscard]] bool is_list() const { return value->kind == Node::Kind::list; }
-  [[nodiscard]] bool is_map() const { return value->kind == Node::Kind::map; }
+  [[nodiscard]] bool is_scalar() const;
+  [[nodiscard]] bool is_list() const;
+  [[nodiscard]] bool is_map() const;
 
   /// The text of a scalar. Anything else is refused.
   [[nodiscard]] const std::string& scalar() const;
@@ -73,6 +60,19 @@ struct Field {
       refuse(error.what());
     }
   }
+};
+
+/// A YAML value with its merges done. Aliases share one Node, and no Node contains itself.
+struct Node {
+  enum class Kind : std::uint8_t { empty, scalar, list, map };
+
+  Kind kind = Kind::empty;
+  /// In a list: only a comma, with no space, parts it from the scalar before.
+  bool touches_previous = false;
+  int line = 0;
+  std::string text{};
+  std::vector<std::shared_ptr<const Node>> items{};
+  std::vector<Field> fields{};
 };
 
 /// "did you mean `b`? Choose from a, b, c"

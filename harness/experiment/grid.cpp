@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace opsweep::reader {
 namespace {
@@ -85,11 +86,11 @@ std::uint64_t Grid::size() const {
 
 Grid::Point Grid::point(std::uint64_t index) const {
   Point point(axes_.size());
-  for (auto dimension = dimensions_.rbegin(); dimension != dimensions_.rend(); ++dimension) {
-    for (const std::size_t axis : dimension->axes) {
-      point[axis] = index % dimension->size;
+  for (const Dimension& dimension : std::views::reverse(dimensions_)) {
+    for (const std::size_t axis : dimension.axes) {
+      point[axis] = index % dimension.size;
     }
-    index /= dimension->size;
+    index /= dimension.size;
   }
   return point;
 }

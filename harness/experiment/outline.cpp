@@ -104,8 +104,10 @@ Outline read_outline(const Field& document, const Operators& operators) {
   }
   const Field* benchmarks = document.find("benchmarks");
   if (benchmarks == nullptr) {
-    throw InputError(fmt::format("{}: an experiment needs the key `benchmarks`, with a list of them under it",
-                                 document.location.text()));
+    throw InputError(
+        fmt::format("{}: an experiment needs the key `benchmarks`, with a list of them under it, "
+                    "in lines that end in LF or CRLF",
+                    document.location.text()));
   }
   if (benchmarks->value->items.empty()) {
     benchmarks->refuse("expected a list of one or more benchmarks, each starting like `- operator: scan`");

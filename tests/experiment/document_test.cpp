@@ -69,6 +69,8 @@ TEST(Document, AMisshapenExperimentIsRefusedWithTheFix) {
   EXPECT_MENTIONS(refusal(one("filter", {"rows: [[1, 2]]"})), "not a list");
   EXPECT_MENTIONS(refusal(one("filter", {"variant: auto, cpu"})), "square brackets");
   EXPECT_MENTIONS(refusal("benchmarks: [{operator: filter, rows:5}]"), "space after");
+  EXPECT_MENTIONS(refusal("seed:1 # fixed\n" + one("filter", {})),
+                  "sweep.yaml:1: `seed:1`: expected `key: value`");
   EXPECT_MENTIONS(refusal(one("filter", {"rows: 1"}) + "\tskew: 1\n"), "sweep.yaml:4: not valid YAML");
   EXPECT_MENTIONS(refusal(one("filter", {"name: caf\xE9"})), "UTF-8");
 }
