@@ -1,0 +1,124 @@
+#include "harness/results/csv.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <cmath>
+#include <iterator>
+#include <map>
+#include <set>
+
+#include "harness/results/statistics.hpp"
+
+namespace opsweep {
+namespace {
+
+bool needs_formula_guard(std::string_view text) {
+  const std::size_t first = text.find_first_not_of('\'');
+  return first != std::string_view::npos &&
+         std::string_view("=+-@").find(text[first]) != std::string_view::npos;
+}
+
+/// Answers and details arrive as text, but most are numbers, and must keep every digit.
+std::string csv_number_or_text(const std::string& text) {
+  double number = 0;
+  const char* end = text.data() + text.size();
+  const auto parsed = std::from_chars(text.data(), end, number);
+  const bool is_number = parsed.ec == std::errc{} && parsed.ptr == end && std::isfinite(number);
+  return is_number ? text : csv_cell(text);
+}
+
+/// Seven digits are what a GPU timer's float holds.
+std::string csv_measurement(double value) { return fmt::format("{:.7g}", value); }
+
+std::vector<std::string> summary_columns(std::span<const Row* const> rows) {
+  std::vector<std::string> columns{"case", "benchmark", "operator", "variant", "status", "message"};
+  std::vector<std::string> placements;
+  std::set<std::string> seen{"repetitions"};
+  std::set<std::string> observations;
+  for (const Row* row : rows) {
+    for (const auto& [column, value] : row->label.settings) {
+      if (seen.insert(column).second) (is_placement_column(column) ? placements : columns).push_back(column);
+    }
+    for (const auto& [name, value] : row->outcome.answers) observations.insert("answer." + name);
+    for (const auto& [name, value] : row->outcome.details) observations.insert("detail." + name);
+  }
+  columns.insert(columns.end(), placements.begin(), placements.end());
+  columns.insert(columns.end(), {"repetitions", "median_ms", "min_ms", "ci_low_ms", "ci_high_ms",
+                                 "rows_per_s", "gb_per_s", "share_of_limit", "input_rows", "input_bytes"});
+  columns.insert(columns.end(), observations.begin(), observations.end());
+  return columns;
+}
+
+/// The row's finished cells by column. Those it has no value for are missing.
+std::map<std::string, std::string> summary_cells(const Row& row) {
+  const auto& [label, outcome] = row;
+  std::map<std::string, std::string> cells{{"case", csv_cell(label.id)},
+                                           {"benchmark", csv_cell(label.benchmark)},
+                                           {"operator", csv_cell(label.operator_name)},
+                                           {"variant", csv_cell(label.variant)},
+                                           {"status", std::string(status_name(outcome.status))},
+                                           {"message", csv_cell(outcome.message)}};
+  for (const auto& [column, value] : label.settings) cells[column] = csv_cell(value);
+  for (const auto& [name, value] : outcome.answers) cells["answer." + name] = csv_number_or_text(value);
+  for (const auto& [name, value] : outcome.details) cells["detail." + name] = csv_number_or_text(value);
+
+  // The column counts the repetitions that were timed, not those that were asked for.
+  cells.erase("repetitions");
+  if (const auto timing = timing_of(outcome)) {
+    cells["repetitions"] = std::to_string(timing->repetitions);
+    cells["median_ms"] = csv_measurement(timing->ms.median);
+    cells["min_ms"] = csv_measurement(timing->ms.min);
+    cells["ci_low_ms"] = csv_measurement(timing->ms.ci_low);
+    cells["ci_high_ms"] = csv_measurement(timing->ms.ci_high);
+    if (timing->rows_per_s) cells["rows_per_s"] = csv_measurement(*timing->rows_per_s);
+    if (timing->gb_per_s) cells["gb_per_s"] = csv_measurement(*timing->gb_per_s);
+    cells["input_rows"] = std::to_string(outcome.input_rows);
+    cells["input_bytes"] = std::to_string(outcome.input_bytes);
+  }
+  return cells;
+}
+
+template <class CellOf>
+void append_line(std::string& csv, const std::vector<std::string>& columns, CellOf cell_of) {
+  for (const std::string& column : columns) csv += cell_of(column) + ',';
+  csv.back() = '\n';
+}
+
+}  // namespace
+
+std::string csv_cell(const Cell& cell) {
+  std::string text = cell_text(cell);
+  if (!std::holds_alternative<std::string>(cell)) return text;
+  if (needs_formula_guard(text)) text.insert(0, 1, '\'');
+  if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
+  std::string quoted = "\"";
+  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
+  return quoted + '"';
+}
+
+std::string summary_csv(std::span<const Row* const> rows) {
+  const std::vector<std::string> columns = summary_columns(rows);
+  std::string csv;
+  append_line(csv, columns, csv_cell);
+  for (const Row* row : rows) {
+    auto cells = summary_cells(*row);
+    append_line(csv, columns, [&](const std::string& column) { return cells[column]; });
+  }
+  return csv;
+}
+
+std::string samples_csv(std::span<const Row* const> rows) {
+  std::string csv = "case,repetition,phase,ms\n";
+  for (const Row* row : rows) {
+    for (const auto& [phase, ms] : row->outcome.phases) {
+      for (std::size_t repetition = 0; repetition < ms.size(); ++repetition) {
+        fmt::format_to(std::back_inserter(csv), "{},{},{},{}\n", csv_cell(row->label.id), repetition,
+                       csv_cell(phase), csv_measurement(ms[repetition]));
+      }
+    }
+  }
+  return csv;
+}
+
+}  // namespace opsweep

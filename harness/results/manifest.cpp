@@ -1,0 +1,87 @@
+#include "harness/results/manifest.hpp"
+
+#include <fmt/format.h>
+#include <xxhash.h>
+
+#include <nlohmann/json.hpp>
+
+#include "harness/data/input_error.hpp"
+#include "harness/results/file.hpp"
+#include "harness/results/row.hpp"
+
+namespace opsweep {
+namespace {
+
+/// The first name that both have, with different hashes.
+std::optional<std::string> first_changed(const Hashes& before, const Hashes& after) {
+  for (const auto& [name, hash] : before) {
+    const auto found = after.find(name);
+    if (found != after.end() && found->second != hash) return name;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Manifest Manifest::read(const std::filesystem::path& file) {
+  try {
+    const Json json = Json::parse(read_file(file));
+    if (const Json& version = json.at("format_version"); version != format_version) {
+      throw InputError(fmt::format("{} has format_version {}, and this opsweep writes {}", file.string(),
+                                   json_text(version), format_version));
+    }
+    return {.commit = json.at("commit").get<std::string>(),
+            .executable = json.at("executable").get<std::string>(),
+            .experiment_json = json_text(json.at("experiment")),
+            .modules = json.at("modules").get<Hashes>(),
+            .data = json.at("data").get<Hashes>(),
+            .machine_json = json_text(json.at("machine"))};
+  } catch (const Json::exception& error) {
+    throw InputError(fmt::format("{} is not an opsweep manifest ({})", file.string(), error.what()));
+  }
+}
+
+std::string Manifest::text() const {
+  const Json json{
+      {"format_version", format_version},           {"commit", commit},   {"executable", executable},
+      {"experiment", Json::parse(experiment_json)}, {"modules", modules}, {"data", data},
+      {"machine", Json::parse(machine_json)}};
+  return json_text(json, 2) + '\n';
+}
+
+std::optional<std::string> Manifest::gpu_model() const {
+  const Json gpu = Json::parse(machine_json).value("gpu", Json());
+  if (gpu.is_null()) return std::nullopt;
+  return gpu.at("name").get<std::string>();
+}
+
+std::optional<std::string> Manifest::conflict_with(const Manifest& next) const {
+  if (executable != next.executable) return fmt::format("another build of opsweep (commit {})", commit);
+  if (const auto module = first_changed(modules, next.modules))
+    return "another version of the module " + *module;
+  if (modules != next.modules) return "another set of modules";
+  if (const auto file = first_changed(data, next.data)) return "other data in " + *file;
+  if (gpu_model() != next.gpu_model()) {
+    return fmt::format("another GPU (then {}, now {})", gpu_model().value_or("none"),
+                       next.gpu_model().value_or("none"));
+  }
+  return std::nullopt;
+}
+
+std::string hash_of_file(const std::filesystem::path& file) {
+  const std::string bytes = read_file(file);
+  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
+Hashes hashes_of_modules(const std::filesystem::path& folder) {
+  namespace fs = std::filesystem;
+  Hashes hashes;
+  for (const fs::path& file :
+       fs::recursive_directory_iterator(folder, fs::directory_options::follow_directory_symlink)) {
+    if (file.extension() == ".ptx") hashes[file.lexically_relative(folder)] = hash_of_file(file);
+  }
+  return hashes;
+}
+
+}  // namespace opsweep

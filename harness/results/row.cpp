@@ -1,0 +1,102 @@
+#include "harness/results/row.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <nlohmann/json.hpp>
+#include <stdexcept>
+
+namespace opsweep {
+namespace {
+
+constexpr std::array<std::pair<Status, std::string_view>, 6> status_names{{
+    {Status::ok, "ok"},
+    {Status::unsupported, "unsupported"},
+    {Status::out_of_memory, "out_of_memory"},
+    {Status::wrong_result, "wrong_result"},
+    {Status::fault, "fault"},
+    {Status::timeout, "timeout"},
+}};
+
+Status status_named(const std::string& name) {
+  for (const auto& [status, known] : status_names) {
+    if (known == name) return status;
+  }
+  throw std::runtime_error(fmt::format("unknown status '{}'", name));
+}
+
+Cell cell_from(const Json& json) {
+  if (json.is_number_integer()) return json.get<std::int64_t>();
+  if (json.is_number()) return json.get<double>();
+  return json.get<std::string>();
+}
+
+}  // namespace
+
+std::string_view status_name(Status status) {
+  for (const auto& [known, name] : status_names) {
+    if (known == status) return name;
+  }
+  throw std::logic_error("a status has no name");
+}
+
+bool is_failure(Status status) { return status != Status::ok && status != Status::unsupported; }
+
+std::string cell_text(const Cell& cell) {
+  return std::visit([](const auto& value) { return fmt::format("{}", value); }, cell);
+}
+
+bool is_placement_column(std::string_view column) { return column.starts_with("placement."); }
+
+std::string json_text(const Json& json, int indent) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+void to_json(Json& json, const CaseLabel& label) {
+  json = {{"case", label.id},
+          {"benchmark", label.benchmark},
+          {"operator", label.operator_name},
+          {"variant", label.variant}};
+  for (const Field& field : label.settings) {
+    json[field.column] = std::visit([](const auto& value) { return Json(value); }, field.value);
+  }
+}
+
+void from_json(const Json& json, CaseLabel& label) {
+  Json rest = json;
+  const auto take = [&](const char* key) {
+    auto text = rest.at(key).get<std::string>();
+    rest.erase(key);
+    return text;
+  };
+  label = {take("case"), take("benchmark"), take("operator"), take("variant"), {}};
+  for (const auto& [column, value] : rest.items()) label.settings.push_back({column, cell_from(value)});
+}
+
+void to_json(Json& json, const Outcome& outcome) {
+  Json phases = Json::array();
+  for (const PhaseTimes& times : outcome.phases) phases.push_back({{"phase", times.phase}, {"ms", times.ms}});
+  json = {{"status", status_name(outcome.status)},
+          {"message", outcome.message},
+          {"phases", phases},
+          {"answers", outcome.answers},
+          {"details", outcome.details},
+          {"input_rows", outcome.input_rows},
+          {"input_bytes", outcome.input_bytes}};
+}
+
+void from_json(const Json& json, Outcome& outcome) {
+  outcome.status = status_named(json.at("status").get<std::string>());
+  json.at("message").get_to(outcome.message);
+  outcome.phases.clear();
+  for (const Json& times : json.at("phases")) {
+    outcome.phases.push_back(
+        {times.at("phase").get<std::string>(), times.at("ms").get<std::vector<double>>()});
+  }
+  json.at("answers").get_to(outcome.answers);
+  json.at("details").get_to(outcome.details);
+  json.at("input_rows").get_to(outcome.input_rows);
+  json.at("input_bytes").get_to(outcome.input_bytes);
+}
+
+}  // namespace opsweep

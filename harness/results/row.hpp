@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "harness/results/outcome.hpp"
+
+namespace opsweep {
+
+/// Keys keep their order, which becomes the order of columns.
+using Json = nlohmann::ordered_json;
+
+/// A value in a table. Numbers and text stay apart because only text is guarded against spreadsheets.
+using Cell = std::variant<std::string, std::int64_t, double>;
+
+struct Field {
+  std::string column;
+  Cell value;
+  bool operator==(const Field&) const = default;
+};
+
+/// The columns that say which case a row is. With them, results can be read without their experiment.
+struct CaseLabel {
+  std::string id;
+  std::string benchmark;
+  std::string operator_name;
+  std::string variant;
+  std::vector<Field> settings;  ///< Parameters, then `placement.ROLE`.
+  bool operator==(const CaseLabel&) const = default;
+};
+
+struct Row {
+  CaseLabel label;
+  Outcome outcome;
+};
+
+std::string_view status_name(Status status);
+/// Whether the case went wrong. One that is `unsupported` was never tried.
+bool is_failure(Status status);
+
+std::string cell_text(const Cell& cell);
+bool is_placement_column(std::string_view column);
+
+/// JSON is UTF-8, so other bytes in a file name or a driver's message become U+FFFD.
+std::string json_text(const Json& json, int indent = -1);
+
+/// A label is one flat object, keyed like summary.csv.
+void to_json(Json& json, const CaseLabel& label);
+void from_json(const Json& json, CaseLabel& label);
+void to_json(Json& json, const Outcome& outcome);
+void from_json(const Json& json, Outcome& outcome);
+
+}  // namespace opsweep

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "harness/results/outcome.hpp"
+
+namespace opsweep {
+
+struct SampleStatistics {
+  double median = 0;
+  double min = 0;
+  /// A distribution-free interval that holds the true median with a probability of at least 95%.
+  /// Fewer than six samples have none so sure: they get their whole range.
+  double ci_low = 0;
+  double ci_high = 0;
+};
+
+/// `samples` must not be empty.
+SampleStatistics statistics_of(std::vector<double> samples);
+
+/// The figures of a measured case.
+struct Timing {
+  std::size_t repetitions = 0;
+  SampleStatistics ms;
+  std::optional<double> rows_per_s;  ///< Empty, like `gb_per_s`, where there was no input.
+  std::optional<double> gb_per_s;
+};
+
+/// Empty unless the status is `ok`.
+std::optional<Timing> timing_of(const Outcome& outcome);
+
+}  // namespace opsweep
