@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+
+#include "harness/sweep/channel.hpp"
+
+namespace opsweep {
+
+/// The life of a worker process. It sends {"machine": JSON text}, and then answers each case that it is sent
+/// with {"data_ready": true}, if it gets that far, and {"outcome": …}. It returns when no more will come.
+void serve_cases(const Channel& supervisor, const std::filesystem::path& modules);
+
+}  // namespace opsweep
