@@ -1,0 +1,56 @@
+#include "harness/cli/arguments.hpp"
+
+#include <fmt/format.h>
+
+#include <boost/program_options/parsers.hpp>
+#include <boost/program_options/variables_map.hpp>
+#include <iostream>
+
+#include "harness/measure/runner.hpp"
+
+namespace opsweep {
+
+namespace po = boost::program_options;
+
+CommandLine::CommandLine(std::string_view usage, std::string_view purpose)
+    : usage_(usage), purpose_(purpose) {
+  add_options()("help,h", "show this help");
+}
+
+bool CommandLine::parse(const Arguments& arguments) {
+  // An abbreviation in someone's script would break when a new option begins the same way.
+  constexpr int style = po::command_line_style::default_style & ~po::command_line_style::allow_guessing;
+  try {
+    const po::parsed_options parsed = po::command_line_parser(arguments).options(options_).style(style).run();
+    po::variables_map values;
+    po::store(parsed, values);
+    if (values.contains("help")) {
+      std::cout << "Usage: " << usage_ << "\n\n" << purpose_ << "\n\n" << options_;
+      return false;
+    }
+    po::notify(values);
+    const Arguments operands = po::collect_unrecognized(parsed.options, po::include_positional);
+    if (operands.size() > 1) refuse(fmt::format("unexpected argument '{}'", operands[1]));
+    if (!operands.empty()) operand_ = operands.front();
+    return true;
+  } catch (const po::error& error) {
+    refuse(error.what());
+  }
+}
+
+void CommandLine::refuse(std::string_view cause) const {
+  throw InputError(fmt::format("{}\nUsage: {}", cause, usage_));
+}
+
+ExperimentCommandLine::ExperimentCommandLine(std::string_view usage, std::string_view purpose)
+    : CommandLine(usage, purpose) {
+  add_options()("set", po::value(&overrides_)->value_name("KEY=VALUE"),
+                "override a setting of the file; may be repeated");
+}
+
+Experiment ExperimentCommandLine::read() const {
+  if (!operand()) refuse("the experiment FILE is missing");
+  return read_experiment(*operand(), operator_descriptions(), overrides_);
+}
+
+}  // namespace opsweep

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace opsweep {
+
+enum class ExitStatus : int {
+  success = 0,
+  case_failed = 1,
+  bad_input = 2,
+  nothing_could_run = 3,
+  stopped_early = 4,
+};
+
+/// The words after the command's name.
+using Arguments = std::vector<std::string>;
+
+ExitStatus run_command(const Arguments& arguments);
+ExitStatus plan_command(const Arguments& arguments);
+ExitStatus list_command(const Arguments& arguments);
+/// What `run` starts its workers with; not for users.
+ExitStatus worker_command(const Arguments& arguments);
+
+}  // namespace opsweep

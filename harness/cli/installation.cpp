@@ -1,0 +1,14 @@
+#include "harness/cli/installation.hpp"
+
+namespace opsweep {
+
+const std::filesystem::path& executable_path() {
+  static const std::filesystem::path path = std::filesystem::read_symlink("/proc/self/exe");
+  return path;
+}
+
+std::filesystem::path installed_path(const std::filesystem::path& relative) {
+  return executable_path().parent_path().parent_path() / relative;
+}
+
+}  // namespace opsweep

@@ -1,0 +1,86 @@
+#include <fmt/format.h>
+
+#include <iostream>
+
+#include "harness/cli/commands.hpp"
+#include "harness/cli/installation.hpp"
+#include "harness/cli/python.hpp"
+#include "harness/cli/text.hpp"
+#include "harness/data/input_error.hpp"
+#include "harness/experiment/nearest_word.hpp"
+#include "harness/sweep/stop_request.hpp"
+
+namespace opsweep {
+namespace {
+
+struct Command {
+  const char* name;
+  const char* purpose;
+  ExitStatus (*run)(const Arguments&);
+};
+
+constexpr Command commands[]{
+    {"run", "run an experiment, or resume it", run_command},
+    {"plan", "check an experiment, and list its cases with their memory needs", plan_command},
+    {"list", "list operators with their variants, roles and parameters", list_command},
+    {"import", "turn a table into column files",
+     [](const Arguments& arguments) -> ExitStatus { hand_over_to_python("import", arguments); }},
+    {"report", "draw results as an HTML page",
+     [](const Arguments& arguments) -> ExitStatus { hand_over_to_python("report", arguments); }},
+};
+
+std::string usage() {
+  std::string text =
+      "Usage: opsweep COMMAND [ARGUMENTS]\n\nMeasures database operators on GPUs.\n\nCommands:\n";
+  for (const Command& command : commands) text += fmt::format("  {:<8}{}\n", command.name, command.purpose);
+  return text + "\n`opsweep COMMAND --help` says more, and `opsweep --version` names the build.\n";
+}
+
+ExitStatus dispatch(const Arguments& words) {
+  if (words.empty()) {
+    std::cerr << usage();
+    return ExitStatus::bad_input;
+  }
+  const std::string& name = words.front();
+  const Arguments arguments(words.begin() + 1, words.end());
+  if (name == "worker") return worker_command(arguments);
+  if (name == "--help" || name == "-h") {
+    std::cout << usage();
+    return ExitStatus::success;
+  }
+  if (name == "--version") {
+    std::cout << "opsweep " OPSWEEP_VERSION ", commit " << build_commit() << '\n';
+    return ExitStatus::success;
+  }
+  std::vector<std::string> names;
+  for (const Command& command : commands) {
+    if (name == command.name) return command.run(arguments);
+    names.emplace_back(command.name);
+  }
+  throw InputError(
+      fmt::format("there is no command '{}'; did you mean '{}'?", name, nearest_word(name, names)));
+}
+
+ExitStatus explained(const std::exception& error, ExitStatus status) {
+  tell(error.what());
+  return status;
+}
+
+ExitStatus run_program(int argc, char** argv) {
+  try {
+    const ExitStatus status = dispatch({argv + 1, argv + argc});
+    if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");
+    return status;
+  } catch (const InputError& error) {
+    return explained(error, ExitStatus::bad_input);
+  } catch (const Stopped& error) {
+    return explained(error, ExitStatus::stopped_early);
+  } catch (const std::exception& error) {
+    return explained(error, ExitStatus::nothing_could_run);
+  }
+}
+
+}  // namespace
+}  // namespace opsweep
+
+int main(int argc, char** argv) { return static_cast<int>(opsweep::run_program(argc, argv)); }

@@ -1,0 +1,67 @@
+#include "harness/cli/python.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+#include <iostream>
+#include <system_error>
+
+#include "harness/cli/installation.hpp"
+#include "harness/cli/text.hpp"
+#include "harness/sweep/process.hpp"
+
+namespace opsweep {
+namespace {
+
+constexpr const char* how_to_choose = "set OPSWEEP_PYTHON to the Python to use";
+
+std::string environment_variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+std::string interpreter() {
+  if (std::string chosen = environment_variable("OPSWEEP_PYTHON"); !chosen.empty()) return chosen;
+  const std::filesystem::path venv = installed_path("share/opsweep/venv");
+  if (std::filesystem::exists(venv / "bin/python")) return std::filesystem::canonical(venv) / "bin/python";
+  return "python3";
+}
+
+/// Also sets the environment that the command needs.
+std::vector<std::string> prepare_python(const std::string& command, const Arguments& arguments) {
+  std::string search_path = installed_path("share/opsweep/python");
+  if (const std::string users = environment_variable("PYTHONPATH"); !users.empty())
+    search_path += ':' + users;
+  setenv("PYTHONPATH", search_path.c_str(), 1);
+  // Otherwise a csv.py in the user's working folder would be imported in place of Python's own.
+  setenv("PYTHONSAFEPATH", "1", 1);
+
+  std::vector<std::string> words{interpreter(), "-m", "opsweep", command};
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  return words;
+}
+
+}  // namespace
+
+void hand_over_to_python(const std::string& command, const Arguments& arguments) {
+  try {
+    become(prepare_python(command, arguments));
+  } catch (const std::system_error& error) {
+    throw std::runtime_error(fmt::format("{}; {}", error.what(), how_to_choose));
+  }
+}
+
+void try_to_draw_report(const std::filesystem::path& folder) {
+  std::cout.flush();
+  std::string cause;
+  try {
+    const Ending ending = Process(prepare_python("report", {"--", folder}), {}).wait();
+    if (ending.succeeded()) return;
+    cause = fmt::format("{} {}", interpreter(), ending.description());
+  } catch (const std::system_error& error) {
+    cause = fmt::format("{}; {}", error.what(), how_to_choose);
+  }
+  tell(fmt::format("the report was not drawn: {}. `opsweep report` can draw it later.", cause));
+}
+
+}  // namespace opsweep
