@@ -1,0 +1,25 @@
+# `cmake --install` gives a tree that can be moved, and that needs only glibc and the GPU's driver.
+
+# Symbols would take it past 40 MiB.
+install(CODE "set(CMAKE_INSTALL_DO_STRIP TRUE)" ALL_COMPONENTS)
+
+# Installs an executable, and into lib/ every library that it needs. The arguments after it go to install().
+function(opsweep_install_executable target)
+  set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
+  # The old RPATH, unlike RUNPATH, also serves the libraries' own dependencies.
+  target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
+  install(TARGETS ${target} RUNTIME_DEPENDENCY_SET ${target}_libraries RUNTIME DESTINATION bin ${ARGN})
+  install(RUNTIME_DEPENDENCY_SET ${target}_libraries
+    PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|mvec|dl|rt|pthread)\\.so"
+    LIBRARY DESTINATION lib ${ARGN})
+endfunction()
+
+opsweep_install_executable(opsweep)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/scripts/opsweep DESTINATION share/opsweep/python
+  PATTERN __pycache__ EXCLUDE)
+install(FILES ${PROJECT_SOURCE_DIR}/scripts/requirements.txt DESTINATION share/opsweep/python)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/configs DESTINATION share/opsweep)
+
+if(OPSWEEP_TESTS)
+  opsweep_install_executable(opsweep_tests COMPONENT tests EXCLUDE_FROM_ALL)
+endif()
