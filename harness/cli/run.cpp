@@ -116,6 +116,9 @@ void sweep(const Request& request, ResultsFolder& folder) {
   std::optional<std::string> interruption;
   try {
     run_unfinished(request, supervisor, folder.journal());
+  } catch (const InputError&) {  // A new worker was refused, so the same command would not resume.
+    folder.write_tables(request.row_order);
+    throw;
   } catch (const std::exception& error) {
     interruption = error.what();
   }
