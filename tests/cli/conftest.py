@@ -1,0 +1,37 @@
+import os
+
+import pytest
+from driver import QUICK, Opsweep
+
+
+@pytest.fixture
+def opsweep(tmp_path):
+    home = tmp_path / 'it\'s a "$HOME"'
+    home.mkdir()
+    driver = Opsweep(home)
+    yield driver
+    for process in driver.started:
+        with process:
+            process.kill()
+
+
+@pytest.fixture
+def without_gpu(opsweep):
+    opsweep.env["CUDA_VISIBLE_DEVICES"] = ""
+
+
+@pytest.fixture
+def with_python(opsweep):
+    """Leaves opsweep to find Python as it would for the user."""
+    del opsweep.env["OPSWEEP_PYTHON"]
+    opsweep.env.update(os.environ)
+
+
+@pytest.fixture(scope="session")
+def gpu(tmp_path_factory):
+    probe = Opsweep(tmp_path_factory.mktemp("gpu"))
+    probe.write(QUICK)
+    probe.run()
+    if probe.manifest()["machine"]["gpu"] is None:
+        required = os.environ.get("OPSWEEP_REQUIRE_GPU") == "1"
+        (pytest.fail if required else pytest.skip)("there is no GPU")
