@@ -30,7 +30,6 @@ find_package(Boost CONFIG REQUIRED COMPONENTS program_options)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
 find_library(NUMA_LIBRARY numa REQUIRED)
 
-include(tests/testing.cmake)
 add_subdirectory(ptx)
 foreach(part data experiment results cuda memory measure)
   add_subdirectory(harness/${part})

@@ -14,6 +14,7 @@
 namespace opsweep {
 
 class Case;
+class Operator;
 
 using Value = std::variant<std::int64_t, double, std::string, std::shared_ptr<const ColumnSource>>;
 
@@ -67,6 +68,8 @@ struct Description {
   std::vector<std::string> answers;
   /// Checks settings against each other, throwing SettingError, and derives those that follow from others.
   std::function<void(Case&)> resolve{};
+  /// What runs its cases. Operator's constructor sets it.
+  const Operator* implementation = nullptr;
 };
 
 /// The settings that every operator takes: seed, repetitions, cache, timeout, threads, chunk_bytes.

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace opsweep {
+
+/// What a variant may shape its launches by. The defaults are an H100's, for planning without a GPU.
+struct GpuLimits {
+  int compute_capability = 90;  ///< 90 for 9.0
+  std::uint32_t multiprocessors = 132;
+  std::uint32_t threads_per_multiprocessor = 2048;
+  std::uint32_t shared_bytes_per_block = 227 * 1024;
+  std::uint64_t l2_bytes = 50 << 20;
+};
+
+/// The first visible GPU.
+struct Device {
+  /// Starts CUDA on it. Throws Unsupported, with the remedy, if there is none to use.
+  static Device open();
+
+  [[nodiscard]] static std::uint64_t free_bytes();
+
+  std::string name;
+  std::string pci_address;
+  std::uint64_t memory_bytes = 0;
+  GpuLimits limits;
+  bool faults_in_unified_memory = false;
+};
+
+/// The newest CUDA version that the driver supports, as 13000 for 13.0; 0 without a driver.
+int driver_version();
+
+std::string cuda_version_text(int version);
+
+}  // namespace opsweep

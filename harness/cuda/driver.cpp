@@ -1,0 +1,29 @@
+#include "harness/cuda/driver.hpp"
+
+#include <fmt/core.h>
+
+#include "harness/cuda/error.hpp"
+
+namespace opsweep {
+
+void* driver_entry_point(const char* name) {
+  // The functions used have the same signatures in every toolkit that we build with.
+  constexpr unsigned kApiVersion = 12080;
+  void* entry = nullptr;
+  check(cudaGetDriverEntryPointByVersion(name, &entry, kApiVersion, cudaEnableDefault, nullptr),
+        fmt::format("look up {}", name));
+  if (entry == nullptr) throw Unsupported(fmt::format("the driver has no {}; update it", name));
+  return entry;
+}
+
+void check(CUresult status, std::string_view attempt) {
+  if (status == CUDA_SUCCESS) return;
+  const char* text = nullptr;
+  OPSWEEP_DRIVER(cuGetErrorString)(status, &text);
+  const auto message = fmt::format("cannot {}: {} (driver error {})", attempt,
+                                   text != nullptr ? text : "unknown error", static_cast<int>(status));
+  if (status == CUDA_ERROR_OUT_OF_MEMORY) throw OutOfMemory(message);
+  throw CudaError(message);
+}
+
+}  // namespace opsweep

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace opsweep {
+
+/// This machine cannot do what was asked; the message says why.
+class Unsupported : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+class OutOfMemory : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+class CudaError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Throws OutOfMemory or CudaError unless `status` is success. `attempt` completes "cannot ...".
+void check(cudaError_t status, std::string_view attempt);
+
+}  // namespace opsweep

@@ -1,0 +1,4 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(opsweep_data STATIC ${sources})
+# The toolkit is here for cuRAND's Philox header alone.
+target_link_libraries(opsweep_data PUBLIC fmt::fmt ${XXHASH_LIBRARY} OpenMP::OpenMP_CXX CUDA::toolkit)

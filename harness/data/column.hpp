@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "harness/data/column_source.hpp"
+#include "harness/data/recipe.hpp"
+
+namespace opsweep {
+
+struct ZipfStep;
+
+/// What a column holds, wherever it is placed: given values at some width, or a recipe's.
+class Column {
+ public:
+  explicit Column(const Recipe& recipe) : recipe_(recipe) {}
+  /// The source must outlive the column.
+  Column(const ColumnSource& source, int value_bytes)
+      : recipe_{.rows = source.rows, .value_bytes = value_bytes}, source_(&source) {}
+
+  [[nodiscard]] u64 rows() const { return recipe_.rows; }
+  [[nodiscard]] int value_bytes() const { return recipe_.value_bytes; }
+  [[nodiscard]] u64 bytes() const { return rows() * value_bytes(); }
+  /// Null for a generated column.
+  [[nodiscard]] const ColumnSource* source() const { return source_; }
+  [[nodiscard]] const Recipe& recipe() const { return recipe_; }
+  /// Empty unless the recipe is skewed.
+  [[nodiscard]] std::vector<ZipfStep> zipf_table() const;
+
+  /// Equal for columns with equal values; it can outlive the source.
+  using Identity = std::pair<Recipe, std::string>;
+  [[nodiscard]] Identity identity() const {
+    return {recipe_, source_ != nullptr ? source_->content_hash : ""};
+  }
+
+  /// Writes every value, on all threads.
+  void write_to(std::span<std::byte> out) const;
+
+ private:
+  Recipe recipe_;
+  const ColumnSource* source_ = nullptr;
+};
+
+/// Columns of equal length.
+using Table = std::vector<Column>;
+
+}  // namespace opsweep

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "harness/data/column.hpp"
+
+namespace opsweep {
+
+/// Consecutive rows of a table, widened to 64 bits.
+struct RowBlock {
+  u64 first_row = 0;
+  std::vector<std::vector<i64>> columns;
+};
+
+/// Hands a table to `visit` block by block, from many threads and in no order. Generated columns are never
+/// held whole, so a reference needs no host copy of data that lives on the GPU.
+void walk_table(const Table& table, const std::function<void(const RowBlock&)>& visit);
+
+/// The host memory that `walk_table` holds.
+u64 bytes_to_walk(const Table& table);
+
+}  // namespace opsweep

@@ -1,0 +1,22 @@
+#include "ptx/harness.hpp"
+#include "ptx/threads.cuh"
+
+namespace opsweep {
+
+extern "C" __global__ void generate(const __grid_constant__ GenerateArguments arguments) {
+  const Generator& generator = arguments.generator;
+  for (u64 row = thread_in_grid(); row < generator.rows(); row += threads_in_grid()) {
+    store_value(arguments.column.get(), generator.value_bytes(), row, generator(row));
+  }
+}
+
+// Reads rather than writes: dirty lines would be written back on the timed kernel's clock.
+extern "C" __global__ void flush_cache(FlushArguments arguments) {
+  u64 seen = 0;
+  for (u64 i = thread_in_grid(); i < arguments.zeros.size(); i += threads_in_grid())
+    seen |= arguments.zeros[i];
+  // Never true, but the compiler cannot know that and drop the loads.
+  if (seen != 0) arguments.zeros[0] = seen;
+}
+
+}  // namespace opsweep
