@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "harness/measure/gpu.hpp"
+#include "harness/measure/operator.hpp"
+#include "harness/measure/runner.hpp"
+#include "harness/memory/allocation.hpp"
+
+namespace opsweep {
+
+/// Columns placed in memory, kept for as long as the cases in a row share them.
+class ColumnStore {
+ public:
+  enum class Keep : bool {
+    only_as_placed,
+    /// Also copies in other kinds of memory, as the next case may only change the placement. Unified
+    /// copies go all the same: they would count against the GPU's memory.
+    other_placements_too,
+  };
+
+  /// Frees what the case does not need, and returns the bytes of what it needs and is here already.
+  MemoryNeeds keep_for(const Case& c, const std::vector<Input>& inputs, Keep keep);
+
+  /// Fills new memory with the column unless that is already done. `gpu` may be null for host memory.
+  const Allocation& place(const Column& column, MemoryKind kind, Gpu* gpu);
+
+  void clear() { columns_.clear(); }
+
+ private:
+  using Key = std::pair<Column::Identity, MemoryKind>;
+  std::map<Key, Allocation> columns_;
+};
+
+}  // namespace opsweep

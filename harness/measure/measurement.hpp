@@ -1,0 +1,38 @@
+#pragma once
+
+#include "harness/measure/cache_flush.hpp"
+#include "harness/measure/column_store.hpp"
+#include "harness/measure/run.hpp"
+#include "harness/measure/workspace.hpp"
+
+namespace opsweep {
+
+/// One case, set up: its data placed, its workload ready to be verified and timed.
+class Measurement {
+ public:
+  /// `gpu` is null for a CPU variant.
+  Measurement(const Case& c, const std::vector<Input>& inputs, const Reference& reference,
+              ColumnStore& columns, CacheFlush& cache, Gpu* gpu);
+
+  /// Verifies, times and verifies again. Throws CaseFailure on a wrong result.
+  void take(Outcome& outcome);
+
+ private:
+  std::map<std::string, Run::PlacedInput> place(const std::vector<Input>& inputs, ColumnStore& columns);
+  void restore_starting_state();
+  std::vector<std::pair<std::string, double>> run_once();
+  void warm_up();
+  Answers verify(std::string_view when) const;
+
+  const Case& case_;
+  const Reference& reference_;
+  CacheFlush& cache_;
+  Gpu* gpu_;
+  Workspace workspace_;
+  std::unique_ptr<Workload> workload_;
+  std::vector<const Allocation*> inputs_;
+  Timeline timeline_;
+  Run run_;
+};
+
+}  // namespace opsweep

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "harness/measure/operator.hpp"
+#include "harness/measure/runner.hpp"
+
+namespace opsweep {
+
+struct GpuLimits;
+
+struct FreeMemory {
+  u64 device = 0;
+  u64 host = 0;
+};
+
+/// What a case holds while it is timed. Throws what the variant throws if it refuses the case.
+MemoryNeeds needs_while_timed(const Case& c, const std::vector<Input>& inputs, const Catalogue& catalogue,
+                              const GpuLimits& limits);
+
+/// The host memory that making the reference takes. It is given back before the inputs are placed.
+u64 needs_of_reference(const Case& c, const std::vector<Input>& inputs);
+
+/// Why `needs` cannot be had, if so. Unified memory counts on both sides, as it starts on the host and
+/// must never be oversubscribed on the GPU.
+std::optional<std::string> shortage(const MemoryNeeds& needs, const FreeMemory& free);
+
+}  // namespace opsweep

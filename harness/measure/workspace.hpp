@@ -1,0 +1,89 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "harness/cuda/error.hpp"
+#include "harness/measure/gpu.hpp"
+#include "harness/measure/operator.hpp"
+#include "harness/measure/runner.hpp"
+#include "harness/memory/feed.hpp"
+
+namespace opsweep {
+
+/// Where a Workload gets its memory and kernels. The same requests are first only counted, so `plan` and
+/// the memory check cannot disagree with what a variant then allocates.
+class Workspace {
+ public:
+  /// Counts requests and answers them with nulls.
+  Workspace(const Case& c, const std::vector<Input>& inputs, const GpuLimits& limits);
+  /// Allocates. `gpu` is null for a CPU variant.
+  Workspace(const Case& c, const std::vector<Input>& inputs, Gpu* gpu);
+
+  [[nodiscard]] const GpuLimits& gpu() const { return limits_; }
+  /// How many threads a CPU variant is to use.
+  [[nodiscard]] int threads() const;
+  [[nodiscard]] const FeedShape& input(const std::string& role) const { return feeds_.at(role); }
+  /// Has the input arrive as one chunk, for `Run::whole_input`.
+  const FeedShape& whole_input(const std::string& role);
+
+  /// Memory where the case places `role`.
+  template <class T>
+  LaunchableSpan<T> allocate(const std::string& role, u64 count) {
+    return LaunchableSpan<T>::from_raw(take<T>(case_.placement(role).memory, count, role != "output"), count);
+  }
+  /// For counters and totals, which stay on the device whatever the placements.
+  template <class T>
+  LaunchableSpan<T> allocate_on_device(u64 count) {
+    return LaunchableSpan<T>::from_raw(take<T>(MemoryKind::device, count, true), count);
+  }
+  template <class T>
+  std::span<T> allocate_on_host(const std::string& role, u64 count) {
+    T* data = take<T>(MemoryKind::host, count, role != "output");
+    return {data, data != nullptr ? count : 0};
+  }
+
+  template <class Arguments>
+  Kernel<Arguments> kernel(const std::string& module, const std::string& entry) {
+    return gpu_ != nullptr ? gpu_->modules.kernel<Arguments>(module, entry) : Kernel<Arguments>();
+  }
+
+  /// Records a choice that the variant made, as the column `detail.NAME`.
+  void note(const std::string& name, std::string value) { details_[name] = std::move(value); }
+  void note(const std::string& name, u64 value) { note(name, std::to_string(value)); }
+
+  // The rest is the harness's.
+
+  [[nodiscard]] const Details& details() const { return details_; }
+  /// Inputs, landing buffers and everything requested so far.
+  [[nodiscard]] MemoryNeeds needs() const;
+  /// Overwrites every buffer, so that a variant cannot pass on what an earlier run left.
+  void poison();
+  [[nodiscard]] const std::deque<Allocation>& allocations() const { return allocations_; }
+
+ private:
+  template <class T>
+  T* take(MemoryKind kind, u64 count, bool is_scratch) {
+    return reinterpret_cast<T*>(take_bytes(kind, count, sizeof(T), is_scratch));
+  }
+  std::byte* take_bytes(MemoryKind kind, u64 count, u64 item_bytes, bool is_scratch);
+
+  const Case& case_;
+  GpuLimits limits_;
+  Gpu* gpu_ = nullptr;
+  bool allocates_ = false;
+  std::map<std::string, FeedShape> feeds_;
+  MemoryNeeds requested_;
+  std::deque<Allocation> allocations_;
+  Details details_;
+};
+
+/// The field of `needs` that counts memory of `kind`.
+u64& needs_of(MemoryNeeds& needs, MemoryKind kind);
+
+int cpu_threads(const Case& c);
+
+}  // namespace opsweep

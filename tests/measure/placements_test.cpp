@@ -1,0 +1,66 @@
+// Every operator's every GPU variant over every placement.
+#include <algorithm>
+
+#include "tests/support/cases.hpp"
+
+namespace opsweep::testing {
+namespace {
+
+/// Gives every size of the operator `rows`, and chunks that do not divide it.
+Settings sized(const Description& description, i64 rows) {
+  Settings settings{{"chunk_bytes", i64{20'000}}};
+  for (const Parameter& parameter : description.parameters) {
+    if (parameter.name == "keys") settings.emplace_back("keys", "dense");
+    if (parameter.name.ends_with("rows") && parameter.words.empty())
+      settings.emplace_back(parameter.name, rows);
+  }
+  return settings;
+}
+
+/// Each choice of `output`, or just the default.
+std::vector<Settings> outputs(const Description& description) {
+  const auto output = std::ranges::find(description.parameters, "output", &Parameter::name);
+  if (output == description.parameters.end()) return {{}};
+  std::vector<Settings> choices;
+  for (const std::string& word : output->words) choices.push_back({{"output", word}});
+  return choices;
+}
+
+void expect_all_variants_verify(const std::vector<i64>& sizes, bool inputs, const Placement& placement) {
+  for (const Description* description : operator_descriptions()) {
+    Placements placements;
+    for (const Role& role : description->roles) {
+      if (role.is_input == inputs) placements.emplace_back(role.name, placement);
+    }
+    for (const i64 rows : sizes) {
+      for (Settings settings : outputs(*description)) {
+        std::ranges::copy(sized(*description, rows), std::back_inserter(settings));
+        for (const Variant& variant : description->variants) {
+          const Case c = make_case(*description, variant.name, settings, placements);
+          if (!c.runs_on_cpu()) EXPECT_TRUE(verifies(c));
+        }
+      }
+    }
+  }
+}
+
+class EveryPlacement : public ::testing::TestWithParam<Placement> {
+ protected:
+  void SetUp() override { OPSWEEP_NEEDS_GPU(); }
+};
+INSTANTIATE_TEST_SUITE_P(, EveryPlacement, ::testing::ValuesIn(placements::all), [](const auto& info) {
+  std::string name(info.param.name);
+  std::ranges::replace(name, '+', '_');
+  return name;
+});
+
+TEST_P(EveryPlacement, FeedsEveryVariantItsInputs) {
+  expect_all_variants_verify({0, 1, 8191, 8193, 20'011}, true, GetParam());
+}
+
+TEST_P(EveryPlacement, HoldsOutputsAndTablesUnlessItIsChunked) {
+  if (!GetParam().chunked()) expect_all_variants_verify({5003}, false, GetParam());
+}
+
+}  // namespace
+}  // namespace opsweep::testing
