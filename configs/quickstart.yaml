@@ -1,0 +1,14 @@
+# What it costs to keep an operator's input in each kind of memory. Without a GPU, only `cpu` runs.
+repetitions: 5
+benchmarks:
+  - name: scan
+    operator: scan
+    variant: [auto, cpu]
+    rows: {from: 2^16, to: 2^26, times: 4}
+    placement: [device, pinned, unified, host]
+  - name: join
+    operator: join
+    variant: [auto, cpu]
+    build_rows: 2^20
+    probe_rows: {from: 2^20, to: 2^26, times: 4}
+    placement: [device, pinned, unified, host]

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "harness/experiment/description.hpp"
+
+namespace opsweep {
+
+Description describe_join();
+
+}  // namespace opsweep

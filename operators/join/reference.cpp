@@ -1,0 +1,168 @@
+// The join that the variants are checked against. It has its own hash and its own table on purpose.
+#include "operators/join/reference.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <limits>
+#include <mutex>
+
+#include "harness/cuda/error.hpp"
+#include "harness/data/table_walk.hpp"
+#include "harness/measure/totals_answers.hpp"
+#include "harness/memory/buffer.hpp"
+
+namespace opsweep {
+namespace {
+
+// More rows than any machine holds, and than could be listed in minutes.
+constexpr u64 kMostListedRows = u64{1} << 35;
+
+/// The build rows of one key. Host buffers start zeroed, which is an unused group.
+struct Group {
+  u64 rows;
+  i64 key;
+  u64 payload_sum;
+};
+
+struct Member {
+  i64 payload;
+  u64 next;  ///< A row's number from 1, or 0.
+};
+
+u64 groups_for(u64 build_rows) { return build_rows + build_rows / 2 + 1; }
+
+class BuildIndex {
+ public:
+  BuildIndex(u64 rows, bool list_rows)
+      : groups_(MemoryKind::host, groups_for(rows)),
+        heads_(MemoryKind::host, list_rows ? groups_.size() : 0),
+        members_(MemoryKind::host, list_rows ? rows : 0) {}
+
+  /// Calls `visit(i)` for each of `keys`, fetching groups ahead of their use.
+  template <class Visit>
+  void for_each(const std::vector<i64>& keys, Visit visit) const {
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+      if (i + 16 < keys.size()) __builtin_prefetch(&groups[first_place(keys[i + 16])]);
+      visit(i);
+    }
+  }
+
+  /// Whether the key is new.
+  bool add(i64 key, i64 payload, u64 row) {
+    bool is_new = false;
+    const u64 place = place_for(key, is_new);
+    if (!is_new) std::atomic_ref(groups[place].rows).fetch_add(1);
+    std::atomic_ref(groups[place].payload_sum).fetch_add(payload);
+    if (!members.empty()) members[row] = {payload, std::atomic_ref(heads[place]).exchange(row + 1)};
+    return is_new;
+  }
+
+  /// The place of the key's group, or of an unused one.
+  [[nodiscard]] u64 find(i64 key) const {
+    u64 place = first_place(key);
+    while (groups[place].rows != 0 && groups[place].key != key) place = next_place(place);
+    return place;
+  }
+
+ private:
+  static constexpr u64 kBeingSetUp = std::numeric_limits<u64>::max();
+
+  [[nodiscard]] u64 first_place(i64 key) const {
+    auto bits = static_cast<u64>(key);
+    bits = (bits ^ bits >> 33) * 0xff51afd7ed558ccd;
+    bits = (bits ^ bits >> 33) * 0xc4ceb9fe1a85ec53;
+    return scale_to(bits, groups.size());
+  }
+  [[nodiscard]] u64 next_place(u64 place) const { return place + 1 == groups.size() ? 0 : place + 1; }
+
+  u64 place_for(i64 key, bool& is_new) {
+    for (u64 place = first_place(key);; place = next_place(place)) {
+      const std::atomic_ref rows(groups[place].rows);
+      if (u64 unused = 0; rows.load() == 0 && rows.compare_exchange_strong(unused, kBeingSetUp)) {
+        groups[place].key = key;
+        rows.store(1, std::memory_order_release);
+        is_new = true;
+      }
+      while (rows.load() == kBeingSetUp) {
+      }
+      if (groups[place].key == key) return place;
+    }
+  }
+
+  Buffer<Group> groups_;
+  Buffer<u64> heads_;
+  Buffer<Member> members_;
+
+ public:
+  std::span<Group> groups = groups_.on_host();
+  std::span<u64> heads = heads_.on_host();
+  std::span<Member> members = members_.on_host();
+};
+
+Catalogue index_build_side(const Table& build, BuildIndex& index) {
+  Catalogue catalogue{.min_key = std::numeric_limits<i64>::max(), .max_key = std::numeric_limits<i64>::min()};
+  std::mutex mutex;
+  walk_table(build, [&](const RowBlock& block) {
+    const auto& keys = block.columns[0];
+    bool unique = true;
+    index.for_each(
+        keys, [&](std::size_t i) { unique &= index.add(keys[i], block.columns[1][i], block.first_row + i); });
+    const auto [least, greatest] = std::ranges::minmax(keys);
+    const std::scoped_lock lock(mutex);
+    catalogue = {std::min(catalogue.min_key, least), std::max(catalogue.max_key, greatest),
+                 catalogue.unique_keys && unique};
+  });
+  return catalogue;
+}
+
+/// Adds up what `visit(sum, place, key, payload)` makes of each probe row.
+template <class Sum, class Visit>
+Sum sum_over_probes(const Table& probe, const BuildIndex& index, Visit visit) {
+  Sum all;
+  std::mutex mutex;
+  walk_table(probe, [&](const RowBlock& block) {
+    const auto& keys = block.columns[0];
+    Sum mine;
+    index.for_each(keys,
+                   [&](std::size_t i) { visit(mine, index.find(keys[i]), keys[i], block.columns[1][i]); });
+    const std::scoped_lock lock(mutex);
+    all += mine;
+  });
+  return all;
+}
+
+}  // namespace
+
+Reference reference_join(const Table& build, const Table& probe, bool list_rows) {
+  BuildIndex index(build.front().rows(), list_rows);
+  Reference reference{.result = {}, .catalogue = index_build_side(build, index)};
+  const auto totals =
+      sum_over_probes<Totals>(probe, index, [&](Totals& sum, u64 place, i64 /*key*/, i64 payload) {
+        sum += {index.groups[place].rows, index.groups[place].payload_sum * payload};
+      });
+  reference.result.answers = answers_of(totals);
+  if (!list_rows) return reference;
+
+  if (totals.matches > kMostListedRows)
+    throw OutOfMemory(fmt::format("the output needs {} rows", totals.matches));
+  reference.catalogue.output_rows = totals.matches;
+  reference.result.output =
+      sum_over_probes<Checksum>(probe, index, [&](Checksum& sum, u64 place, i64 key, i64 payload) {
+        // A lone row's payload is its group's sum, which spares two cache misses.
+        if (index.groups[place].rows == 1)
+          return sum.add_row({key, static_cast<i64>(index.groups[place].payload_sum), payload});
+        for (u64 row = index.heads[place]; row != 0; row = index.members[row - 1].next) {
+          sum.add_row({key, index.members[row - 1].payload, payload});
+        }
+      });
+  return reference;
+}
+
+u64 reference_join_bytes(u64 build_rows, bool list_rows) {
+  const u64 lists = groups_for(build_rows) * sizeof(u64) + build_rows * sizeof(Member);
+  return groups_for(build_rows) * sizeof(Group) + (list_rows ? lists : 0);
+}
+
+}  // namespace opsweep

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "harness/measure/workspace.hpp"
+#include "operators/partition/rows.hpp"
+
+namespace opsweep {
+
+/// Partitions rows densely in one pass on CPU threads, combining writes into whole cache lines.
+template <class T>
+class CpuPartitioner {
+ public:
+  CpuPartitioner(Workspace& workspace, const std::string& role, Radix<T> radix, u64 rows);
+
+  void count(std::span<const T> keys);
+  void scatter(std::span<const T> keys, std::span<const T> payloads);
+
+  [[nodiscard]] std::span<const Row<T>> rows() const { return rows_; }
+  /// The rows in earlier partitions, with one more entry for the total.
+  [[nodiscard]] std::span<const u64> offsets() const { return offsets_; }
+
+ private:
+  static constexpr u64 kRowsPerLine = 64 / sizeof(Row<T>);
+  struct alignas(64) Line {
+    Row<T> rows[kRowsPerLine];
+  };
+
+  [[nodiscard]] RowRange stripe(u64 index) const;
+  void scatter_stripe(u64 index, std::span<const T> keys, std::span<const T> payloads);
+
+  Radix<T> radix_;
+  u64 stripes_;  ///< One a thread.
+  u64 stride_;   ///< Entries a stripe in the arrays below, padded so that threads share no cache line.
+  std::span<Row<T>> rows_;
+  std::span<u64> offsets_;
+  std::span<u64> starts_;
+  std::span<u64> positions_;
+  std::span<Line> lines_;
+};
+
+}  // namespace opsweep

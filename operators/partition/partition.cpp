@@ -1,0 +1,110 @@
+#include <bit>
+#include <mutex>
+
+#include "harness/data/table_walk.hpp"
+#include "harness/measure/column_settings.hpp"
+#include "operators/partition/partition_plan.hpp"
+#include "operators/partition/variants.hpp"
+
+namespace opsweep {
+namespace {
+
+void resolve(Case& c) {
+  resolve_width(c, "key_bytes", {"key", "payload"});
+  check_payload(c, "payload", "key");
+  resolve_given_column(c, "key", "rows", {"zipf"});
+  if (!std::has_single_bit(c.count("fanout"))) throw SettingError("fanout", "it must be a power of two");
+}
+
+Description describe() {
+  Description description{
+      .name = "partition",
+      .help = "Rows grouped by key bits or hash bits, densely, with offsets",
+      .variants = {{"auto", "write_combining on Hopper and later, else reorder"},
+                   {"direct", "Each thread writes its own rows"},
+                   {"reorder", "Tiles are ordered in shared memory and written in runs"},
+                   {"write_combining", "As reorder, but rows are held back until they fill a 32-byte sector"},
+                   {"cub", "CUB's radix sort on the same bits"},
+                   {"cpu", "Write-combining, on many threads"}},
+      .roles = {{"input", "Keys and payloads"},
+                {"output", "The partitioned rows", false},
+                {"scratch", "What the first of two passes writes", false}},
+      .parameters = {rows_parameter("rows", "Rows to generate", 1 << 24),
+                     width_parameter("key_bytes", "Bytes a key, and a payload", {4, 8}),
+                     {.name = "fanout",
+                      .help = "Partitions; a power of two",
+                      .default_value = i64{256},
+                      .min = 2,
+                      .max = 1 << 16},
+                     word_parameter("by", "The key's low bits, or the top bits of its hash", {"key", "hash"}),
+                     zipf_parameter("Skew of the generated keys"),
+                     column_parameter("key", "Keys in place of generated ones"),
+                     column_parameter("payload", "Payloads beside given keys")},
+      .answers = {"rows"},
+      .resolve = resolve,
+  };
+  for (Parameter& knob : partition_parameters({"auto", "direct", "reorder", "write_combining"}, {})) {
+    description.parameters.push_back(std::move(knob));
+  }
+  return description;
+}
+
+Table table_of(const Case& c) {
+  const u64 rows = c.count("rows");
+  const auto width = static_cast<int>(c.integer("key_bytes"));
+  const double zipf = c.optional_real("zipf").value_or(0);
+  return keyed_table(c, "key", "payload",
+                     {.pattern = zipf > 0 ? Pattern::drawn_keys : Pattern::uniform,
+                      .rows = rows,
+                      .value_bytes = width,
+                      .seed = c.count("seed"),
+                      .selected_rows = rows,
+                      .distinct_keys = std::min(rows, last_key_number(KeyLayout::sparse, width)),
+                      .zipf = zipf});
+}
+
+class Partition final : public Operator {
+ public:
+  Partition() : Operator(describe()) {}
+
+  [[nodiscard]] std::vector<Input> inputs(const Case& c) const override { return {{"input", table_of(c)}}; }
+
+  [[nodiscard]] Reference reference(const Case& c) const override {
+    const u64 fanout = c.count("fanout");
+    const bool by_hash = c.word("by") == "hash";
+    const bool narrow = c.integer("key_bytes") == 4;
+    // The documented rule, written out again so that a slip in the variants' version shows.
+    const auto partition_of = [&](u64 key) {
+      if (!by_hash) return key & (fanout - 1);
+      return scale_to(narrow ? key * 0x9e3779b9 << 32 : key * 0x9e3779b97f4a7c15, fanout);
+    };
+    Result result{{{"rows", std::to_string(c.count("rows"))}}};
+    std::mutex mutex;
+    walk_table(table_of(c), [&](const RowBlock& block) {
+      Checksum mine;
+      for (std::size_t i = 0; i < block.columns[0].size(); ++i) {
+        const i64 key = block.columns[0][i];
+        mine.add_row({static_cast<i64>(partition_of(key)), key, block.columns[1][i]});
+      }
+      const std::scoped_lock lock(mutex);
+      result.output += mine;
+    });
+    return {result};
+  }
+
+  [[nodiscard]] std::vector<std::string> reference_settings() const override { return {"fanout", "by"}; }
+
+  [[nodiscard]] std::unique_ptr<Workload> prepare(const Case& c, const Catalogue& /*catalogue*/,
+                                                  Workspace& workspace) const override {
+    return make_partition(c, workspace);
+  }
+};
+
+}  // namespace
+
+const Operator& partition_operator() {
+  static const Partition partition;
+  return partition;
+}
+
+}  // namespace opsweep

@@ -1,0 +1,57 @@
+#include "operators/partition/arguments.hpp"
+#include "tests/support/cases.hpp"
+
+namespace opsweep::testing {
+namespace {
+
+class Partition : public VariantTest {};
+INSTANTIATE_TEST_SUITE_P(, Partition, ::testing::Values("direct", "reorder", "write_combining", "cub", "cpu"),
+                         variant_name);
+
+TEST_P(Partition, IsRightAtEdgeSizes) {
+  for (const i64 width : {4, 8}) {
+    const i64 tile = kMostScatterThreads * kScatterRowsPerThread<i32> * 4 / width;
+    for (const i64 rows : {i64{0}, i64{1}, tile - 1, tile, tile + 1}) {
+      EXPECT_TRUE(verifies(make_case("partition", GetParam(), {{"rows", rows}, {"key_bytes", width}})));
+    }
+  }
+}
+
+TEST_P(Partition, IsRightAtEveryFanoutByKeyAndByHash) {
+  for (i64 bits = 1; bits <= 16; ++bits) {
+    EXPECT_TRUE(verifies(make_case("partition", GetParam(),
+                                   {{"rows", i64{100'003}},
+                                    {"fanout", i64{1} << bits},
+                                    {"key_bytes", i64{bits % 3 == 0 ? 8 : 4}},
+                                    {"by", bits % 2 == 0 ? "hash" : "key"}})));
+  }
+}
+
+TEST_P(Partition, IsRightForLargeSkewedInputs) {
+  for (const i64 fanout : {8, 2048, 16384}) {
+    for (const i64 width : {4, 8}) {
+      EXPECT_TRUE(verifies(
+          make_case("partition", GetParam(),
+                    {{"rows", i64{2'500'001}}, {"fanout", fanout}, {"key_bytes", width}, {"zipf", 1.3}})));
+    }
+  }
+}
+
+TEST(PartitionOnASmallerGpu, IsRightWithThePortableModules) {
+  OPSWEEP_NEEDS_GPU();
+  for (const char* variant : {"direct", "reorder", "write_combining"}) {
+    for (const i64 fanout : {4, 65536}) {
+      EXPECT_TRUE(verifies(
+          make_case("partition", variant,
+                    {{"rows", i64{300'007}}, {"fanout", fanout}, {"shared_memory_limit", i64{48 << 10}}}),
+          portable_modules()));
+    }
+  }
+}
+
+TEST(PartitionSettings, RefuseAFanoutThatIsNoPowerOfTwo) {
+  EXPECT_THROW(make_case("partition", "cpu", {{"fanout", i64{100}}}), SettingError);
+}
+
+}  // namespace
+}  // namespace opsweep::testing

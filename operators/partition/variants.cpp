@@ -1,0 +1,169 @@
+#include "operators/partition/variants.hpp"
+
+#include <bit>
+
+#include "harness/measure/output_walk.hpp"
+#include "harness/measure/run.hpp"
+#include "operators/partition/cpu_partitioner.hpp"
+#include "operators/partition/partitioner.hpp"
+#include "operators/partition/sort_cub.hpp"
+
+namespace opsweep {
+namespace {
+
+/// Checksums each row together with the partition that the offsets put it in.
+template <class ReadRows>
+Result observe_partitions(std::span<const u64> offsets, u64 rows, ReadRows read_rows) {
+  if (offsets.front() != 0 || offsets.back() != rows || !std::ranges::is_sorted(offsets)) {
+    throw CaseFailure(Status::wrong_result, "the offsets do not rise from 0 to the number of rows");
+  }
+  return {{{"rows", std::to_string(offsets.back())}},
+          sum_over_pieces<Checksum>(rows, [&](u64 first, u64 count) {
+            Checksum checksum;
+            auto next = std::ranges::upper_bound(offsets, first);
+            for (const auto& row : read_rows(first, count)) {
+              while (*next <= first) ++next;
+              checksum.add_row({next - offsets.begin() - 1, row.key, row.payload});
+              ++first;
+            }
+            return checksum;
+          })};
+}
+
+template <class T>
+class TiledPartition final : public Workload {
+  static constexpr auto kDense = Partitioner<T>::Layout::dense;
+
+ public:
+  TiledPartition(const PartitionPlan& plan, Radix<T> radix, Workspace& workspace)
+      : rows_(workspace.whole_input("input").rows),
+        partitioner_(workspace, "output", plan, radix, rows_, kDense,
+                     Partitioner<T>::allocate_midway(workspace, plan, rows_, kDense)) {
+    plan.note(workspace);
+  }
+
+  void run(Run& run) override {
+    run.phase("histogram");
+    const ColumnRows<T> input = rows_of<T>(run.whole_input("input"));
+    partitioner_.count(run.stream(), input);
+    run.phase("scatter");
+    partitioner_.scatter(run.stream(), input);
+  }
+
+  [[nodiscard]] Result observe() const override {
+    const PartitionedRows<T> output = partitioner_.output();
+    return observe_partitions(download(output.offsets), rows_, [&](u64 first, u64 count) {
+      return read_piece(LaunchableSpan(output.rows, rows_), first, count);
+    });
+  }
+
+ private:
+  u64 rows_;
+  Partitioner<T> partitioner_;
+};
+
+/// A radix sort takes bits of the key itself. For hash bits, it sorts the hashes, which are then turned back.
+template <class T>
+class CubPartition final : public Workload {
+ public:
+  CubPartition(Radix<T> radix, bool by_hash, Workspace& workspace)
+      : radix_(radix),
+        by_hash_(by_hash),
+        rows_(workspace.whole_input("input").rows),
+        output_{workspace.allocate<T>("output", rows_), workspace.allocate<T>("output", rows_)},
+        offsets_(workspace.allocate_on_device<u64>(radix.partitions() + 1)),
+        hashes_(workspace.allocate<T>("scratch", by_hash ? rows_ : 0)),
+        scratch_(workspace.allocate<std::byte>("scratch", cub_sort_scratch_bytes<T>(rows_, radix.bits))),
+        multiply_(workspace.kernel<MultiplyArguments<T>>("partition_sorted", entry_for<T>("multiply"))),
+        find_offsets_(
+            workspace.kernel<FindOffsetsArguments<T>>("partition_sorted", entry_for<T>("find_offsets"))) {}
+
+  void run(Run& run) override {
+    constexpr u32 kBlock = 256;
+    const LaunchShape over_rows{static_cast<u32>(rows_ / (4 * kBlock) + 1), kBlock};
+    run.phase("sort");
+    ColumnRows<T> input = rows_of<T>(run.whole_input("input"));
+    if (by_hash_) {
+      multiply_.launch(run.stream(), over_rows, {{input.keys, rows_}, radix_.multiplier, hashes_.data()});
+      input.keys = hashes_.data();
+    }
+    cub_sort(run.stream(), input, by_hash_ ? 8 * sizeof(T) - radix_.bits : 0, radix_.bits, output_, scratch_);
+    if (by_hash_)
+      multiply_.launch(run.stream(), over_rows, {output_.keys, inverse_multiplier(), output_.keys.data()});
+    run.phase("offsets");
+    find_offsets_.launch(run.stream(), {radix_.partitions() / kBlock + 1, kBlock},
+                         {output_.keys, radix_, offsets_.data()});
+  }
+
+  [[nodiscard]] Result observe() const override {
+    return observe_partitions(download(offsets_), rows_, [&](u64 first, u64 count) {
+      std::vector<Row<T>> rows(count);
+      std::ranges::transform(read_piece(output_.keys, first, count),
+                             read_piece(output_.payloads, first, count), rows.begin(),
+                             [](T key, T payload) { return Row<T>{key, payload}; });
+      return rows;
+    });
+  }
+
+ private:
+  /// Newton's method: each step doubles the number of right bits.
+  [[nodiscard]] Bits<T> inverse_multiplier() const {
+    Bits<T> inverse = 1;
+    while (inverse * radix_.multiplier != 1) inverse *= 2 - inverse * radix_.multiplier;
+    return inverse;
+  }
+
+  Radix<T> radix_;
+  bool by_hash_;
+  u64 rows_;
+  SortedColumns<T> output_;
+  LaunchableSpan<u64> offsets_;
+  LaunchableSpan<T> hashes_;
+  LaunchableSpan<std::byte> scratch_;
+  Kernel<MultiplyArguments<T>> multiply_;
+  Kernel<FindOffsetsArguments<T>> find_offsets_;
+};
+
+template <class T>
+class CpuPartition final : public Workload {
+ public:
+  CpuPartition(Radix<T> radix, Workspace& workspace)
+      : partitioner_(workspace, "output", radix, workspace.input("input").rows) {}
+
+  void run(Run& run) override {
+    run.phase("histogram");
+    partitioner_.count(run.host_column<T>("input", 0));
+    run.phase("scatter");
+    partitioner_.scatter(run.host_column<T>("input", 0), run.host_column<T>("input", 1));
+  }
+
+  [[nodiscard]] Result observe() const override {
+    return observe_partitions(partitioner_.offsets(), partitioner_.rows().size(), [&](u64 first, u64 count) {
+      return read_piece(partitioner_.rows(), first, count);
+    });
+  }
+
+ private:
+  CpuPartitioner<T> partitioner_;
+};
+
+template <class T>
+std::unique_ptr<Workload> make_partition_of(const Case& c, Workspace& workspace) {
+  const u32 bits = std::countr_zero(c.count("fanout"));
+  const bool by_hash = c.word("by") == "hash";
+  const Radix<T> radix = by_hash ? Radix<T>::of_hash(bits) : Radix<T>::of_low_key_bits(bits);
+  if (c.variant() == "cpu") return std::make_unique<CpuPartition<T>>(radix, workspace);
+  if (c.variant() == "cub") return std::make_unique<CubPartition<T>>(radix, by_hash, workspace);
+  return std::make_unique<TiledPartition<T>>(
+      plan_partitioning<T>(bits, partition_knobs(c, c.variant()), usable_limits(c, workspace.gpu())), radix,
+      workspace);
+}
+
+}  // namespace
+
+std::unique_ptr<Workload> make_partition(const Case& c, Workspace& workspace) {
+  return c.integer("key_bytes") == 4 ? make_partition_of<i32>(c, workspace)
+                                     : make_partition_of<i64>(c, workspace);
+}
+
+}  // namespace opsweep
