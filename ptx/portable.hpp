@@ -6,7 +6,7 @@
 #ifdef __CUDACC__
 #define OPSWEEP_HOST_DEVICE __host__ __device__ __forceinline__
 #else
-#define OPSWEEP_HOST_DEVICE inline
+#define OPSWEEP_HOST_DEVICE inline __attribute__((always_inline))
 #endif
 
 namespace opsweep {

@@ -40,6 +40,7 @@ Device Device::open() {
                  .shared_bytes_per_block = static_cast<std::uint32_t>(properties.sharedMemPerBlockOptin),
                  .l2_bytes = static_cast<std::uint64_t>(properties.l2CacheSize)},
       .faults_in_unified_memory = properties.concurrentManagedAccess != 0,
+      .reads_pageable_memory = properties.pageableMemoryAccess != 0,
   };
 }
 

@@ -26,6 +26,7 @@ struct Device {
   std::uint64_t memory_bytes = 0;
   GpuLimits limits;
   bool faults_in_unified_memory = false;
+  bool reads_pageable_memory = false;
 };
 
 /// The newest CUDA version that the driver supports, as 13000 for 13.0; 0 without a driver.

@@ -15,6 +15,8 @@ void Event::record(const Stream& stream) const {
   check(cudaEventRecord(get(), stream.get()), "record an event");
 }
 
+void Event::synchronize() const { check(cudaEventSynchronize(get()), "wait for an event"); }
+
 double Event::ms_since(const Event& earlier) const {
   float ms = 0;
   check(cudaEventElapsedTime(&ms, earlier.get(), get()), "read the time between two events");

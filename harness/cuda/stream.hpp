@@ -14,6 +14,8 @@ class Event {
   explicit Event(Use use);
 
   void record(const Stream& stream) const;
+  /// Returns at once if it was never recorded.
+  void synchronize() const;
   /// Both must have completed.
   [[nodiscard]] double ms_since(const Event& earlier) const;
   [[nodiscard]] cudaEvent_t get() const { return event_.get(); }

@@ -102,6 +102,11 @@ Case& Case::place(std::string_view role, Placement placement) {
   return *this;
 }
 
+bool Case::uses_cpu() const {
+  const auto found = std::ranges::find(description_->variants, variant_, &Variant::name);
+  return runs_on_cpu() || (found != description_->variants.end() && found->uses_cpu);
+}
+
 Case& Case::resolve() {
   // The rules look at this case, so each list is replaced only when it is complete. Roles go first, since a
   // setting's rule may look at those that remain.

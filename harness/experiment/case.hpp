@@ -56,6 +56,8 @@ class Case {
   [[nodiscard]] const std::string& benchmark() const { return benchmark_; }
   [[nodiscard]] const std::string& variant() const { return variant_; }
   [[nodiscard]] bool runs_on_cpu() const { return variant_.starts_with("cpu"); }
+  /// Whether CPU threads do some of the work, or all.
+  [[nodiscard]] bool uses_cpu() const;
   [[nodiscard]] const std::vector<Setting>& settings() const { return settings_; }
   [[nodiscard]] const std::vector<RolePlacement>& placements() const { return placements_; }
 

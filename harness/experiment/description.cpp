@@ -7,14 +7,21 @@
 namespace opsweep {
 namespace {
 
-bool has_chunked_role(const Case& c) {
-  return std::ranges::any_of(c.placements(), [](const auto& placed) { return placed.placement.chunked(); });
+/// A rule that holds for a case if `test` holds for one of its placements.
+template <class Test>
+auto if_any_placement(Test test) {
+  return [test](const Case& c) {
+    return std::ranges::any_of(c.placements(), [&](const auto& placed) { return test(placed.placement); });
+  };
 }
 
 }  // namespace
 
 const std::vector<Parameter>& common_parameters() {
   constexpr long double seconds_in_a_week = 7 * 24 * 3600;
+  static const auto chunked = if_any_placement([](const Placement& p) { return p.chunked(); });
+  static const auto off_device =
+      if_any_placement([](const Placement& p) { return p.memory != MemoryKind::device; });
   static const std::vector<Parameter> parameters{
       {.name = "seed", .help = "Seed of the generated columns", .default_value = std::int64_t{42}},
       {.name = "repetitions",
@@ -34,19 +41,63 @@ const std::vector<Parameter>& common_parameters() {
        .min = 0.001,
        .max = seconds_in_a_week},
       {.name = "threads",
-       .help = "Threads of a CPU variant",
+       .help = "CPU threads of a variant that has some",
        .default_value = "auto",
        .min = 1,
        .max = 4096,
        .words = {"auto"},
-       .applies = [](const Case& c) { return c.runs_on_cpu(); }},
+       .applies = [](const Case& c) { return c.uses_cpu(); }},
       {.name = "chunk_bytes",
        .help = "Size of a chunk, for placements that move the input in chunks",
        .default_value = "auto",
        .min = 256,
        .max = std::int64_t{64} << 30,
        .words = {"auto"},
-       .applies = has_chunked_role},
+       .applies = [](const Case& c) { return chunked(c) || (c.uses_cpu() && !c.runs_on_cpu()); }},
+      {.name = "streams",
+       .help = "Streams that move chunks at once",
+       .default_value = std::int64_t{3},
+       .min = 1,
+       .max = 32,
+       .applies = chunked},
+      {.name = "staging_threads",
+       .help = "CPU threads that fill pinned chunks for host+staged",
+       .default_value = "auto",
+       .min = 1,
+       .max = 4096,
+       .words = {"auto"},
+       .applies = if_any_placement([](const Placement& p) { return p.access == Access::staged; })},
+      {.name = "pages",
+       .kind = ValueKind::word,
+       .help = "Pages of host and pinned memory; by default transparent huge ones where there are any",
+       .default_value = "default",
+       .words = {kPagesNames.begin(), kPagesNames.end()},
+       .applies = off_device},
+      {.name = "numa_node",
+       .help = "NUMA node of host memory",
+       .default_value = "nearest",
+       .max = 1023,
+       .words = {"nearest", "interleave"},
+       .applies = off_device},
+      {.name = "device_share",
+       .kind = ValueKind::real,
+       .help =
+           "Share of a hybrid buffer in GPU memory; by default half an input, and all that fits of the rest",
+       .default_value = "auto",
+       .max = 1,
+       .words = {"auto"},
+       .applies = if_any_placement([](const Placement& p) { return p.memory == MemoryKind::hybrid; })},
+      {.name = "device_memory_limit",
+       .help = "GPU memory that a case may hold; by default what is free",
+       .default_value = "auto",
+       .min = 1,
+       .words = {"auto"},
+       .applies = [](const Case& c) { return !c.runs_on_cpu(); }},
+      {.name = "reuse",
+       .help = "Runs of the operator in one repetition, on data that is moved once where it can be",
+       .default_value = std::int64_t{1},
+       .min = 1,
+       .max = 10'000},
   };
   return parameters;
 }

@@ -47,6 +47,8 @@ struct Parameter {
 struct Variant {
   std::string name;
   std::string help;
+  /// For a GPU variant: CPU threads read its input too.
+  bool uses_cpu = false;
 };
 
 struct Role {
@@ -72,7 +74,7 @@ struct Description {
   const Operator* implementation = nullptr;
 };
 
-/// The settings that every operator takes: seed, repetitions, cache, timeout, threads, chunk_bytes.
+/// The settings that every operator takes.
 const std::vector<Parameter>& common_parameters();
 
 }  // namespace opsweep

@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "harness/measure/workspace.hpp"
 #include "harness/memory/buffer.hpp"
 #include "ptx/harness.hpp"
 
@@ -31,31 +30,39 @@ void upload(const Column& column, const Allocation& memory) {
 
 }  // namespace
 
-MemoryNeeds ColumnStore::keep_for(const Case& c, const std::vector<Input>& inputs, Keep keep) {
+MemoryNeeds ColumnStore::keep_for(const Case& c, const std::vector<Input>& inputs, const Site& site,
+                                  Keep keep) {
   std::set<Key> needed;
   std::set<Column::Identity> same_data;
   for (const Input& input : inputs) {
     for (const Column& column : input.table) {
-      needed.emplace(column.identity(), c.placement(input.role).memory);
+      needed.emplace(column.identity(), site.memory_for(c, input.role, column));
       if (keep == Keep::other_placements_too) same_data.insert(column.identity());
     }
   }
   std::erase_if(columns_, [&](const auto& entry) {
-    const auto& [identity, kind] = entry.first;
-    return !needed.contains(entry.first) && (kind == MemoryKind::unified || !same_data.contains(identity));
+    const auto& [identity, spec] = entry.first;
+    return !needed.contains(entry.first) &&
+           (spec.kind == MemoryKind::unified || !same_data.contains(identity));
   });
   MemoryNeeds held;
   for (const auto& [key, memory] : columns_) {
-    if (needed.contains(key)) needs_of(held, memory.kind()) += memory.bytes();
+    if (needed.contains(key)) add_needs(held, memory.spec(), memory.bytes());
   }
   return held;
 }
 
-const Allocation& ColumnStore::place(const Column& column, MemoryKind kind, Gpu* gpu) {
-  const Key key{column.identity(), kind};
+MemoryNeeds ColumnStore::bytes() const {
+  MemoryNeeds held;
+  for (const auto& [key, memory] : columns_) add_needs(held, memory.spec(), memory.bytes());
+  return held;
+}
+
+const Allocation& ColumnStore::place(const Column& column, const MemorySpec& spec, Gpu* gpu) {
+  const Key key{column.identity(), spec};
   if (const auto found = columns_.find(key); found != columns_.end()) return found->second;
-  Allocation memory(kind, column.bytes());
-  if (kind != MemoryKind::device) {
+  Allocation memory(spec, column.bytes());
+  if (cpu_can_reach(spec.kind)) {
     column.write_to({memory.data(), memory.bytes()});
   } else if (column.source() != nullptr) {
     upload(column, memory);

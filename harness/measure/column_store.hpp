@@ -5,7 +5,7 @@
 
 #include "harness/measure/gpu.hpp"
 #include "harness/measure/operator.hpp"
-#include "harness/measure/runner.hpp"
+#include "harness/measure/site.hpp"
 #include "harness/memory/allocation.hpp"
 
 namespace opsweep {
@@ -21,15 +21,17 @@ class ColumnStore {
   };
 
   /// Frees what the case does not need, and returns the bytes of what it needs and is here already.
-  MemoryNeeds keep_for(const Case& c, const std::vector<Input>& inputs, Keep keep);
+  MemoryNeeds keep_for(const Case& c, const std::vector<Input>& inputs, const Site& site, Keep keep);
 
   /// Fills new memory with the column unless that is already done. `gpu` may be null for host memory.
-  const Allocation& place(const Column& column, MemoryKind kind, Gpu* gpu);
+  const Allocation& place(const Column& column, const MemorySpec& spec, Gpu* gpu);
 
+  /// Of all columns here.
+  [[nodiscard]] MemoryNeeds bytes() const;
   void clear() { columns_.clear(); }
 
  private:
-  using Key = std::pair<Column::Identity, MemoryKind>;
+  using Key = std::pair<Column::Identity, MemorySpec>;
   std::map<Key, Allocation> columns_;
 };
 

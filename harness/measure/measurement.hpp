@@ -11,18 +11,19 @@ namespace opsweep {
 class Measurement {
  public:
   /// `gpu` is null for a CPU variant.
-  Measurement(const Case& c, const std::vector<Input>& inputs, const Reference& reference,
+  Measurement(const Case& c, const std::vector<Input>& inputs, const Reference& reference, const Site& site,
               ColumnStore& columns, CacheFlush& cache, Gpu* gpu);
 
   /// Verifies, times and verifies again. Throws CaseFailure on a wrong result.
   void take(Outcome& outcome);
 
  private:
-  std::map<std::string, Run::PlacedInput> place(const std::vector<Input>& inputs, ColumnStore& columns);
+  void place(const Input& input, const Site& site, ColumnStore& columns);
   void restore_starting_state();
   std::vector<std::pair<std::string, double>> run_once();
   void warm_up();
   Answers verify(std::string_view when) const;
+  [[nodiscard]] Details details() const;
 
   const Case& case_;
   const Reference& reference_;
@@ -30,7 +31,10 @@ class Measurement {
   Gpu* gpu_;
   Workspace workspace_;
   std::unique_ptr<Workload> workload_;
-  std::vector<const Allocation*> inputs_;
+  TransferTimes transfers_;
+  std::map<std::string, Run::PlacedInput> inputs_;
+  std::vector<const Allocation*> buffers_;
+  bool moves_chunks_ = false;
   Timeline timeline_;
   Run run_;
 };

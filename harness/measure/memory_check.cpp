@@ -15,8 +15,8 @@ double gib(u64 bytes) { return static_cast<double>(bytes) / (1 << 30); }
 }  // namespace
 
 MemoryNeeds needs_while_timed(const Case& c, const std::vector<Input>& inputs, const Catalogue& catalogue,
-                              const GpuLimits& limits) {
-  Workspace counting(c, inputs, limits);
+                              const Site& site) {
+  Workspace counting(c, inputs, site);
   static_cast<void>(c.description().implementation->prepare(c, catalogue, counting));
   return counting.needs();
 }
@@ -30,15 +30,24 @@ u64 needs_of_reference(const Case& c, const std::vector<Input>& inputs) {
 MemoryNeeds memory_needs(const Case& c) {
   const Operator& implementation = *c.description().implementation;
   const std::vector<Input> inputs = implementation.inputs(c);
+  const Site site = Site{}.limited_by(c);
   MemoryNeeds needs;
   try {
-    needs = needs_while_timed(c, inputs, implementation.planned_catalogue(c), {});
+    needs = needs_while_timed(c, inputs, implementation.planned_catalogue(c), site);
   } catch (const Unsupported&) {
     // Refusing is a result of running, not of planning.
-    needs = Workspace(c, inputs, GpuLimits{}).needs();
+    needs = Workspace(c, inputs, site).needs();
   }
   needs.host = std::max(needs.host, needs_of_reference(c, inputs));
   return needs;
+}
+
+void check_device_memory_limit(const Case& c, const MemoryNeeds& needs) {
+  const auto limit = c.optional_integer("device_memory_limit");
+  if (const u64 on_gpu = needs.device + needs.unified; limit && on_gpu > static_cast<u64>(*limit)) {
+    throw OutOfMemory(
+        fmt::format("needs {} bytes of GPU memory, and device_memory_limit is {}", on_gpu, *limit));
+  }
 }
 
 std::optional<std::string> shortage(const MemoryNeeds& needs, const FreeMemory& free) {

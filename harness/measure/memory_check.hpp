@@ -4,11 +4,9 @@
 #include <string>
 
 #include "harness/measure/operator.hpp"
-#include "harness/measure/runner.hpp"
+#include "harness/measure/site.hpp"
 
 namespace opsweep {
-
-struct GpuLimits;
 
 struct FreeMemory {
   u64 device = 0;
@@ -17,10 +15,13 @@ struct FreeMemory {
 
 /// What a case holds while it is timed. Throws what the variant throws if it refuses the case.
 MemoryNeeds needs_while_timed(const Case& c, const std::vector<Input>& inputs, const Catalogue& catalogue,
-                              const GpuLimits& limits);
+                              const Site& site);
 
 /// The host memory that making the reference takes. It is given back before the inputs are placed.
 u64 needs_of_reference(const Case& c, const std::vector<Input>& inputs);
+
+/// Throws OutOfMemory if `needs` passes the case's `device_memory_limit`.
+void check_device_memory_limit(const Case& c, const MemoryNeeds& needs);
 
 /// Why `needs` cannot be had, if so. Unified memory counts on both sides, as it starts on the host and
 /// must never be oversubscribed on the GPU.

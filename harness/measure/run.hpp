@@ -9,6 +9,7 @@
 
 #include "harness/measure/timeline.hpp"
 #include "harness/memory/feed.hpp"
+#include "harness/results/outcome.hpp"
 
 namespace opsweep {
 
@@ -16,12 +17,13 @@ namespace opsweep {
 class Run {
  public:
   struct PlacedInput {
+    FeedShape shape;
     std::vector<PlacedColumn> columns;
     std::unique_ptr<Feed> feed;  ///< Null for a CPU variant.
   };
 
-  Run(const Stream* stream, Timeline& timeline, std::map<std::string, PlacedInput> inputs)
-      : stream_(stream), timeline_(timeline), inputs_(std::move(inputs)) {}
+  Run(const Stream* stream, Timeline& timeline, const std::map<std::string, PlacedInput>& inputs)
+      : stream_(stream), timeline_(timeline), inputs_(inputs) {}
 
   /// Where a GPU variant queues its work.
   [[nodiscard]] const Stream& stream() const { return *stream_; }
@@ -29,31 +31,33 @@ class Run {
   /// Work queued from here on counts as the phase `name`, a string literal.
   void phase(std::string_view name) { timeline_.begin_phase(name); }
 
-  void for_each_chunk(const std::string& role, const std::function<void(const Chunk&)>& consume) {
+  void for_each_chunk(const std::string& role, const Feed::Consume& consume) {
     inputs_.at(role).feed->for_each_chunk(*stream_, consume);
   }
 
   /// Needs `Workspace::whole_input`. The chunk stays valid for the rest of the run.
-  Chunk whole_input(const std::string& role) {
-    Chunk whole;
-    for_each_chunk(role, [&](const Chunk& chunk) {
-      if (chunk.first_row != 0) throw std::logic_error("the input was not asked for whole: " + role);
-      whole = chunk;
-    });
-    return whole;
-  }
+  Chunk whole_input(const std::string& role);
 
-  /// For a CPU variant.
+  /// Has the GPU and `threads` CPU threads draw morsels of an input from one queue. One of the threads
+  /// drives the GPU. `on_cpu(first_row, rows)` must not throw. Needs `Workspace::host_input`.
+  void share_input(const std::string& role, int threads, const Feed::Consume& on_gpu,
+                   const std::function<void(u64, u64)>& on_cpu);
+
+  /// For a CPU variant, or after `Workspace::host_input`.
   template <class T>
   [[nodiscard]] std::span<const T> host_column(const std::string& role, std::size_t index) const {
     const Allocation& memory = *inputs_.at(role).columns.at(index).memory;
     return {reinterpret_cast<const T*>(memory.data()), memory.bytes() / sizeof(T)};
   }
 
+  /// What the last run observed, for the `detail.NAME` columns.
+  Details details;
+
  private:
   const Stream* stream_;
   Timeline& timeline_;
-  std::map<std::string, PlacedInput> inputs_;
+  const std::map<std::string, PlacedInput>& inputs_;
+  std::vector<Event> morsels_done_;
 };
 
 }  // namespace opsweep

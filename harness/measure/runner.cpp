@@ -7,7 +7,7 @@
 
 #include "harness/measure/measurement.hpp"
 #include "harness/measure/memory_check.hpp"
-#include "harness/memory/host_pages.hpp"
+#include "harness/memory/host_room.hpp"
 
 namespace opsweep {
 namespace {
@@ -35,15 +35,6 @@ Question question_of(const Case& c, const std::vector<Input>& inputs) {
   return question;
 }
 
-void check_placements(const Case& c, const Device& device) {
-  for (const auto& [role, placement] : c.placements()) {
-    if (placement.memory == MemoryKind::unified && !device.faults_in_unified_memory) {
-      throw Unsupported(
-          fmt::format("{} needs a GPU and driver that migrate pages on demand", placement.name));
-    }
-  }
-}
-
 }  // namespace
 
 struct Runner::State {
@@ -54,15 +45,29 @@ struct Runner::State {
     return &*gpu;
   }
 
+  /// The memory that the case could have, if the columns that it does not use were freed.
+  Site site_for(const Case& c, const std::vector<Input>& inputs, const Gpu* used) {
+    // For modules and the driver's own needs.
+    constexpr u64 kDriverBytes = 256 << 20;
+    Site site{.numa = numa_policy_for(c, used != nullptr ? &used->device : nullptr)};
+    if (used == nullptr) return site;
+    site.gpu = used->device.limits;
+    columns.keep_for(c, inputs, site, ColumnStore::Keep::other_placements_too);
+    const u64 usable = Device::free_bytes() + columns.bytes().device;
+    site.device_budget = usable - std::min(usable, kDriverBytes + cache.gpu_bytes_to_come(site.gpu));
+    return site.limited_by(c);
+  }
+
   /// Frees kept data as needed, or throws OutOfMemory.
-  void make_room(const Case& c, const std::vector<Input>& inputs, MemoryNeeds needs) {
+  void make_room(const Case& c, const std::vector<Input>& inputs, const Site& site, MemoryNeeds needs) {
+    check_device_memory_limit(c, needs);
     if (c.word("cache") == "cold") {
-      needs.host += c.runs_on_cpu() ? cache.host_bytes_to_come() : 0;
-      needs.device += c.runs_on_cpu() ? 0 : cache.gpu_bytes_to_come(gpu->device.limits);
+      needs.host += c.uses_cpu() ? cache.host_bytes_to_come() : 0;
+      needs.device += c.runs_on_cpu() ? 0 : cache.gpu_bytes_to_come(site.gpu);
     }
     std::optional<std::string> lack;
     for (const auto keep : {ColumnStore::Keep::other_placements_too, ColumnStore::Keep::only_as_placed}) {
-      const MemoryNeeds held = columns.keep_for(c, inputs, keep);
+      const MemoryNeeds held = columns.keep_for(c, inputs, site, keep);
       // Kept unified columns get no credit on the GPU, as their pages may be on the host.
       lack = shortage(needs, {.device = c.runs_on_cpu() ? 0 : Device::free_bytes() + held.device,
                               .host = available_host_bytes() + held.host + held.pinned + held.unified});
@@ -71,13 +76,13 @@ struct Runner::State {
     throw OutOfMemory(*lack);
   }
 
-  const Reference& reference_for(const Case& c, const std::vector<Input>& inputs, const GpuLimits& limits) {
+  const Reference& reference_for(const Case& c, const std::vector<Input>& inputs, const Site& site) {
     Question asked = question_of(c, inputs);
     if (asked == question) return reference;
     // Refuse what clearly cannot fit before spending minutes on its reference.
-    MemoryNeeds least = Workspace(c, inputs, limits).needs();
+    MemoryNeeds least = Workspace(c, inputs, site).needs();
     least.host = std::max(least.host, needs_of_reference(c, inputs));
-    make_room(c, inputs, least);
+    make_room(c, inputs, site, least);
     reference = asked.implementation->reference(c);
     question = std::move(asked);
     return reference;
@@ -86,20 +91,21 @@ struct Runner::State {
   void run(const Case& c, const std::function<void()>& on_data_ready, Outcome& outcome) {
     const std::vector<Input> inputs = c.description().implementation->inputs(c);
     for (const Input& input : inputs) {
-      outcome.input_rows += input.table.front().rows();
-      for (const Column& column : input.table) outcome.input_bytes += column.bytes();
+      outcome.input_rows += input.table.front().rows() * c.count("reuse");
+      for (const Column& column : input.table) outcome.input_bytes += column.bytes() * c.count("reuse");
     }
     Gpu* used = gpu_for(c);
-    const GpuLimits limits = used != nullptr ? used->device.limits : GpuLimits{};
-    const Reference& expected = reference_for(c, inputs, limits);
+    const Site site = site_for(c, inputs, used);
+    const Reference& expected = reference_for(c, inputs, site);
+    const NearNode near(site.numa);
     try {
-      make_room(c, inputs, needs_while_timed(c, inputs, expected.catalogue, limits));
+      make_room(c, inputs, site, needs_while_timed(c, inputs, expected.catalogue, site));
     } catch (const OutOfMemory& error) {
       if (expected.catalogue.output_rows == 0) throw;
       throw OutOfMemory(
           fmt::format("{}; the output needs {} rows", error.what(), expected.catalogue.output_rows));
     }
-    Measurement measurement(c, inputs, expected, columns, cache, used);
+    Measurement measurement(c, inputs, expected, site, columns, cache, used);
     if (on_data_ready) on_data_ready();
     measurement.take(outcome);
   }

@@ -1,76 +1,95 @@
 #include "harness/measure/workspace.hpp"
 
+#include <fmt/core.h>
 #include <omp.h>
 
 #include <algorithm>
 #include <cstring>
 
+#include "harness/measure/feed_shapes.hpp"
 #include "harness/memory/copy.hpp"
+#include "harness/memory/hybrid_range.hpp"
 
 namespace opsweep {
 namespace {
 
-// Large enough that the gaps between copies cost about 1% of a PCIe 5 link.
-constexpr u64 kDefaultChunkBytes = 32 << 20;
 constexpr u8 kPoison = 0xa5;
 // Beyond any machine, and far enough from 2^64 that sums of requests cannot wrap.
 constexpr u64 kMostCountedBytes = u64{1} << 58;
-
-FeedShape shape_of(const Case& c, const Input& input) {
-  FeedShape shape{.placement = c.placement(input.role), .rows = input.table.front().rows()};
-  for (const Column& column : input.table) shape.row_bytes += column.value_bytes();
-  shape.chunk_rows = shape.rows;
-  if (shape.placement.chunked()) {
-    const u64 fitting = c.optional_integer("chunk_bytes").value_or(kDefaultChunkBytes) / shape.row_bytes;
-    shape.chunk_rows =
-        std::min(shape.rows, std::max(fitting - fitting % kChunkRowMultiple, kChunkRowMultiple));
-  }
-  return shape;
-}
+// What a hybrid buffer leaves of the budget, for the counters that a variant asks for after it.
+constexpr u64 kCounterBytes = 64 << 10;
 
 }  // namespace
 
-u64& needs_of(MemoryNeeds& needs, MemoryKind kind) {
-  constexpr u64 MemoryNeeds::* kFields[] = {&MemoryNeeds::host, &MemoryNeeds::pinned, &MemoryNeeds::unified,
-                                            &MemoryNeeds::device};
-  return needs.*kFields[static_cast<int>(kind)];
+Workspace::Workspace(const Case& c, const std::vector<Input>& inputs, const Site& site)
+    : case_(c), site_(site) {
+  for (const Input& input : inputs) {
+    feeds_.emplace(input.role, feed_shape_for(c, input, site.device_budget));
+    for (const Column& column : input.table)
+      add_needs(requested_, site.memory_for(c, input.role, column), column.bytes());
+  }
+  // Keeping an input for its reuse leaves the operator at least half of what is left.
+  for (auto& [role, shape] : feeds_) {
+    shape.stays =
+        c.integer("reuse") > 1 && !c.uses_cpu() && shape.rows * shape.row_bytes <= device_bytes_left() / 2;
+  }
 }
 
-int cpu_threads(const Case& c) {
-  return static_cast<int>(c.optional_integer("threads").value_or(omp_get_max_threads()));
-}
-
-Workspace::Workspace(const Case& c, const std::vector<Input>& inputs, const GpuLimits& limits)
-    : case_(c), limits_(limits) {
-  for (const Input& input : inputs) feeds_.emplace(input.role, shape_of(c, input));
-}
-
-Workspace::Workspace(const Case& c, const std::vector<Input>& inputs, Gpu* gpu)
-    : Workspace(c, inputs, gpu != nullptr ? gpu->device.limits : GpuLimits{}) {
+Workspace::Workspace(const Case& c, const std::vector<Input>& inputs, const Site& site, Gpu* gpu)
+    : Workspace(c, inputs, site) {
   gpu_ = gpu;
   allocates_ = true;
 }
 
-int Workspace::threads() const { return cpu_threads(case_); }
+int Workspace::threads() const {
+  return static_cast<int>(case_.optional_integer("threads").value_or(omp_get_max_threads()));
+}
+
+u64 Workspace::device_bytes_left() const {
+  const MemoryNeeds held = needs();
+  return site_.device_budget - std::min(site_.device_budget, held.device + held.unified);
+}
 
 const FeedShape& Workspace::whole_input(const std::string& role) {
   FeedShape& shape = feeds_.at(role);
   shape.chunk_rows = shape.rows;
+  shape.stays = true;
   return shape;
 }
 
-std::byte* Workspace::take_bytes(MemoryKind kind, u64 count, u64 item_bytes, bool is_scratch) {
+const FeedShape& Workspace::host_input(const std::string& role) {
+  const FeedShape& shape = feeds_.at(role);
+  if (!is_in_host_pages(shape.placement.memory)) {
+    throw Unsupported(fmt::format("{} reads {} with the CPU too; place it in pinned or host memory",
+                                  case_.variant(), role));
+  }
+  return shape;
+}
+
+void Workspace::cpu_input(const std::string& role) {
+  host_input(role);
+  feeds_.at(role).placement = placements::cpu;
+}
+
+std::byte* Workspace::take_bytes(const Placement& placement, u64 count, u64 item_bytes, bool is_scratch) {
   const u64 bytes = std::min(count, kMostCountedBytes / item_bytes) * item_bytes;
-  needs_of(requested_, kind) += bytes;
+  MemorySpec spec = site_.memory_for(case_, placement);
+  if (spec.kind == MemoryKind::hybrid) {
+    const auto share = case_.optional_real("device_share");
+    const u64 room = device_bytes_left() - std::min(device_bytes_left(), kCounterBytes);
+    spec.device_bytes = hybrid_device_bytes(bytes, share.value_or(1));
+    if (!share) spec.device_bytes = std::min(spec.device_bytes, room - room % kHybridGranule);
+  }
+  add_needs(requested_, spec, bytes);
   if (is_scratch) requested_.scratch += bytes;
-  return allocates_ ? allocations_.emplace_back(kind, bytes).data() : nullptr;
+  return allocates_ ? allocations_.emplace_back(spec, bytes).data() : nullptr;
 }
 
 MemoryNeeds Workspace::needs() const {
   MemoryNeeds needs = requested_;
   for (const auto& [role, shape] : feeds_) {
-    needs_of(needs, shape.placement.memory) += shape.rows * shape.row_bytes;
-    needs.device += shape.landing_bytes();
+    needs.device += shape.landing_rows() * shape.row_bytes;
+    needs.pinned += shape.staging_rows() * shape.row_bytes;
   }
   return needs;
 }

@@ -9,7 +9,7 @@
 #include "harness/cuda/error.hpp"
 #include "harness/measure/gpu.hpp"
 #include "harness/measure/operator.hpp"
-#include "harness/measure/runner.hpp"
+#include "harness/measure/site.hpp"
 #include "harness/memory/feed.hpp"
 
 namespace opsweep {
@@ -19,31 +19,55 @@ namespace opsweep {
 class Workspace {
  public:
   /// Counts requests and answers them with nulls.
-  Workspace(const Case& c, const std::vector<Input>& inputs, const GpuLimits& limits);
+  Workspace(const Case& c, const std::vector<Input>& inputs, const Site& site);
   /// Allocates. `gpu` is null for a CPU variant.
-  Workspace(const Case& c, const std::vector<Input>& inputs, Gpu* gpu);
+  Workspace(const Case& c, const std::vector<Input>& inputs, const Site& site, Gpu* gpu);
 
-  [[nodiscard]] const GpuLimits& gpu() const { return limits_; }
-  /// How many threads a CPU variant is to use.
+  [[nodiscard]] const GpuLimits& gpu() const { return site_.gpu; }
+  /// How many CPU threads a variant is to use.
   [[nodiscard]] int threads() const;
+  /// The GPU memory that is left of the case's budget.
+  [[nodiscard]] u64 device_bytes_left() const;
+  /// Whether the case has `role` in plain GPU memory.
+  [[nodiscard]] bool is_on_device(const std::string& role) const {
+    return case_.placement(role) == placements::device;
+  }
+
   [[nodiscard]] const FeedShape& input(const std::string& role) const { return feeds_.at(role); }
   /// Has the input arrive as one chunk, for `Run::whole_input`.
   const FeedShape& whole_input(const std::string& role);
+  /// For an input that CPU threads read too. Throws Unsupported unless it is in host or pinned memory.
+  const FeedShape& host_input(const std::string& role);
+
+  /// As `host_input`, for one that the CPU alone reads, so that nothing need move it.
+  void cpu_input(const std::string& role);
 
   /// Memory where the case places `role`.
   template <class T>
   LaunchableSpan<T> allocate(const std::string& role, u64 count) {
-    return LaunchableSpan<T>::from_raw(take<T>(case_.placement(role).memory, count, role != "output"), count);
+    return LaunchableSpan<T>::from_raw(take<T>(case_.placement(role), count, role != "output"), count);
   }
   /// For counters and totals, which stay on the device whatever the placements.
   template <class T>
   LaunchableSpan<T> allocate_on_device(u64 count) {
-    return LaunchableSpan<T>::from_raw(take<T>(MemoryKind::device, count, true), count);
+    return LaunchableSpan<T>::from_raw(take<T>(placements::device, count, true), count);
   }
   template <class T>
   std::span<T> allocate_on_host(const std::string& role, u64 count) {
-    T* data = take<T>(MemoryKind::host, count, role != "output");
+    T* data = take<T>(placements::cpu, count, role != "output");
     return {data, data != nullptr ? count : 0};
+  }
+
+  /// Pinned memory, as the GPU and as the CPU see it.
+  template <class T>
+  struct Spill {
+    LaunchableSpan<T> for_gpu;
+    std::span<T> for_cpu;
+  };
+  template <class T>
+  Spill<T> allocate_spill(u64 count) {
+    T* data = take<T>(placements::pinned_direct, count, true);
+    return {LaunchableSpan<T>::from_raw(data, count), {data, data != nullptr ? count : 0}};
   }
 
   template <class Arguments>
@@ -58,7 +82,7 @@ class Workspace {
   // The rest is the harness's.
 
   [[nodiscard]] const Details& details() const { return details_; }
-  /// Inputs, landing buffers and everything requested so far.
+  /// Inputs, transfer buffers and everything requested so far.
   [[nodiscard]] MemoryNeeds needs() const;
   /// Overwrites every buffer, so that a variant cannot pass on what an earlier run left.
   void poison();
@@ -66,13 +90,13 @@ class Workspace {
 
  private:
   template <class T>
-  T* take(MemoryKind kind, u64 count, bool is_scratch) {
-    return reinterpret_cast<T*>(take_bytes(kind, count, sizeof(T), is_scratch));
+  T* take(const Placement& placement, u64 count, bool is_scratch) {
+    return reinterpret_cast<T*>(take_bytes(placement, count, sizeof(T), is_scratch));
   }
-  std::byte* take_bytes(MemoryKind kind, u64 count, u64 item_bytes, bool is_scratch);
+  std::byte* take_bytes(const Placement& placement, u64 count, u64 item_bytes, bool is_scratch);
 
   const Case& case_;
-  GpuLimits limits_;
+  Site site_;
   Gpu* gpu_ = nullptr;
   bool allocates_ = false;
   std::map<std::string, FeedShape> feeds_;
@@ -80,10 +104,5 @@ class Workspace {
   std::deque<Allocation> allocations_;
   Details details_;
 };
-
-/// The field of `needs` that counts memory of `kind`.
-u64& needs_of(MemoryNeeds& needs, MemoryKind kind);
-
-int cpu_threads(const Case& c);
 
 }  // namespace opsweep

@@ -5,64 +5,80 @@
 #include "harness/cuda/device.hpp"
 #include "harness/cuda/error.hpp"
 #include "harness/memory/host_pages.hpp"
+#include "harness/memory/hybrid_range.hpp"
 
 namespace opsweep {
 namespace {
+
+#if CUDART_VERSION >= 13000
+cudaMemLocation location_of(Side side) {
+  return {side == Side::gpu ? cudaMemLocationTypeDevice : cudaMemLocationTypeHost, 0};
+}
+#else
+int location_of(Side side) { return side == Side::gpu ? 0 : cudaCpuDeviceId; }
+#endif
 
 std::string attempt_to_allocate(MemoryKind kind, std::uint64_t bytes) {
   return fmt::format("allocate {} bytes of {} memory", bytes, name_of(kind));
 }
 
-// Registering our own huge pages is several times faster than cudaHostAlloc.
-void* allocate_pinned(std::uint64_t bytes) {
-  void* data = map_host_pages(bytes);
-  const cudaError_t status = cudaHostRegister(data, bytes, cudaHostRegisterMapped);
-  if (status != cudaSuccess) unmap_host_pages(data, bytes);
-  check(status, attempt_to_allocate(MemoryKind::pinned, bytes));
-  return data;
+// Registering our own pages lets the user choose them, and is several times faster than cudaHostAlloc.
+std::shared_ptr<void> allocate_pinned(const MemorySpec& spec, std::uint64_t bytes) {
+  const auto pages = map_host_pages(bytes, spec.pages, spec.numa);
+  check(cudaHostRegister(pages.get(), bytes, cudaHostRegisterMapped), attempt_to_allocate(spec.kind, bytes));
+  return {pages.get(), [pages](void* data) { cudaHostUnregister(data); }};
 }
 
-void* allocate(MemoryKind kind, std::uint64_t bytes) {
-  if (bytes == 0) return nullptr;
-  if (kind == MemoryKind::host) return map_host_pages(bytes);
-  if (kind == MemoryKind::pinned) return allocate_pinned(bytes);
-  if (kind == MemoryKind::unified && bytes > Device::free_bytes()) {
-    throw OutOfMemory(fmt::format("will not {}: the GPU has less free", attempt_to_allocate(kind, bytes)));
+std::shared_ptr<void> allocate_unified(const MemorySpec& spec, std::uint64_t bytes) {
+  if (bytes > Device::free_bytes()) {
+    throw OutOfMemory(
+        fmt::format("will not {}: the GPU has less free", attempt_to_allocate(spec.kind, bytes)));
   }
   void* data = nullptr;
-  check(kind == MemoryKind::device ? cudaMalloc(&data, bytes) : cudaMallocManaged(&data, bytes),
-        attempt_to_allocate(kind, bytes));
-  return data;
+  check(cudaMallocManaged(&data, bytes), attempt_to_allocate(spec.kind, bytes));
+  std::shared_ptr<void> owner(data, cudaFree);
+  if (spec.access == Access::mapped) {
+    check(cudaMemAdvise(data, bytes, cudaMemAdviseSetPreferredLocation, location_of(Side::host)),
+          "keep unified pages on the host");
+    check(cudaMemAdvise(data, bytes, cudaMemAdviseSetAccessedBy, location_of(Side::gpu)),
+          "map unified pages for the GPU");
+  }
+  return owner;
+}
+
+std::shared_ptr<void> allocate(const MemorySpec& spec, std::uint64_t bytes) {
+  if (bytes == 0) return nullptr;
+  if (spec.kind == MemoryKind::host) return map_host_pages(bytes, spec.pages, spec.numa);
+  if (spec.kind == MemoryKind::pinned) return allocate_pinned(spec, bytes);
+  if (spec.kind == MemoryKind::unified) return allocate_unified(spec, bytes);
+  if (spec.kind == MemoryKind::hybrid) return map_hybrid_range(bytes, spec.device_bytes, spec.numa.node);
+  void* data = nullptr;
+  check(cudaMalloc(&data, bytes), attempt_to_allocate(spec.kind, bytes));
+  return {data, cudaFree};
 }
 
 }  // namespace
 
 std::string_view name_of(MemoryKind kind) {
-  constexpr std::string_view kNames[] = {"host", "pinned", "unified", "device"};
+  constexpr std::string_view kNames[] = {"host", "pinned", "unified", "device", "hybrid"};
   return kNames[static_cast<int>(kind)];
 }
 
-Allocation::Allocation(MemoryKind kind, std::uint64_t bytes)
-    : data_(static_cast<std::byte*>(allocate(kind, bytes)), {kind, bytes}) {}
+Allocation::Allocation(const MemorySpec& spec, std::uint64_t bytes)
+    : spec_(spec), bytes_(bytes), data_(allocate(spec, bytes)) {}
 
-void Allocation::Release::operator()(std::byte* data) const {
-  if (kind == MemoryKind::pinned) cudaHostUnregister(data);
-  if (kind == MemoryKind::host || kind == MemoryKind::pinned) {
-    unmap_host_pages(data, bytes);
-  } else {
-    cudaFree(data);
-  }
+void Allocation::restore(const Stream& stream) const {
+  if (kind() != MemoryKind::unified) return;
+  prefetch(stream, data(), bytes(), spec_.access == Access::resident ? Side::gpu : Side::host);
 }
 
-void Allocation::send_to_host(const Stream& stream) const {
-  if (kind() != MemoryKind::unified || bytes() == 0) return;
+void prefetch(const Stream& stream, const void* data, std::uint64_t bytes, Side target) {
+  if (bytes == 0) return;
 #if CUDART_VERSION >= 13000
-  const cudaError_t status =
-      cudaMemPrefetchAsync(data(), bytes(), {cudaMemLocationTypeHost, 0}, 0, stream.get());
+  check(cudaMemPrefetchAsync(data, bytes, location_of(target), 0, stream.get()), "move unified pages");
 #else
-  const cudaError_t status = cudaMemPrefetchAsync(data(), bytes(), cudaCpuDeviceId, stream.get());
+  check(cudaMemPrefetchAsync(data, bytes, location_of(target), stream.get()), "move unified pages");
 #endif
-  check(status, "move unified pages to the host");
 }
 
 }  // namespace opsweep

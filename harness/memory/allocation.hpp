@@ -7,30 +7,56 @@
 
 #include "harness/cuda/stream.hpp"
 #include "harness/experiment/placement.hpp"
+#include "harness/memory/numa.hpp"
 
 namespace opsweep {
 
 std::string_view name_of(MemoryKind kind);
 
-/// Owns untyped memory of one kind, aligned to at least 256 bytes. Host memory needs no CUDA.
+/// A kind of memory, with the options that kind has.
+struct MemorySpec {
+  MemorySpec(MemoryKind memory) : kind(memory) {}
+
+  MemoryKind kind;
+  Pages pages = Pages::by_default;   ///< Host and pinned.
+  NumaPolicy numa;                   ///< Host, pinned and hybrid.
+  Access access = Access::in_place;  ///< Unified.
+  std::uint64_t device_bytes = 0;    ///< Hybrid; a multiple of kHybridGranule.
+
+  auto operator<=>(const MemorySpec&) const = default;
+};
+
+/// Owns untyped memory, aligned to at least 256 bytes. Host memory needs no CUDA.
 class Allocation {
  public:
-  Allocation(MemoryKind kind, std::uint64_t bytes);
+  Allocation(const MemorySpec& spec, std::uint64_t bytes);
+  Allocation(Allocation&&) = default;
+  Allocation& operator=(Allocation&&) = default;
 
-  [[nodiscard]] MemoryKind kind() const { return data_.get_deleter().kind; }
-  [[nodiscard]] std::uint64_t bytes() const { return data_ ? data_.get_deleter().bytes : 0; }
-  [[nodiscard]] std::byte* data() const { return data_.get(); }
+  [[nodiscard]] const MemorySpec& spec() const { return spec_; }
+  [[nodiscard]] MemoryKind kind() const { return spec_.kind; }
+  [[nodiscard]] std::uint64_t bytes() const { return data_ ? bytes_ : 0; }
+  [[nodiscard]] std::byte* data() const { return static_cast<std::byte*>(data_.get()); }
 
-  /// Moves unified pages to the host. Other kinds of memory stay where they are.
-  void send_to_host(const Stream& stream) const;
+  /// Moves unified pages to where their placement starts them. Other memory stays where it is.
+  void restore(const Stream& stream) const;
 
  private:
-  struct Release {
-    MemoryKind kind;
-    std::uint64_t bytes;
-    void operator()(std::byte* data) const;
-  };
-  std::unique_ptr<std::byte, Release> data_;
+  MemorySpec spec_;
+  std::uint64_t bytes_;
+  std::shared_ptr<void> data_;  ///< Never shared; it carries each kind's way of being freed.
 };
+
+constexpr bool cpu_can_reach(MemoryKind kind) {
+  return kind != MemoryKind::device && kind != MemoryKind::hybrid;
+}
+constexpr bool is_in_host_pages(MemoryKind kind) {
+  return kind == MemoryKind::host || kind == MemoryKind::pinned;
+}
+
+enum class Side : bool { host, gpu };
+
+/// Queues the migration of a range of unified memory.
+void prefetch(const Stream& stream, const void* data, std::uint64_t bytes, Side target);
 
 }  // namespace opsweep

@@ -19,7 +19,7 @@ class Buffer {
 
  public:
   /// The items start with no particular value.
-  Buffer(MemoryKind kind, u64 size) : allocation_(kind, bytes_for(size)) {}
+  Buffer(const MemorySpec& memory, u64 size) : allocation_(memory, bytes_for(size)) {}
 
   [[nodiscard]] MemoryKind kind() const { return allocation_.kind(); }
   [[nodiscard]] u64 size() const { return allocation_.bytes() / sizeof(T); }
@@ -53,16 +53,16 @@ class Buffer {
 
   /// Throws for pageable host memory, which a kernel would fault on.
   [[nodiscard]] LaunchableSpan<T> launchable() {
-    return LaunchableSpan<T>::from_raw(data_unless(MemoryKind::host, "a kernel"), size());
+    return LaunchableSpan<T>::from_raw(data_if(kind() != MemoryKind::host, "a kernel"), size());
   }
   [[nodiscard]] LaunchableSpan<const T> launchable() const {
-    return LaunchableSpan<const T>::from_raw(data_unless(MemoryKind::host, "a kernel"), size());
+    return LaunchableSpan<const T>::from_raw(data_if(kind() != MemoryKind::host, "a kernel"), size());
   }
 
-  /// Throws for device memory.
-  [[nodiscard]] std::span<T> on_host() { return {data_unless(MemoryKind::device, "the CPU"), size()}; }
+  /// Throws for device and hybrid memory.
+  [[nodiscard]] std::span<T> on_host() { return {data_if(cpu_can_reach(kind()), "the CPU"), size()}; }
   [[nodiscard]] std::span<const T> on_host() const {
-    return {data_unless(MemoryKind::device, "the CPU"), size()};
+    return {data_if(cpu_can_reach(kind()), "the CPU"), size()};
   }
 
  private:
@@ -72,8 +72,8 @@ class Buffer {
     return size * sizeof(T);
   }
 
-  [[nodiscard]] T* data_unless(MemoryKind out_of_reach, const std::string& reader) const {
-    if (kind() == out_of_reach) {
+  [[nodiscard]] T* data_if(bool within_reach, const std::string& reader) const {
+    if (!within_reach) {
       throw std::invalid_argument(reader + " cannot reach " + std::string(name_of(kind())) +
                                   " memory; copy it, or use pinned or unified memory");
     }

@@ -9,8 +9,6 @@
 namespace opsweep {
 namespace {
 
-bool is_on_host(MemoryKind kind) { return kind == MemoryKind::host || kind == MemoryKind::pinned; }
-
 void check_bounds(u64 first, u64 count, u64 items) {
   if (first > items || count > items - first) {
     throw std::out_of_range(fmt::format("cannot copy {} items at {} in a buffer of {}", count, first, items));
@@ -25,7 +23,7 @@ void copy_ranges(Region<std::byte> target, Region<const std::byte> source, u64 i
     check_bounds(range.source, range.count, source.items);
     check_bounds(range.target, range.count, target.items);
   }
-  const bool by_cpu = is_on_host(target.kind) && is_on_host(source.kind);
+  const bool by_cpu = is_in_host_pages(target.kind) && is_in_host_pages(source.kind);
   for (const CopyRange& range : ranges) {
     if (range.count == 0) continue;
     std::byte* to = target.data + range.target * item_bytes;
@@ -42,7 +40,7 @@ void copy_ranges(Region<std::byte> target, Region<const std::byte> source, u64 i
 
 void clear_bytes(Region<std::byte> target) {
   if (target.items == 0) return;
-  if (is_on_host(target.kind)) {
+  if (is_in_host_pages(target.kind)) {
     std::memset(target.data, 0, target.items);
     return;
   }

@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
-#include <algorithm>
-#include <filesystem>
+#include <bit>
 #include <fstream>
-#include <limits>
+#include <map>
 #include <sstream>
 
 #include "harness/cuda/error.hpp"
@@ -15,64 +15,88 @@
 namespace opsweep {
 namespace {
 
-constexpr u64 kSmallPage = 4096;
-constexpr u64 kHugePage = 2 << 20;
+constexpr u64 k2MiB = 2 << 20;
+constexpr u64 k1GiB = 1 << 30;
 
-/// The number after `name` in a file of "name number" lines; 0 if there is none.
-u64 named_number(const std::filesystem::path& file, std::string_view name) {
-  std::ifstream lines(file);
-  for (std::string line; std::getline(lines, line);) {
-    std::string word;
-    u64 number = 0;
-    if (std::istringstream(line) >> word >> number && word == name) return number;
-  }
-  return 0;
+std::shared_ptr<void> map(u64 length, int flags) {
+  void* data = mmap(nullptr, length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | flags, -1, 0);
+  if (data == MAP_FAILED) return nullptr;
+  return {data, [length](void* mapping) { munmap(mapping, length); }};
 }
 
-/// The least room under the version 2 memory limits on this process's group and those above it.
-u64 room_in_control_group() {
-  u64 room = std::numeric_limits<u64>::max();
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    if (!line.starts_with("0::")) continue;
-    std::filesystem::path folder = "/sys/fs";
-    for (const auto& part : std::filesystem::path("cgroup" + line.substr(3))) {
-      folder /= part;
-      u64 limit = 0;
-      if (!(std::ifstream(folder / "memory.max") >> limit)) continue;
-      // The group's page cache gives way when we allocate; its anonymous memory does not.
-      room = std::min(room, limit - std::min(limit, named_number(folder / "memory.stat", "anon")));
-    }
-  }
-  return room;
+std::shared_ptr<void> map_reserved(u64 length, u64 page) {
+  auto mapping = map(length, MAP_HUGETLB | std::countr_zero(page) << MAP_HUGE_SHIFT);
+  if (mapping) return mapping;
+  throw Unsupported(
+      fmt::format("{} free huge pages of {} MiB are needed; have them reserved in "
+                  "/sys/kernel/mm/hugepages/hugepages-{}kB/nr_hugepages, or use transparent_huge",
+                  length / page, page >> 20, page >> 10));
+}
+
+/// Only an aligned range gets transparent huge pages. The slack around it is never touched, and keeps the
+/// kernel from merging it with a neighbour in its accounts.
+std::shared_ptr<void> map_advised(u64 length, u64 page, int advice) {
+  const auto mapping = map(length + 2 * page, 0);
+  if (!mapping) throw OutOfMemory(fmt::format("cannot allocate {} bytes of host memory", length));
+  char* data =
+      static_cast<char*>(mapping.get()) + page - reinterpret_cast<std::uintptr_t>(mapping.get()) % page;
+  madvise(data, length, advice);
+  return {mapping, data};
 }
 
 }  // namespace
 
-void* map_host_pages(u64 bytes) {
-  const u64 length = round_up(bytes, kSmallPage);
-  const u64 slack = bytes >= kHugePage ? kHugePage : 0;
-  void* mapping = mmap(nullptr, length + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (mapping == MAP_FAILED) throw OutOfMemory(fmt::format("cannot allocate {} bytes of host memory", bytes));
+std::shared_ptr<void> map_host_pages(u64 bytes, Pages pages, const NumaPolicy& numa) {
+  const u64 small_page = sysconf(_SC_PAGESIZE);
+  const bool small = pages == Pages::small || (pages == Pages::by_default && bytes < k2MiB);
+  const bool reserved = pages == Pages::huge_2m || pages == Pages::huge_1g;
+  const u64 page = small ? small_page : pages == Pages::huge_1g ? k1GiB : k2MiB;
+  const u64 length = round_up(bytes, page);
+  auto mapping = reserved ? map_reserved(length, page)
+                          : map_advised(length, page, small ? MADV_NOHUGEPAGE : MADV_HUGEPAGE);
+  apply_numa_policy(mapping.get(), length, numa);
 
-  auto* data = static_cast<char*>(mapping);
-  if (slack != 0) {
-    // Only an aligned range can get huge pages.
-    const u64 skipped = -reinterpret_cast<std::uintptr_t>(mapping) % kHugePage;
-    data += skipped;
-    if (skipped != 0) munmap(mapping, skipped);
-    munmap(data + length, slack - skipped);
-    madvise(data, length, MADV_HUGEPAGE);
+  // Touching a reserved page that the chosen node lacks would kill the process.
+  if (reserved && madvise(mapping.get(), length, MADV_POPULATE_WRITE) != 0 && errno != EINVAL) {
+    throw Unsupported(
+        "the NUMA node has too few free huge pages; reserve more there, or use transparent_huge");
   }
-#pragma omp parallel for schedule(static) if (slack != 0)
-  for (u64 offset = 0; offset < length; offset += kSmallPage) data[offset] = 0;
-  return data;
+  auto* data = static_cast<char*>(mapping.get());
+#pragma omp parallel for schedule(static) if (length > k2MiB)
+  for (u64 offset = 0; offset < length; offset += small_page) data[offset] = 0;
+
+  if (pages == Pages::transparent_huge && pages_of(data) == "small") {
+    throw Unsupported(
+        "the system gave no transparent huge pages; have "
+        "/sys/kernel/mm/transparent_hugepage/enabled set to madvise, or free some memory");
+  }
+  return mapping;
 }
 
-void unmap_host_pages(void* data, u64 bytes) { munmap(data, bytes); }
-
-u64 available_host_bytes() {
-  return std::min(named_number("/proc/meminfo", "MemAvailable:") * 1024, room_in_control_group());
+std::string pages_of(const void* data) {
+  const auto address = reinterpret_cast<std::uintptr_t>(data);
+  std::ifstream smaps("/proc/self/smaps");
+  std::map<std::string, u64> kib;
+  bool inside = false;
+  for (std::string line; std::getline(smaps, line);) {
+    std::istringstream words(line);
+    std::string first;
+    words >> first;
+    if (first.ends_with(':')) {
+      if (inside) words >> kib[first];
+      continue;
+    }
+    if (inside) break;
+    // A mapping's first line starts with its range, as BEGIN-END.
+    inside = std::stoull(first, nullptr, 16) <= address &&
+             address < std::stoull(first.substr(first.find('-') + 1), nullptr, 16);
+  }
+  if (!kib.contains("Size:")) return "unknown";
+  if (kib["KernelPageSize:"] == k1GiB >> 10) return "huge_1g";
+  if (kib["KernelPageSize:"] == k2MiB >> 10) return "huge_2m";
+  if (kib["AnonHugePages:"] == 0) return "small";
+  const u64 percent = 100 * kib["AnonHugePages:"] / kib["Size:"];
+  return percent == 100 ? "transparent_huge" : fmt::format("transparent_huge {}%", percent);
 }
 
 }  // namespace opsweep

@@ -1,15 +1,20 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <string>
+
+#include "harness/experiment/placement.hpp"
+#include "harness/memory/numa.hpp"
 
 namespace opsweep {
 
-/// Zeroed pages, huge where the system gives them on request. They are already faulted in, so that no
-/// timed region pays for that. Throws OutOfMemory.
-void* map_host_pages(std::uint64_t bytes);
-void unmap_host_pages(void* data, std::uint64_t bytes);
+/// Zeroed pages that are already faulted in, so that no timed region pays for that. Throws OutOfMemory, or
+/// Unsupported with the remedy if the pages or the node cannot be had.
+std::shared_ptr<void> map_host_pages(std::uint64_t bytes, Pages pages, const NumaPolicy& numa);
 
-/// What this process can still take without swapping or passing its control group's limit.
-std::uint64_t available_host_bytes();
+/// The pages that back an address, named as in the setting `pages`. A mix of small and transparent huge
+/// pages gives the share of the latter, as "transparent_huge 60%".
+std::string pages_of(const void* data);
 
 }  // namespace opsweep

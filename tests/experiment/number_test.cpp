@@ -1,11 +1,10 @@
 #include "harness/experiment/number.hpp"
 
 #include <gtest/gtest.h>
-#include <rapidcheck.h>
-#include <rapidcheck/detail/TestListenerAdapter.h>
 
 #include "harness/experiment/nearest_word.hpp"
 #include "tests/experiment/sample_experiments.hpp"
+#include "tests/support/property.hpp"
 
 namespace opsweep::samples {
 namespace {
@@ -18,17 +17,6 @@ std::string value_of(const std::string& key, const std::string& text) {
 
 std::string refusal_of(const std::string& key, const std::string& text) {
   return refusal(one("filter", {key + ": " + text}));
-}
-
-template <typename Property>
-void expect_property(const Property& property) {
-  rc::detail::TestParams seeded;
-  seeded.seed = 1;
-  rc::detail::TestListenerAdapter quiet;
-  const rc::detail::TestResult result =
-      rc::detail::checkTestable(property, rc::detail::TestMetadata{}, seeded, quiet,
-                                std::unordered_map<std::string, rc::detail::Reproduce>{});
-  EXPECT_TRUE(result.is<rc::detail::SuccessResult>()) << result;
 }
 
 TEST(Numbers, EverySpellingOfAnIntegerIsExact) {

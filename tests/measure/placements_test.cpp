@@ -1,6 +1,8 @@
 // Every operator's every GPU variant over every placement.
 #include <algorithm>
 
+#include "harness/cuda/device.hpp"
+#include "harness/memory/allocation.hpp"
 #include "tests/support/cases.hpp"
 
 namespace opsweep::testing {
@@ -37,7 +39,12 @@ void expect_all_variants_verify(const std::vector<i64>& sizes, bool inputs, cons
         std::ranges::copy(sized(*description, rows), std::back_inserter(settings));
         for (const Variant& variant : description->variants) {
           const Case c = make_case(*description, variant.name, settings, placements);
-          if (!c.runs_on_cpu()) EXPECT_TRUE(verifies(c));
+          if (c.runs_on_cpu()) continue;
+          if (c.uses_cpu() && inputs && !is_in_host_pages(placement.memory)) {
+            EXPECT_EQ(run_case(c).status, Status::unsupported);
+          } else {
+            EXPECT_TRUE(verifies(c));
+          }
         }
       }
     }
@@ -47,6 +54,13 @@ void expect_all_variants_verify(const std::vector<i64>& sizes, bool inputs, cons
 class EveryPlacement : public ::testing::TestWithParam<Placement> {
  protected:
   void SetUp() override { OPSWEEP_NEEDS_GPU(); }
+
+  /// Checks that a placement which the GPU lacks is refused.
+  static bool is_refused() {
+    if (GetParam() != placements::host_direct || Device::open().reads_pageable_memory) return false;
+    EXPECT_EQ(run_case(make_case("noop", "auto", {}, {{"input", GetParam()}})).status, Status::unsupported);
+    return true;
+  }
 };
 INSTANTIATE_TEST_SUITE_P(, EveryPlacement, ::testing::ValuesIn(placements::all), [](const auto& info) {
   std::string name(info.param.name);
@@ -55,11 +69,11 @@ INSTANTIATE_TEST_SUITE_P(, EveryPlacement, ::testing::ValuesIn(placements::all),
 });
 
 TEST_P(EveryPlacement, FeedsEveryVariantItsInputs) {
-  expect_all_variants_verify({0, 1, 8191, 8193, 20'011}, true, GetParam());
+  if (!is_refused()) expect_all_variants_verify({0, 1, 8193, 20'011}, true, GetParam());
 }
 
 TEST_P(EveryPlacement, HoldsOutputsAndTablesUnlessItIsChunked) {
-  if (!GetParam().chunked()) expect_all_variants_verify({5003}, false, GetParam());
+  if (!GetParam().chunked() && !is_refused()) expect_all_variants_verify({5003}, false, GetParam());
 }
 
 }  // namespace

@@ -9,7 +9,8 @@ namespace {
 
 using ::testing::ElementsAre;
 
-constexpr std::array kKinds{MemoryKind::host, MemoryKind::pinned, MemoryKind::unified, MemoryKind::device};
+constexpr std::array kKinds{MemoryKind::host, MemoryKind::pinned, MemoryKind::unified, MemoryKind::device,
+                            MemoryKind::hybrid};
 
 class EveryMemory : public ::testing::TestWithParam<MemoryKind> {
  protected:
@@ -70,7 +71,7 @@ TEST_P(EveryMemory, GivesViewsOnlyToWhoCanReachIt) {
   } else {
     EXPECT_THAT(download(buffer.launchable().subspan(1)), ElementsAre(2, 3));
   }
-  if (GetParam() == MemoryKind::device) {
+  if (!cpu_can_reach(GetParam())) {
     EXPECT_THROW(static_cast<void>(buffer.on_host()), std::invalid_argument);
   } else {
     EXPECT_EQ(buffer.on_host()[2], 3);
@@ -82,7 +83,7 @@ TEST(UnifiedMemory, CanBeSentBackToTheHost) {
   const Allocation memory(MemoryKind::unified, 1 << 20);
   const Stream stream;
   fill_bytes(stream, memory.data(), memory.bytes(), 1);
-  memory.send_to_host(stream);
+  memory.restore(stream);
   stream.synchronize();
   int location = 0;
   ASSERT_EQ(cudaMemRangeGetAttribute(&location, sizeof location, cudaMemRangeAttributeLastPrefetchLocation,

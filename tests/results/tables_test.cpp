@@ -1,6 +1,5 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
-#include <rapidcheck.h>
 
 #include <algorithm>
 #include <numeric>
@@ -8,6 +7,7 @@
 
 #include "harness/results/csv.hpp"
 #include "harness/results/statistics.hpp"
+#include "tests/support/property.hpp"
 
 namespace opsweep {
 namespace {
@@ -46,13 +46,13 @@ TEST(Statistics, FewSamplesGetTheirWholeRange) {
 }
 
 TEST(Statistics, TheIntervalHoldsTheMedianAndLiesWithinTheSamples) {
-  EXPECT_TRUE(rc::check([] {
+  expect_property([] {
     const auto whole = *rc::gen::nonEmpty<std::vector<unsigned>>();
     const SampleStatistics s = statistics_of({whole.begin(), whole.end()});
     RC_ASSERT(s.min == std::ranges::min(whole));
     RC_ASSERT(std::ranges::is_sorted(std::vector<double>{s.min, s.ci_low, s.median, s.ci_high}));
     RC_ASSERT(s.ci_high <= std::ranges::max(whole));
-  }));
+  });
 }
 
 TEST(Csv, TextThatCouldBeAFormulaIsGuardedAndNumbersAreNot) {

@@ -58,6 +58,9 @@ Case make_case(const Description& description, const std::string& variant, const
   Case c(description, variant);
   c.set("repetitions", i64{2}).set("cache", "warm");
   for (const auto& [name, value] : settings) c.set(name, value);
+  for (const Role& role : description.roles) {
+    if (role.is_input && c.uses_cpu()) c.place(role.name, placements::pinned_direct);
+  }
   for (const auto& [role, placement] : placements) c.place(role, placement);
   return c.resolve();
 }

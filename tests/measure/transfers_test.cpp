@@ -1,0 +1,93 @@
+#include <gmock/gmock.h>
+
+#include <algorithm>
+
+#include "tests/support/cases.hpp"
+
+namespace opsweep::testing {
+namespace {
+
+using ::testing::HasSubstr;
+
+Outcome scan(const std::string& variant, Placement placement, Settings settings) {
+  settings.emplace_back("rows", i64{3'000'001});
+  return run_case(make_case("scan", variant, settings, {{"input", placement}}));
+}
+
+TEST(Pipelines, AreRightForAnyStreamsAndShowTransferAndCompute) {
+  OPSWEEP_NEEDS_GPU();
+  for (const Placement& placement : placements::all) {
+    if (!placement.chunked()) continue;
+    for (const i64 streams : {1, 5}) {
+      const Outcome outcome =
+          scan("auto", placement,
+               {{"streams", streams}, {"chunk_bytes", i64{700'000}}, {"staging_threads", i64{3}}});
+      ASSERT_EQ(outcome.status, Status::ok) << placement.name << ": " << outcome.message;
+      for (const char* name : {"transfer", "compute"}) {
+        const auto phase = std::ranges::find(outcome.phases, name, &PhaseTimes::phase);
+        ASSERT_NE(phase, outcome.phases.end());
+        EXPECT_GT(phase->ms[0], 0);
+        EXPECT_LE(phase->ms[0], outcome.phases[0].ms[0]);
+      }
+    }
+  }
+}
+
+TEST(Reuse, CopiesOnceIfTheInputFitsAndCountsEveryRun) {
+  OPSWEEP_NEEDS_GPU();
+  for (const auto& [limit, copies] : {std::pair<i64, std::string>{64 << 20, "1"}, {4 << 20, "3"}}) {
+    const Outcome outcome =
+        scan("auto", placements::pinned_copy, {{"reuse", i64{3}}, {"device_memory_limit", limit}});
+    ASSERT_EQ(outcome.status, Status::ok) << outcome.message;
+    EXPECT_EQ(outcome.details.at("copies_of_input"), copies);
+    EXPECT_EQ(outcome.input_rows, 9'000'003);
+  }
+}
+
+TEST(Hybrid, SplitsAColumnAtTheNearestGranule) {
+  OPSWEEP_NEEDS_GPU();
+  for (const auto& [share, obtained] : {std::pair{0.0, "0.000"}, {0.5, "0.524"}, {1.0, "1.000"}}) {
+    const Outcome outcome = scan("auto", placements::hybrid, {{"device_share", share}});
+    ASSERT_EQ(outcome.status, Status::ok) << outcome.message;
+    EXPECT_EQ(outcome.details.at("device_share"), obtained);
+  }
+}
+
+TEST(HostMemory, RecordsThePagesThatItGot) {
+  EXPECT_EQ(scan("cpu", placements::cpu, {{"pages", "small"}}).details.at("pages"), "small");
+  // Whether a machine has huge pages to give is not ours to decide, but they must never be replaced.
+  for (const char* pages : {"transparent_huge", "huge_2m"}) {
+    const Outcome outcome = scan("cpu", placements::cpu, {{"pages", pages}});
+    if (outcome.status == Status::ok) {
+      EXPECT_THAT(outcome.details.at("pages"), ::testing::StartsWith(pages));
+    } else {
+      EXPECT_EQ(outcome.status, Status::unsupported);
+      EXPECT_THAT(outcome.message, HasSubstr("/sys/kernel/mm/"));
+    }
+  }
+}
+
+TEST(HostMemory, RefusesANodeThatIsNotThere) {
+  const Outcome outcome = scan("cpu", placements::cpu, {{"numa_node", i64{1023}}});
+  EXPECT_EQ(outcome.status, Status::unsupported);
+  EXPECT_THAT(outcome.message, HasSubstr("numa_node"));
+}
+
+TEST(HostMemory, GivesTheNodeThatItGaveByDefaultOnRequestToo) {
+  const std::string nodes = scan("cpu", placements::cpu, {}).details.at("numa_node");
+  const Outcome outcome =
+      scan("cpu", placements::cpu, {{"numa_node", i64{nodes == "unknown" ? 0 : std::stoi(nodes)}}});
+  if (nodes == "unknown") {
+    EXPECT_EQ(outcome.status, Status::unsupported);
+  } else {
+    EXPECT_EQ(outcome.details.at("numa_node"), std::to_string(std::stoi(nodes)));
+  }
+}
+
+TEST(UnifiedMemory, RefusesChosenPages) {
+  OPSWEEP_NEEDS_GPU();
+  EXPECT_EQ(scan("auto", placements::unified_demand, {{"pages", "small"}}).status, Status::unsupported);
+}
+
+}  // namespace
+}  // namespace opsweep::testing
