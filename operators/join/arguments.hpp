@@ -21,7 +21,8 @@ struct BuildArguments {
   u64 first_row;
 };
 
-constexpr u32 kProbeRowsPerThread = 2;
+template <class T>
+constexpr u32 kProbeRowsPerThread = 16 / sizeof(Row<T>);
 
 template <class Table>
 struct ProbeArguments {

@@ -8,18 +8,16 @@ namespace opsweep {
 
 /// What the CPU variants share: their output, and probing into it.
 template <class T>
-class CpuJoin : public Workload {
+class CpuJoin : public JoinWorkload {
  public:
   explicit CpuJoin(const JoinJob& job)
-      : writes_rows_(job.writes_rows()),
-        expected_rows_(job.catalogue.output_rows),
-        totals_(job.workspace.allocate_on_host<Totals>("output", 1)) {
+      : JoinWorkload(job), totals_(job.workspace.allocate_on_host<Totals>("output", 1)) {
     for (auto& column : columns_) column = job.workspace.allocate_on_host<T>("output", job.output_rows());
   }
 
-  [[nodiscard]] Result observe() const final {
-    if (!writes_rows_) return {answers_of(totals_.front())};
-    return observe_rows(totals_.front().matches, expected_rows_, columns_[0], columns_[1], columns_[2]);
+  [[nodiscard]] JoinSummary summarise() const final {
+    if (!writes_rows()) return {totals_.front()};
+    return summarise_rows(totals_.front().matches, columns_[0], columns_[1], columns_[2]);
   }
 
  protected:
@@ -29,7 +27,7 @@ class CpuJoin : public Workload {
   template <class Table, class GetRow>
   void probe(const Table& table, RowRange range, GetRow row) {
     if constexpr (std::is_same_v<typename Table::Match, T>) {
-      if (writes_rows_) return probe_for_rows(table, range, row);
+      if (writes_rows()) return probe_for_rows(table, range, row);
     }
     Totals totals;
     for_each_match(table, range, row,
@@ -82,8 +80,6 @@ class CpuJoin : public Workload {
     flush();
   }
 
-  bool writes_rows_;
-  u64 expected_rows_;
   std::span<Totals> totals_;
   std::array<std::span<T>, 3> columns_;
 };

@@ -14,6 +14,9 @@ std::unique_ptr<Workload> make_join(const JoinJob& job) {
       {"perfect", make_perfect_join<T>},
       {"radix", make_radix_join<T>},
       {"sort_merge", make_sort_merge_join<T>},
+      {"spilling", make_spilling_join<T>},
+      {"host_partitioned", make_host_partitioned_join<T>},
+      {"cooperative", make_cooperative_join<T>},
       {"cpu", make_cpu_join<T>},
       {"cpu_radix", make_cpu_radix_join<T>}};
   if (job.settings.variant() != "auto") return makers.at(job.settings.variant())(job);

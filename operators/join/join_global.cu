@@ -14,7 +14,7 @@ __device__ void build(const BuildArguments<Table>& arguments) {
 template <template <class> class Sink, class Table>
 __device__ void probe(const ProbeArguments<Table>& arguments) {
   Sink<typename Table::Key> sink(arguments.output);
-  for_each_batch_of_block<kProbeRowsPerThread>(
+  for_each_batch_of_block<kProbeRowsPerThread<typename Table::Key>>(
       arguments.rows, [&](const auto& batch) { probe_batch(arguments.table, batch, sink); });
   sink.finish();
 }

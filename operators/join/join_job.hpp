@@ -26,11 +26,8 @@ struct JoinJob {
     const u64 span = static_cast<u64>(catalogue.max_key) - static_cast<u64>(catalogue.min_key);
     return build_rows() == 0 || (catalogue.unique_keys && span == build_rows() - 1);
   }
-  /// Slots for `keys` keys at the case's load factor, one of them sure to stay empty.
-  [[nodiscard]] u64 slots_for(u64 keys) const {
-    return static_cast<u64>(static_cast<double>(keys) / settings.optional_real("load_factor").value_or(0.5)) +
-           1;
-  }
+  /// The slots of one open table, of which one is sure to stay empty.
+  [[nodiscard]] u64 slots(u64 slot_bytes) const;
 };
 
 template <class T>
@@ -47,6 +44,12 @@ template <class T>
 std::unique_ptr<Workload> make_cpu_join(const JoinJob& job);
 template <class T>
 std::unique_ptr<Workload> make_cpu_radix_join(const JoinJob& job);
+template <class T>
+std::unique_ptr<Workload> make_spilling_join(const JoinJob& job);
+template <class T>
+std::unique_ptr<Workload> make_host_partitioned_join(const JoinJob& job);
+template <class T>
+std::unique_ptr<Workload> make_cooperative_join(const JoinJob& job);
 
 /// The variant that `auto` stands for.
 template <class T>

@@ -10,52 +10,73 @@
 
 namespace opsweep {
 
-/// The answers and the checksum of the first `rows` rows in three output columns.
-template <class Span>
-Result observe_rows(u64 rows, u64 expected_rows, Span keys, Span build_payloads, Span probe_payloads) {
-  if (rows > keys.size()) {
-    const auto message = fmt::format("the output needs {} rows, but has room for {}", rows, keys.size());
-    throw CaseFailure(rows == expected_rows ? Status::out_of_memory : Status::wrong_result, message);
+/// What an output holds, or a part of it.
+struct JoinSummary {
+  Totals totals;
+  Checksum checksum{};
+
+  void operator+=(const JoinSummary& other) {
+    totals += other.totals;
+    checksum += other.checksum;
   }
-  struct Summary {
-    Totals totals;
-    Checksum checksum;
-    void operator+=(const Summary& other) {
-      totals += other.totals;
-      checksum += other.checksum;
-    }
-  };
-  const auto [totals, checksum] = sum_over_pieces<Summary>(rows, [&](u64 first, u64 count) {
+};
+
+/// Of the first `rows` rows in three output columns; only the count if they had no room.
+template <class Span>
+JoinSummary summarise_rows(u64 rows, Span keys, Span build_payloads, Span probe_payloads) {
+  if (rows > keys.size()) return {{.matches = rows}};
+  return sum_over_pieces<JoinSummary>(rows, [&](u64 first, u64 count) {
     const auto key = read_piece(keys, first, count);
     const auto build = read_piece(build_payloads, first, count);
     const auto probe = read_piece(probe_payloads, first, count);
-    Summary piece;
+    JoinSummary piece;
     for (u64 i = 0; i < count; ++i) {
       piece.totals += product(build[i], probe[i]);
       piece.checksum.add_row({key[i], build[i], probe[i]});
     }
     return piece;
   });
-  return {answers_of(totals), checksum};
 }
+
+class JoinWorkload : public Workload {
+ public:
+  explicit JoinWorkload(const JoinJob& job)
+      : writes_rows_(job.writes_rows()), room_(job.output_rows()), needed_(job.catalogue.output_rows) {}
+
+  [[nodiscard]] virtual JoinSummary summarise() const = 0;
+
+  [[nodiscard]] Result observe() const final {
+    const auto [totals, checksum] = summarise();
+    if (writes_rows_ && totals.matches > room_ && totals.matches == needed_) {
+      throw OutOfMemory(fmt::format("the output needs {} rows, but has room for {}", totals.matches, room_));
+    }
+    return {answers_of(totals), checksum};
+  }
+
+ protected:
+  [[nodiscard]] bool writes_rows() const { return writes_rows_; }
+
+ private:
+  bool writes_rows_;
+  u64 room_;
+  u64 needed_;
+};
 
 /// What the GPU variants share: their output.
 template <class T>
-class GpuJoin : public Workload {
+class GpuJoin : public JoinWorkload {
  public:
   explicit GpuJoin(const JoinJob& job)
-      : writes_rows_(job.writes_rows()),
-        expected_rows_(job.catalogue.output_rows),
+      : JoinWorkload(job),
         output_{job.workspace.allocate_on_device<Totals>(1).data(),
                 job.workspace.allocate<T>("output", job.output_rows()),
                 job.workspace.allocate<T>("output", job.output_rows()),
                 job.workspace.allocate<T>("output", job.output_rows())} {}
 
-  [[nodiscard]] Result observe() const final {
+  [[nodiscard]] JoinSummary summarise() const final {
     const Totals totals = download(LaunchableSpan(output_.totals, 1)).front();
-    if (!writes_rows_) return {answers_of(totals)};
-    return observe_rows(totals.matches, expected_rows_, output_.keys, output_.build_payloads,
-                        output_.probe_payloads);
+    if (!writes_rows()) return {totals};
+    return summarise_rows(totals.matches, output_.keys, output_.build_payloads, output_.probe_payloads);
   }
 
  protected:
@@ -63,8 +84,6 @@ class GpuJoin : public Workload {
   [[nodiscard]] const JoinOutput<T>& output() const { return output_; }
 
  private:
-  bool writes_rows_;
-  u64 expected_rows_;
   JoinOutput<T> output_;
 };
 

@@ -35,7 +35,7 @@ class Join : public VariantTest {
 };
 INSTANTIATE_TEST_SUITE_P(, Join,
                          ::testing::Values("auto", "linear_probing", "shared_memory", "radix", "sort_merge",
-                                           "cpu", "cpu_radix"),
+                                           "spilling", "host_partitioned", "cooperative", "cpu", "cpu_radix"),
                          variant_name);
 
 TEST_P(Join, TakesEveryValueAsAKey) {

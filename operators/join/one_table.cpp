@@ -1,83 +1,45 @@
-// The joins through one table in global memory: linear_probing and perfect.
-#include <algorithm>
+// The joins through one table: linear_probing, perfect, cpu and cooperative.
+#include "operators/join/one_table.hpp"
 
-#include "operators/join/join_result.hpp"
-#include "operators/partition/partitioner.hpp"
+#include "operators/join/one_cpu_table.hpp"
 
 namespace opsweep {
 namespace {
 
-/// The address for a table's own use: tables are plain structs that the CPU variants share.
-template <class T>
-T* address_of(LaunchableSpan<T> memory) {
-  return static_cast<T*>(memory.data().address());
-}
-
+/// The GPU and the CPU each build a table, and share out the probe side.
 template <class Table>
-class OneTableJoin final : public GpuJoin<typename Table::Key> {
-  using T = typename Table::Key;
-
+class CooperativeJoin final : public JoinWorkload {
  public:
-  OneTableJoin(const JoinJob& job, Table table, LaunchableSpan<std::byte> to_clear)
-      : GpuJoin<T>(job),
-        table_(table),
-        to_clear_(to_clear),
-        block_(job.settings.optional_integer("block").value_or(256)),
-        grid_(job.settings.optional_integer("grid")),
-        most_blocks_(job.workspace.gpu().multiprocessors * job.workspace.gpu().threads_per_multiprocessor *
-                     4 / block_),
-        build_(job.workspace.kernel<BuildArguments<Table>>(
-            "join_global", entry_for<T>(std::string("build_") + Table::kName))),
-        probe_(job.workspace.kernel<ProbeArguments<Table>>(
-            "join_global", entry_for<T>(job.output_name() + "_" + Table::kName))) {}
+  explicit CooperativeJoin(const JoinJob& job)
+      : JoinWorkload(job), threads_(job.workspace.threads()), on_gpu_(job), on_cpu_(job) {}
 
   void run(Run& run) override {
     run.phase("build");
-    this->clear_output(run);
-    fill(run.stream(), to_clear_, 0);
-    run.for_each_chunk("build", [&](const Chunk& chunk) {
-      build_.launch(run.stream(), shape_for(chunk.rows), {table_, rows_of<T>(chunk), chunk.first_row});
-    });
+    on_gpu_.build(run);
+    on_cpu_.build(run);
     run.phase("probe");
-    run.for_each_chunk("probe", [&](const Chunk& chunk) {
-      probe_.launch(run.stream(), shape_for(chunk.rows / kProbeRowsPerThread),
-                    {table_, rows_of<T>(chunk), this->output()});
-    });
+    run.share_input(
+        "probe", threads_, [&](const Chunk& chunk) { on_gpu_.probe(run, chunk); },
+        [&](u64 first, u64 rows) { on_cpu_.probe_morsel(run, {first, first + rows}); });
+  }
+
+  [[nodiscard]] JoinSummary summarise() const override {
+    JoinSummary both = on_gpu_.summarise();
+    both += on_cpu_.summarise();
+    return both;
   }
 
  private:
-  [[nodiscard]] LaunchShape shape_for(u64 threads) const {
-    return {
-        static_cast<u32>(grid_.value_or(std::clamp<u64>(ceil_div<u64>(threads, block_), 1, most_blocks_))),
-        block_};
-  }
-
-  Table table_;
-  LaunchableSpan<std::byte> to_clear_;
-  u32 block_;
-  std::optional<i64> grid_;
-  u32 most_blocks_;
-  Kernel<BuildArguments<Table>> build_;
-  Kernel<ProbeArguments<Table>> probe_;
+  int threads_;
+  OneTableJoin<Table> on_gpu_;
+  OneTableCpuJoin<Table> on_cpu_;
 };
-
-template <class Table>
-std::unique_ptr<Workload> make_open_join(const JoinJob& job) {
-  const u64 size = job.slots_for(job.build_rows());
-  const auto slots = job.workspace.allocate<typename Table::Slot>("table", size + 1);
-  Table table{{address_of(slots), size}};
-  if constexpr (requires { table.links; }) {
-    table.links = address_of(job.workspace.allocate<typename Table::Link>("table", job.build_rows()));
-  }
-  return std::make_unique<OneTableJoin<Table>>(job, table, slots.template cast<std::byte>());
-}
 
 }  // namespace
 
 template <class T>
 std::unique_ptr<Workload> make_linear_probing_join(const JoinJob& job) {
-  if (job.catalogue.unique_keys) return make_open_join<UniqueTable<T>>(job);
-  return job.folds() ? make_open_join<FoldedTable<T>>(job) : make_open_join<ListTable<T>>(job);
+  return make_with_open_table<OneTableJoin, T>(job);
 }
 
 template <class T>
@@ -89,14 +51,28 @@ std::unique_ptr<Workload> make_perfect_join(const JoinJob& job) {
         fmt::format("perfect needs dense build keys, and these {} are sparse: they span {} to {}",
                     job.build_rows(), keys.min_key, keys.max_key));
   }
-  const PerfectTable<T> table{address_of(job.workspace.allocate<T>("table", job.build_rows())),
-                              job.build_rows(), static_cast<T>(keys.min_key)};
-  return std::make_unique<OneTableJoin<PerfectTable<T>>>(job, table, LaunchableSpan<std::byte>());
+  return std::make_unique<OneTableJoin<PerfectTable<T>>>(job);
+}
+
+template <class T>
+std::unique_ptr<Workload> make_cpu_join(const JoinJob& job) {
+  return make_with_open_table<OneTableCpuJoin, T>(job);
+}
+
+template <class T>
+std::unique_ptr<Workload> make_cooperative_join(const JoinJob& job) {
+  job.workspace.host_input("build");
+  job.workspace.host_input("probe");
+  return make_with_open_table<CooperativeJoin, T>(job);
 }
 
 template std::unique_ptr<Workload> make_linear_probing_join<i32>(const JoinJob&);
 template std::unique_ptr<Workload> make_linear_probing_join<i64>(const JoinJob&);
 template std::unique_ptr<Workload> make_perfect_join<i32>(const JoinJob&);
 template std::unique_ptr<Workload> make_perfect_join<i64>(const JoinJob&);
+template std::unique_ptr<Workload> make_cpu_join<i32>(const JoinJob&);
+template std::unique_ptr<Workload> make_cpu_join<i64>(const JoinJob&);
+template std::unique_ptr<Workload> make_cooperative_join<i32>(const JoinJob&);
+template std::unique_ptr<Workload> make_cooperative_join<i64>(const JoinJob&);
 
 }  // namespace opsweep

@@ -31,7 +31,10 @@ struct Member {
   u64 next;  ///< A row's number from 1, or 0.
 };
 
-u64 groups_for(u64 build_rows) { return build_rows + build_rows / 2 + 1; }
+/// A sparse index is quicker to search, where memory allows it.
+u64 groups_for(u64 build_rows) {
+  return build_rows + std::max(build_rows / 2, std::min<u64>(3 * build_rows, 1 << 25)) + 1;
+}
 
 class BuildIndex {
  public:
@@ -44,7 +47,9 @@ class BuildIndex {
   template <class Visit>
   void for_each(const std::vector<i64>& keys, Visit visit) const {
     for (std::size_t i = 0; i < keys.size(); ++i) {
-      if (i + 16 < keys.size()) __builtin_prefetch(&groups[first_place(keys[i + 16])]);
+      const Group* ahead = &groups[first_place(keys[std::min(i + 16, keys.size() - 1)])];
+      __builtin_prefetch(ahead);
+      __builtin_prefetch(reinterpret_cast<const char*>(ahead) + 64);
       visit(i);
     }
   }

@@ -108,9 +108,7 @@ class RadixJoin final : public GpuJoin<T> {
 
 template <class T>
 std::unique_ptr<Workload> make_shared_memory_join(const JoinJob& job) {
-  // Each round reads the whole probe side again. Past a few, any other variant is better.
-  constexpr u64 kMostRounds = 8;
-  const u64 most_rows = kMostRounds * plan_shared_join<T>(job, 0).rows_per_round;
+  const u64 most_rows = kMostSharedRounds * plan_shared_join<T>(job, 0).rows_per_round;
   if (job.build_rows() > most_rows) {
     throw Unsupported(fmt::format("shared_memory takes at most {} build rows here; use radix", most_rows));
   }
@@ -125,9 +123,8 @@ std::unique_ptr<Workload> make_radix_join(const JoinJob& job) {
   const u32 widest = widest_pass<T>(knobs, gpu);
   // With fewer partitions than this, a warp's rows contend for the same counters and nothing is gained.
   constexpr u32 kLeastBits = 5;
-  u32 bits = std::max(kLeastBits, radix_bits_to_fit<T>(job, knobs.passes.value_or(2) * widest));
-  // If one pass is a bit short, a second round over the probe side costs less than a second pass.
-  if (bits == widest + 1 && !knobs.passes && job.probe_rows() >= job.build_rows() / 2) bits = widest;
+  const u32 bits = std::max(kLeastBits, radix_bits_to_fit<T>(job, knobs.passes.value_or(2) * widest));
+
   return std::make_unique<RadixJoin<T>>(
       job, plan_partitioning<T>(c.optional_integer("radix_bits").value_or(bits), knobs, gpu));
 }

@@ -6,6 +6,9 @@
 
 namespace opsweep {
 
+/// Each round of shared_memory reads the whole probe side again. Past a few, any other variant is better.
+constexpr u64 kMostSharedRounds = 8;
+
 /// The table in shared memory, and the launch that goes with it.
 struct SharedJoinPlan {
   SharedTableShape table;

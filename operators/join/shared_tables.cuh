@@ -91,7 +91,7 @@ class SharedFoldedTable : public FoldedTable<T> {
 
  public:
   __device__ explicit SharedFoldedTable(const SharedTableShape& shape)
-      : FoldedTable<T>{{shared_memory<Slot>(), shape.capacity - 1, shape.partition_bits}} {}
+      : FoldedTable<T>{{shared_memory<Slot>(), (shape.capacity - 1) & ~1U, shape.partition_bits}} {}
 
   template <class Source>
   __device__ u64 fill(const Source& source, RowRange range) const {

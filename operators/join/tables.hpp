@@ -11,7 +11,8 @@
 
 namespace opsweep {
 
-/// Open addressing with linear probing, one slot a distinct key. All zero bytes is an empty table.
+/// Open addressing, one slot a distinct key. All zero bytes is an empty table. Probing is linear over pairs
+/// of slots, as a slot's twin comes with it in the same sector of memory.
 template <class Slot>
 struct OpenSlots {
   using T = decltype(Slot::key);
@@ -24,7 +25,7 @@ struct OpenSlots {
   /// Key 0 marks an empty slot, so that key itself lives in an extra last slot, marked 1. At least one
   /// other slot must stay empty, to end the search for an absent key.
   Slot* slots;
-  u64 size;                ///< Without the extra slot.
+  u64 size;                ///< Even; without the extra slot.
   u32 used_hash_bits = 0;  ///< The top bits that partitioning has made equal.
 
   /// The key's slot, and whether this call made it so.
@@ -34,7 +35,8 @@ struct OpenSlots {
   };
 
   [[nodiscard]] OPSWEEP_HOST_DEVICE Claim claim(T key) const {
-    for (u64 index = home(key);; index = after(index)) {
+    const u64 first = home(key);
+    for (u64 index = first;; index = after(index, first)) {
       const T found = atomic_replace(&slots[index].key, T{0}, mark(key));
       if (found == 0 || found == mark(key)) return {&slots[index], found == 0};
     }
@@ -47,8 +49,9 @@ struct OpenSlots {
 
   /// Moves the cursor to the key's slot, if it has one.
   OPSWEEP_HOST_DEVICE bool find(T key, Cursor& cursor) const {
+    const u64 first = cursor.index;
     while (cursor.slot.key != mark(key) && cursor.slot.key != 0) {
-      cursor.index = after(cursor.index);
+      cursor.index = after(cursor.index, first);
       cursor.slot = slots[cursor.index];
     }
     return cursor.slot.key != 0;
@@ -60,8 +63,15 @@ struct OpenSlots {
 
  private:
   OPSWEEP_HOST_DEVICE static T mark(T key) { return key == 0 ? 1 : key; }
-  [[nodiscard]] OPSWEEP_HOST_DEVICE u64 after(u64 index) const { return index + 1 == size ? 0 : index + 1; }
+  [[nodiscard]] OPSWEEP_HOST_DEVICE u64 after(u64 index, u64 first) const {
+    const u64 twin = index ^ 1;
+    if (((index ^ first) & 1) == 0) return twin;
+    return twin + 2 < size ? twin + 2 : first & 1;
+  }
 };
+
+/// The least size of an open table that is above `slots`.
+constexpr u64 open_size_above(u64 slots) { return (slots + 2) & ~u64{1}; }
 
 /// For unique build keys: a slot is the row.
 template <class T>

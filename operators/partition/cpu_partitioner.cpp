@@ -31,19 +31,19 @@ void finish_streaming() {
 }  // namespace
 
 template <class T>
-CpuPartitioner<T>::CpuPartitioner(Workspace& workspace, const std::string& role, Radix<T> radix, u64 rows)
+CpuPartitioner<T>::CpuPartitioner(Workspace& workspace, Radix<T> radix)
     : radix_(radix),
       stripes_(workspace.threads()),
       stride_(round_up<u64>(radix.partitions(), 16)),
-      rows_(workspace.allocate_on_host<Row<T>>(role, rows)),
-      offsets_(workspace.allocate_on_host<u64>(role, radix.partitions() + 1)),
+
+      offsets_(workspace.allocate_on_host<u64>("scratch", radix.partitions() + 1)),
       starts_(workspace.allocate_on_host<u64>("scratch", stripes_ * stride_)),
       positions_(workspace.allocate_on_host<u64>("scratch", stripes_ * stride_)),
       lines_(workspace.allocate_on_host<Line>("scratch", stripes_ * stride_)) {}
 
 template <class T>
-RowRange CpuPartitioner<T>::stripe(u64 index) const {
-  return {rows_.size() * index / stripes_, rows_.size() * (index + 1) / stripes_};
+RowRange CpuPartitioner<T>::stripe(u64 index, u64 rows) const {
+  return {rows * index / stripes_, rows * (index + 1) / stripes_};
 }
 
 template <class T>
@@ -53,7 +53,8 @@ void CpuPartitioner<T>::count(std::span<const T> keys) {
     const Radix<T> radix = radix_;
     const auto counts = positions_.subspan(index * stride_, stride_);
     std::ranges::fill(counts, 0);
-    for (const T key : keys.subspan(stripe(index).begin, stripe(index).size())) ++counts[radix(key)];
+    const RowRange mine = stripe(index, keys.size());
+    for (const T key : keys.subspan(mine.begin, mine.size())) ++counts[radix(key)];
   }
   u64 position = 0;
   for (u64 partition = 0; partition < radix_.partitions(); ++partition) {
@@ -67,18 +68,19 @@ void CpuPartitioner<T>::count(std::span<const T> keys) {
 }
 
 template <class T>
-void CpuPartitioner<T>::scatter(std::span<const T> keys, std::span<const T> payloads) {
+void CpuPartitioner<T>::scatter(std::span<const T> keys, std::span<const T> payloads, Row<T>* output) {
 #pragma omp parallel for num_threads(stripes_)
-  for (u64 index = 0; index < stripes_; ++index) scatter_stripe(index, keys, payloads);
+  for (u64 index = 0; index < stripes_; ++index) scatter_stripe(index, keys, payloads, output);
 }
 
 template <class T>
-void CpuPartitioner<T>::scatter_stripe(u64 index, std::span<const T> keys, std::span<const T> payloads) {
+void CpuPartitioner<T>::scatter_stripe(u64 index, std::span<const T> keys, std::span<const T> payloads,
+                                       Row<T>* output) {
   const Radix<T> radix = radix_;
   const u64* starts = &starts_[index * stride_];
   u64* positions = &positions_[index * stride_];
   Line* lines = &lines_[index * stride_];
-  Row<T>* output = rows_.data();
+
   // A line at either end of this stripe's part of a partition is shared with a neighbour.
   const auto write_part = [&](u32 partition, u64 line_begin) {
     for (u64 i = std::max(line_begin, starts[partition]); i < positions[partition]; ++i) {
@@ -86,7 +88,7 @@ void CpuPartitioner<T>::scatter_stripe(u64 index, std::span<const T> keys, std::
     }
   };
 
-  const RowRange mine = stripe(index);
+  const RowRange mine = stripe(index, keys.size());
   for (u64 row = mine.begin; row < mine.end; ++row) {
     const u32 partition = radix(keys[row]);
     const u64 position = positions[partition]++;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <span>
-#include <string>
 
 #include "harness/measure/workspace.hpp"
 #include "operators/partition/rows.hpp"
@@ -12,12 +11,12 @@ namespace opsweep {
 template <class T>
 class CpuPartitioner {
  public:
-  CpuPartitioner(Workspace& workspace, const std::string& role, Radix<T> radix, u64 rows);
+  CpuPartitioner(Workspace& workspace, Radix<T> radix);
 
   void count(std::span<const T> keys);
-  void scatter(std::span<const T> keys, std::span<const T> payloads);
+  /// `output` is aligned to a cache line.
+  void scatter(std::span<const T> keys, std::span<const T> payloads, Row<T>* output);
 
-  [[nodiscard]] std::span<const Row<T>> rows() const { return rows_; }
   /// The rows in earlier partitions, with one more entry for the total.
   [[nodiscard]] std::span<const u64> offsets() const { return offsets_; }
 
@@ -27,13 +26,13 @@ class CpuPartitioner {
     Row<T> rows[kRowsPerLine];
   };
 
-  [[nodiscard]] RowRange stripe(u64 index) const;
-  void scatter_stripe(u64 index, std::span<const T> keys, std::span<const T> payloads);
+  [[nodiscard]] RowRange stripe(u64 index, u64 rows) const;
+  void scatter_stripe(u64 index, std::span<const T> keys, std::span<const T> payloads, Row<T>* output);
 
   Radix<T> radix_;
   u64 stripes_;  ///< One a thread.
   u64 stride_;   ///< Entries a stripe in the arrays below, padded so that threads share no cache line.
-  std::span<Row<T>> rows_;
+
   std::span<u64> offsets_;
   std::span<u64> starts_;
   std::span<u64> positions_;

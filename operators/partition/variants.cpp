@@ -128,23 +128,24 @@ template <class T>
 class CpuPartition final : public Workload {
  public:
   CpuPartition(Radix<T> radix, Workspace& workspace)
-      : partitioner_(workspace, "output", radix, workspace.input("input").rows) {}
+      : partitioner_(workspace, radix),
+        rows_(workspace.allocate_on_host<Row<T>>("output", workspace.input("input").rows)) {}
 
   void run(Run& run) override {
     run.phase("histogram");
     partitioner_.count(run.host_column<T>("input", 0));
     run.phase("scatter");
-    partitioner_.scatter(run.host_column<T>("input", 0), run.host_column<T>("input", 1));
+    partitioner_.scatter(run.host_column<T>("input", 0), run.host_column<T>("input", 1), rows_.data());
   }
 
   [[nodiscard]] Result observe() const override {
-    return observe_partitions(partitioner_.offsets(), partitioner_.rows().size(), [&](u64 first, u64 count) {
-      return read_piece(partitioner_.rows(), first, count);
-    });
+    return observe_partitions(partitioner_.offsets(), rows_.size(),
+                              [&](u64 first, u64 count) { return read_piece(rows_, first, count); });
   }
 
  private:
   CpuPartitioner<T> partitioner_;
+  std::span<Row<T>> rows_;
 };
 
 template <class T>

@@ -1,0 +1,146 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+
+#include "operators/join/join_result.hpp"
+#include "operators/join/spill_rounds.hpp"
+#include "operators/join/table_memory.hpp"
+#include "operators/partition/partitioner.hpp"
+
+namespace opsweep {
+
+/// A hybrid hash join for inputs that do not fit GPU memory. A first pass, which is left to subclasses,
+/// partitions both sides chunk by chunk. The first partitions are joined at once through a table that takes
+/// the GPU memory that is left; the others wait in pinned memory, and use that table in later rounds.
+template <class Table>
+class SpilledJoin : public GpuJoin<typename Table::Key> {
+ protected:
+  using T = typename Table::Key;
+
+  struct Side {
+    Side(Workspace& workspace, std::string name, u32 partitions)
+        : role(std::move(name)),
+          rows(workspace.input(role).rows),
+          chunk_rows(std::max<u64>(workspace.input(role).transfer_rows, 1)),
+          chunks(ceil_div(rows, chunk_rows)),
+          spill(workspace.allocate_spill<Row<T>>(rows)),
+          directory(workspace.allocate_spill<u64>(chunks * (partitions + 1))),
+          kept(workspace.allocate_spill<Segment>(chunks)) {}
+
+    [[nodiscard]] bool is_build() const { return role == "build"; }
+
+    std::string role;
+    u64 rows;
+    u64 chunk_rows;
+    u64 chunks;
+    Workspace::Spill<Row<T>> spill;
+    Workspace::Spill<u64> directory;
+    Workspace::Spill<Segment> kept;  ///< One a chunk.
+  };
+
+  explicit SpilledJoin(const JoinJob& job)
+      : GpuJoin<T>(job),
+        radix_{kSpillMultiplier, bits_for(job)},
+        build_side_(job.workspace, "build", radix_.partitions()),
+        probe_side_(job.workspace, "probe", radix_.partitions()),
+        most_blocks_(job.workspace.gpu().multiprocessors * 8),
+        build_(job.workspace.kernel<SegmentArguments<Table>>(
+            "join_spill", entry_for<T>(std::string("build_") + Table::kName))),
+        probe_(job.workspace.kernel<SegmentArguments<Table>>(
+            "join_spill", entry_for<T>(job.output_name() + "_" + Table::kName))) {}
+
+  /// The last thing that a subclass's constructor does.
+  void take_remaining_memory(const JoinJob& job) {
+    const u64 rows = std::max<u64>(job.build_rows(), 1);
+    const u64 capacity = std::min(rows, capacity_in(job.workspace.device_bytes_left()));
+    // Hashing varies the partitions' sizes a little, and the kept ones should still fit.
+    const u64 kept =
+        capacity == rows ? radix_.partitions() : radix_.partitions() * (capacity - capacity / 64) / rows;
+    keeper_ = {radix_.partitions(), static_cast<u32>(kept), capacity};
+    memory_ = allocate_open_table<Table>(job.workspace, open_size_above(capacity * kSlotsPerThreeRows / 3),
+                                         capacity);
+    // Any three rounds in a row hold more than one table's rows, and a round cuts at most one segment.
+    const u64 most_rounds = 3 * (rows / capacity + 1);
+    segments_ =
+        job.workspace.allocate_spill<Segment>(most_rounds * (build_side_.chunks + probe_side_.chunks + 1));
+    job.workspace.note("radix_bits", radix_.bits);
+    job.workspace.note("kept_partitions", kept);
+  }
+
+  /// Partitions a side into its spill, joining the kept rows on the way.
+  virtual void first_pass(Run& run, const Side& side) = 0;
+
+  /// Builds or probes with some segments of `rows`.
+  void take(Run& run, const Side& side, LaunchablePtr<const Row<T>> rows,
+            LaunchableSpan<const Segment> segments) const {
+    // Blocks start in order, so few segments are read at once. Reading a hundred at once is three times
+    // slower, as the host's address translation then misses.
+    constexpr u32 kSegmentsAtOnce = 4;
+    const u32 count = segments.size();
+    (side.is_build() ? build_ : probe_)
+        .launch(run.stream(), {count * (most_blocks_ / std::min(count, kSegmentsAtOnce)), kSegmentBlock},
+                {memory_.table, rows, segments, this->output()});
+  }
+
+  [[nodiscard]] const Radix<T>& radix() const { return radix_; }
+  [[nodiscard]] const Keeper& keeper() const { return keeper_; }
+
+ private:
+  // Another hash than the table's, so that a few partitions spread over all its slots.
+  static constexpr Bits<T> kSpillMultiplier =
+      static_cast<Bits<T>>(0xd1342543de82ef95 >> (64 - 8 * sizeof(T))) | 1;
+  static constexpr u64 kSlotsPerThreeRows = 5;
+
+  static u64 capacity_in(u64 bytes) {
+    constexpr u64 kSlotBytes = sizeof(typename Table::Slot);
+    // With less room than this, the memory check refuses the case.
+    constexpr u64 kLeastRows = 1024;
+    return std::max(kLeastRows, (bytes - std::min(bytes, 3 * kSlotBytes)) * 3 /
+                                    (kSlotsPerThreeRows * kSlotBytes + 3 * link_bytes<Table>()));
+  }
+
+  /// Enough partitions that whole ones fill the table well, and few enough for one quick pass.
+  static u32 bits_for(const JoinJob& job) {
+    const u64 tables = job.build_rows() / capacity_in(job.workspace.device_bytes_left());
+    return std::clamp<u32>(std::bit_width(tables) + 5, 6, 8);
+  }
+
+  void run(Run& run) final {
+    run.phase("partition");
+    this->clear_output(run);
+    fill(run.stream(), memory_.to_clear, 0);
+    first_pass(run, build_side_);
+    first_pass(run, probe_side_);
+    run.phase("join");
+    run.stream().synchronize();
+
+    u64 used = 0;
+    const auto take_spilled = [&](const Side& side, const std::vector<Segment>& segments) {
+      const auto place = segments_.for_gpu.subspan(used, segments.size());
+      std::ranges::copy(segments, &segments_.for_cpu[std::exchange(used, used + segments.size())]);
+      take(run, side, side.spill.for_gpu.data(), place);
+    };
+    const auto rounds =
+        plan_spill_rounds({build_side_.directory.for_cpu, radix_.partitions()},
+                          {probe_side_.directory.for_cpu, radix_.partitions()}, keeper_.capacity);
+    for (const SpillRound& round : rounds) {
+      fill(run.stream(), memory_.to_clear, 0);
+      take_spilled(build_side_, round.build);
+      take_spilled(probe_side_, round.probe);
+    }
+    run.details["spill_rounds"] = std::to_string(rounds.size());
+  }
+
+  Radix<T> radix_;
+  Side build_side_;
+  Side probe_side_;
+  u32 most_blocks_;
+  Kernel<SegmentArguments<Table>> build_;
+  Kernel<SegmentArguments<Table>> probe_;
+  Keeper keeper_;
+  GpuTable<Table> memory_{};
+  Workspace::Spill<Segment> segments_;
+};
+
+}  // namespace opsweep

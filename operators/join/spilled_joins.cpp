@@ -1,0 +1,120 @@
+// The two first passes of a spilled join: spilling on the GPU, and host_partitioned on the CPU.
+#include "operators/join/spilled_join.hpp"
+#include "operators/partition/cpu_partitioner.hpp"
+
+namespace opsweep {
+namespace {
+
+/// Kernels write the spill while the copy engine brings the next chunk, so the link works both ways at once.
+template <class Table>
+class GpuSpilledJoin final : public SpilledJoin<Table> {
+  using T = typename Table::Key;
+  using Side = typename SpilledJoin<Table>::Side;
+
+ public:
+  explicit GpuSpilledJoin(const JoinJob& job)
+      : SpilledJoin<Table>(job),
+        partitioner_(
+            job.workspace, "scratch",
+            plan_partitioning<T>(this->radix().bits, {.passes = 1},
+                                 usable_limits(job.settings, job.workspace.gpu())),
+            this->radix(),
+            std::max(job.workspace.input("build").transfer_rows, job.workspace.input("probe").transfer_rows),
+            Partitioner<T>::Layout::dense, {}),
+        state_(job.workspace.allocate_on_device<Keeper::State>(1)),
+        spill_blocks_(job.workspace.gpu().multiprocessors),
+        split_(job.workspace.kernel<SplitArguments>("join_spill", "split")),
+        spill_(job.workspace.kernel<SpillArguments<T>>("join_spill", entry_for<T>("spill"))) {
+    this->take_remaining_memory(job);
+  }
+
+ private:
+  void first_pass(Run& run, const Side& side) override {
+    if (side.is_build()) fill(run.stream(), state_, 0);
+    run.for_each_chunk(side.role, [&](const Chunk& chunk) {
+      // An input that is read in place comes whole.
+      for (u64 first = 0; first < chunk.rows; first += side.chunk_rows) {
+        take_chunk(run, side, chunk.first_row + first,
+                   rows_of<T>(chunk).slice(first, std::min(side.chunk_rows, chunk.rows - first)));
+      }
+    });
+  }
+
+  void take_chunk(Run& run, const Side& side, u64 first_row, const ColumnRows<T>& rows) const {
+    partitioner_.count(run.stream(), rows);
+    partitioner_.scatter(run.stream(), rows);
+    const PartitionedRows<T> chunk = partitioner_.output();
+    const u64 index = first_row / side.chunk_rows;
+    const auto kept = side.kept.for_gpu.subspan(index, 1);
+    const auto directory = side.directory.for_gpu.subspan(index * chunk.offsets.size(), chunk.offsets.size());
+    split_.launch(run.stream(), {1, kSegmentBlock},
+                  {this->keeper(), side.is_build(), first_row, chunk.offsets.data(), state_.data(),
+                   kept.data(), directory.data()});
+    this->take(run, side, chunk.rows, kept);
+    spill_.launch(run.stream(), {spill_blocks_, kSegmentBlock},
+                  {chunk.rows, first_row, directory, side.spill.for_gpu.data()});
+  }
+
+  Partitioner<T> partitioner_;
+  LaunchableSpan<Keeper::State> state_;
+  u32 spill_blocks_;
+  Kernel<SplitArguments> split_;
+  Kernel<SpillArguments<T>> spill_;
+};
+
+/// The GPU joins one chunk's kept rows while the CPU partitions the next, so each row crosses the link once.
+template <class Table>
+class HostPartitionedJoin final : public SpilledJoin<Table> {
+  using T = typename Table::Key;
+  using Side = typename SpilledJoin<Table>::Side;
+
+ public:
+  explicit HostPartitionedJoin(const JoinJob& job)
+      : SpilledJoin<Table>(job), partitioner_(job.workspace, this->radix()) {
+    this->take_remaining_memory(job);
+  }
+
+ private:
+  void first_pass(Run& run, const Side& side) override {
+    if (side.is_build()) state_ = {};
+    for (u64 index = 0; index < side.chunks; ++index) {
+      const u64 first = index * side.chunk_rows;
+      const u64 rows = std::min(side.chunk_rows, side.rows - first);
+      const auto keys = run.host_column<T>(side.role, 0).subspan(first, rows);
+      partitioner_.count(keys);
+      partitioner_.scatter(keys, run.host_column<T>(side.role, 1).subspan(first, rows),
+                           &side.spill.for_cpu[first]);
+
+      const std::span<const u64> offsets = partitioner_.offsets();
+      const Keeper::Split split = this->keeper().split(side.is_build(), offsets.data(), state_);
+      side.kept.for_cpu[index] = split.kept;
+      std::ranges::transform(offsets, &side.directory.for_cpu[index * offsets.size()],
+                             [&](u64 offset) { return first + std::max(offset, split.first_spilled); });
+      this->take(run, side, side.spill.for_gpu.subspan(first).data(), side.kept.for_gpu.subspan(index, 1));
+    }
+  }
+
+  CpuPartitioner<T> partitioner_;
+  Keeper::State state_;
+};
+
+}  // namespace
+
+template <class T>
+std::unique_ptr<Workload> make_spilling_join(const JoinJob& job) {
+  return make_with_open_table<GpuSpilledJoin, T>(job);
+}
+
+template <class T>
+std::unique_ptr<Workload> make_host_partitioned_join(const JoinJob& job) {
+  job.workspace.cpu_input("build");
+  job.workspace.cpu_input("probe");
+  return make_with_open_table<HostPartitionedJoin, T>(job);
+}
+
+template std::unique_ptr<Workload> make_spilling_join<i32>(const JoinJob&);
+template std::unique_ptr<Workload> make_spilling_join<i64>(const JoinJob&);
+template std::unique_ptr<Workload> make_host_partitioned_join<i32>(const JoinJob&);
+template std::unique_ptr<Workload> make_host_partitioned_join<i64>(const JoinJob&);
+
+}  // namespace opsweep
