@@ -1,0 +1,12 @@
+# Partitioning 4-byte keys with their payloads, by method and by fan-out.
+repetitions: 5
+benchmarks:
+  - name: methods
+    operator: partition
+    variant: [auto, direct, reorder, cub, cpu]
+    rows: 2^28
+  - name: fanouts
+    operator: partition
+    variant: [auto, cub]
+    rows: 2^28
+    fanout: [2, 2^10, 2^16]
