@@ -33,6 +33,11 @@ Measurement::Measurement(const Case& c, const std::vector<Input>& inputs, const 
       run_(stream_of(gpu), timeline_, inputs_) {
   for (const Input& input : inputs) place(input, site, columns);
   for (const Allocation& memory : workspace_.allocations()) buffers_.push_back(&memory);
+  for (const auto& [name, memory] : workspace_.fetchable_spills()) {
+    const FeedShape& shape = workspace_.input(name);
+    inputs_[name] = {shape, {}, make_feed(shape, {{memory, shape.row_bytes}}, memory->spec(), transfers_)};
+    moves_chunks_ = true;
+  }
 }
 
 void Measurement::place(const Input& input, const Site& site, ColumnStore& columns) {
@@ -118,7 +123,7 @@ Details Measurement::details() const {
   if (gpu_ != nullptr)
     details["peak_device_bytes"] = std::to_string(workspace_.needs().device + workspace_.needs().unified);
   for (const auto& [role, input] : inputs_) {
-    if (input.shape.landing_rows() == 0 || case_.integer("reuse") == 1) continue;
+    if (input.columns.empty() || input.shape.landing_rows() == 0 || case_.integer("reuse") == 1) continue;
     details["copies_of_" + role] = input.shape.stays ? "1" : std::to_string(case_.integer("reuse"));
   }
   return details;

@@ -38,6 +38,11 @@ class Run {
   /// Needs `Workspace::whole_input`. The chunk stays valid for the rest of the run.
   Chunk whole_input(const std::string& role);
 
+  /// Brings a piece of a spill from `Workspace::allocate_fetchable_spill`, as a chunk of one column.
+  void fetch(const std::string& spill, u64 first, u64 count, const Feed::Consume& consume) {
+    inputs_.at(spill).feed->bring(*stream_, first, count, consume);
+  }
+
   /// Has the GPU and `threads` CPU threads draw morsels of an input from one queue. One of the threads
   /// drives the GPU. `on_cpu(first_row, rows)` must not throw. Needs `Workspace::host_input`.
   void share_input(const std::string& role, int threads, const Feed::Consume& on_gpu,

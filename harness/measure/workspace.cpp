@@ -71,6 +71,11 @@ void Workspace::cpu_input(const std::string& role) {
   feeds_.at(role).placement = placements::cpu;
 }
 
+void Workspace::add_spill_feed(const std::string& name, const FeedShape& shape) {
+  feeds_.emplace(name, shape);
+  if (allocates_) spills_.emplace(name, &allocations_.back());
+}
+
 std::byte* Workspace::take_bytes(const Placement& placement, u64 count, u64 item_bytes, bool is_scratch) {
   const u64 bytes = std::min(count, kMostCountedBytes / item_bytes) * item_bytes;
   MemorySpec spec = site_.memory_for(case_, placement);

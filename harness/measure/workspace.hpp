@@ -70,6 +70,19 @@ class Workspace {
     return {LaunchableSpan<T>::from_raw(data, count), {data, data != nullptr ? count : 0}};
   }
 
+  /// As `allocate_spill`, for items that `Run::fetch` will copy back in pieces of at most `piece_items`.
+  template <class T>
+  Spill<T> allocate_fetchable_spill(const std::string& name, u64 count, u64 piece_items) {
+    const Spill<T> spill = allocate_spill<T>(count);
+    add_spill_feed(name, {.placement = placements::pinned_copy,
+                          .rows = count,
+                          .row_bytes = sizeof(T),
+                          .chunk_rows = piece_items,
+                          .transfer_rows = piece_items,
+                          .streams = 2});
+    return spill;
+  }
+
   template <class Arguments>
   Kernel<Arguments> kernel(const std::string& module, const std::string& entry) {
     return gpu_ != nullptr ? gpu_->modules.kernel<Arguments>(module, entry) : Kernel<Arguments>();
@@ -88,7 +101,11 @@ class Workspace {
   void poison();
   [[nodiscard]] const std::deque<Allocation>& allocations() const { return allocations_; }
 
+  [[nodiscard]] const std::map<std::string, const Allocation*>& fetchable_spills() const { return spills_; }
+
  private:
+  /// Of the last allocation.
+  void add_spill_feed(const std::string& name, const FeedShape& shape);
   template <class T>
   T* take(const Placement& placement, u64 count, bool is_scratch) {
     return reinterpret_cast<T*>(take_bytes(placement, count, sizeof(T), is_scratch));
@@ -102,6 +119,7 @@ class Workspace {
   std::map<std::string, FeedShape> feeds_;
   MemoryNeeds requested_;
   std::deque<Allocation> allocations_;
+  std::map<std::string, const Allocation*> spills_;
   Details details_;
 };
 

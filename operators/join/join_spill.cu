@@ -1,26 +1,15 @@
-// The kernels of the joins that do not fit GPU memory. Rows cross the link as kernels read and write them.
+// The kernels of the joins that do not fit GPU memory.
 #include "operators/join/probe.cuh"
 #include "operators/join/spill_arguments.hpp"
 
 namespace opsweep {
 namespace {
 
-/// Reads a value in host memory once for the whole block.
-template <class T>
-__device__ T read_for_block(const T& value) {
-  __shared__ alignas(T) std::byte copy[sizeof(T)];
-  __syncthreads();
-  if (threadIdx.x == 0) *reinterpret_cast<T*>(copy) = value;
-  __syncthreads();
-  return *reinterpret_cast<T*>(copy);
-}
-
 template <class T>
 __device__ void spill(const SpillArguments<T>& arguments) {
-  const RowRange range{read_for_block(arguments.directory[0]),
-                       read_for_block(arguments.directory[arguments.directory.size() - 1])};
+  const RowRange range{arguments.split->first_spilled, arguments.rows};
   for (u64 i = first_tile(range) + thread_in_grid(); i < range.end; i += threads_in_grid()) {
-    if (i >= range.begin) arguments.spill[i] = arguments.chunk[i - arguments.first_row];
+    if (i >= range.begin) arguments.spill[arguments.first_row + i] = arguments.chunk[i];
   }
 }
 
@@ -29,10 +18,9 @@ template <class Table, class Visit>
 __device__ void for_each_batch_of_segment(const SegmentArguments<Table>& arguments, Visit visit) {
   using T = typename Table::Key;
   using Batch = RowBatch<T, kProbeRowsPerThread<T>>;
-  const u32 blocks = gridDim.x / arguments.segments.size();
-  const Segment segment = read_for_block(arguments.segments[blockIdx.x / blocks]);
-  const u64 first = first_tile(segment.rows) + u64{blockIdx.x % blocks} * Batch::tile_rows();
-  const u64 step = u64{blocks} * Batch::tile_rows();
+  const Segment segment = arguments.split.is_null() ? arguments.segment : arguments.split->kept;
+  const u64 first = first_tile(segment.rows) + u64{blockIdx.x} * Batch::tile_rows();
+  const u64 step = u64{gridDim.x} * Batch::tile_rows();
   u64 number = segment.first_number + (first - segment.rows.begin) + Batch::first_row_of_thread();
   for_each_batch<Batch>(
       PartitionedRows<T>{arguments.rows}, segment.rows, first, step, [] {},
@@ -63,16 +51,13 @@ __device__ void probe(const SegmentArguments<Table>& arguments) {
 }  // namespace
 
 extern "C" __global__ void split(SplitArguments arguments) {
-  __shared__ u64 first_spilled;
   if (threadIdx.x == 0) {
-    const Keeper::Split split =
+    arguments.split[0] =
         arguments.keeper.split(arguments.is_build, arguments.offsets.get(), arguments.state[0]);
-    arguments.kept[0] = split.kept;
-    first_spilled = split.first_spilled;
   }
   __syncthreads();
   for (u32 i = threadIdx.x; i <= arguments.keeper.partitions; i += blockDim.x) {
-    arguments.directory[i] = arguments.first_row + max(arguments.offsets[i], first_spilled);
+    arguments.directory[i] = arguments.first_row + max(arguments.offsets[i], arguments.split->first_spilled);
   }
 }
 

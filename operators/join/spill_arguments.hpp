@@ -46,7 +46,7 @@ struct SplitArguments {
   u64 first_row;
   LaunchablePtr<const u64> offsets;
   LaunchablePtr<Keeper::State> state;
-  LaunchablePtr<Segment> kept;
+  LaunchablePtr<Keeper::Split> split;
   /// Where each partition's spilled rows start, and the last one's end.
   LaunchablePtr<u64> directory;
 };
@@ -55,18 +55,19 @@ template <class T>
 struct SpillArguments {
   LaunchablePtr<const Row<T>> chunk;
   u64 first_row;
-  LaunchableSpan<const u64> directory;
+  u64 rows;
+  LaunchablePtr<const Keeper::Split> split;
   LaunchablePtr<Row<T>> spill;
 };
 
 constexpr u32 kSegmentBlock = 256;
 
-/// The grid is a multiple of the number of segments.
 template <class Table>
 struct SegmentArguments {
   Table table;
   LaunchablePtr<const Row<typename Table::Key>> rows;
-  LaunchableSpan<const Segment> segments;
+  Segment segment;
+  LaunchablePtr<const Keeper::Split> split;  ///< Unless it is null, its kept rows stand in for `segment`.
   JoinOutput<typename Table::Key> output;
 };
 

@@ -49,6 +49,18 @@ TEST(HybridTable, KeepsWhatFitsOnTheGpu) {
   EXPECT_EQ(outcome.details.at("device_share"), "0.187");  // 2 MiB of 1,400,005 slots
 }
 
+TEST(TableOffTheDevice, TakesWideKeys) {
+  OPSWEEP_NEEDS_GPU();
+  for (const Placement& table : {placements::pinned_direct, placements::unified_mapped, placements::hybrid}) {
+    EXPECT_TRUE(verifies(make_case("join", "linear_probing",
+                                   {{"build_rows", i64{90'001}},
+                                    {"probe_rows", i64{9001}},
+                                    {"key_bytes", i64{8}},
+                                    {"device_share", 0.5}},
+                                   {{"table", table}})));
+  }
+}
+
 TEST(DeviceMemoryLimit, RefusesAVariantThatCannotKeepToIt) {
   OPSWEEP_NEEDS_GPU();
   const Outcome outcome = run_case(limited_join("linear_probing", {}));

@@ -24,9 +24,11 @@ class SpilledJoin : public GpuJoin<typename Table::Key> {
           rows(workspace.input(role).rows),
           chunk_rows(std::max<u64>(workspace.input(role).transfer_rows, 1)),
           chunks(ceil_div(rows, chunk_rows)),
-          spill(workspace.allocate_spill<Row<T>>(rows)),
-          directory(workspace.allocate_spill<u64>(chunks * (partitions + 1))),
-          kept(workspace.allocate_spill<Segment>(chunks)) {}
+          piece_rows(std::max<u64>(chunk_rows / 4, kPageRows)),
+          spill(workspace.allocate_fetchable_spill<Row<T>>(spill_name(), rows, piece_rows)),
+          directory(workspace.allocate_spill<u64>(chunks * (partitions + 1))) {}
+
+    [[nodiscard]] std::string spill_name() const { return role + " spill"; }
 
     [[nodiscard]] bool is_build() const { return role == "build"; }
 
@@ -34,9 +36,9 @@ class SpilledJoin : public GpuJoin<typename Table::Key> {
     u64 rows;
     u64 chunk_rows;
     u64 chunks;
+    u64 piece_rows;  ///< The most rows that come back from the spill at once.
     Workspace::Spill<Row<T>> spill;
     Workspace::Spill<u64> directory;
-    Workspace::Spill<Segment> kept;  ///< One a chunk.
   };
 
   explicit SpilledJoin(const JoinJob& job)
@@ -60,10 +62,7 @@ class SpilledJoin : public GpuJoin<typename Table::Key> {
     keeper_ = {radix_.partitions(), static_cast<u32>(kept), capacity};
     memory_ = allocate_open_table<Table>(job.workspace, open_size_above(capacity * kSlotsPerThreeRows / 3),
                                          capacity);
-    // Any three rounds in a row hold more than one table's rows, and a round cuts at most one segment.
-    const u64 most_rounds = 3 * (rows / capacity + 1);
-    segments_ =
-        job.workspace.allocate_spill<Segment>(most_rounds * (build_side_.chunks + probe_side_.chunks + 1));
+
     job.workspace.note("radix_bits", radix_.bits);
     job.workspace.note("kept_partitions", kept);
   }
@@ -71,16 +70,12 @@ class SpilledJoin : public GpuJoin<typename Table::Key> {
   /// Partitions a side into its spill, joining the kept rows on the way.
   virtual void first_pass(Run& run, const Side& side) = 0;
 
-  /// Builds or probes with some segments of `rows`.
-  void take(Run& run, const Side& side, LaunchablePtr<const Row<T>> rows,
-            LaunchableSpan<const Segment> segments) const {
-    // Blocks start in order, so few segments are read at once. Reading a hundred at once is three times
-    // slower, as the host's address translation then misses.
-    constexpr u32 kSegmentsAtOnce = 4;
-    const u32 count = segments.size();
+  /// Builds or probes with a segment of `rows`: the given one, or the kept one of a split made on the GPU.
+  void take(Run& run, const Side& side, LaunchablePtr<const Row<T>> rows, Segment segment,
+            LaunchablePtr<const Keeper::Split> split = {}) const {
     (side.is_build() ? build_ : probe_)
-        .launch(run.stream(), {count * (most_blocks_ / std::min(count, kSegmentsAtOnce)), kSegmentBlock},
-                {memory_.table, rows, segments, this->output()});
+        .launch(run.stream(), {most_blocks_, kSegmentBlock},
+                {memory_.table, rows, segment, split, this->output()});
   }
 
   [[nodiscard]] const Radix<T>& radix() const { return radix_; }
@@ -106,6 +101,17 @@ class SpilledJoin : public GpuJoin<typename Table::Key> {
     return std::clamp<u32>(std::bit_width(tables) + 5, 6, 8);
   }
 
+  /// Copies the rows back first. Kernels that read so many scattered segments in place got half the link.
+  void take_spilled(Run& run, const Side& side, const Segment& segment) const {
+    for (u64 done = 0; done < segment.rows.size(); done += side.piece_rows) {
+      run.fetch(side.spill_name(), segment.rows.begin + done,
+                std::min(side.piece_rows, segment.rows.size() - done), [&](const Chunk& piece) {
+                  take(run, side, piece.column<Row<T>>(0).data(),
+                       {{0, piece.rows}, segment.first_number + done});
+                });
+    }
+  }
+
   void run(Run& run) final {
     run.phase("partition");
     this->clear_output(run);
@@ -115,19 +121,13 @@ class SpilledJoin : public GpuJoin<typename Table::Key> {
     run.phase("join");
     run.stream().synchronize();
 
-    u64 used = 0;
-    const auto take_spilled = [&](const Side& side, const std::vector<Segment>& segments) {
-      const auto place = segments_.for_gpu.subspan(used, segments.size());
-      std::ranges::copy(segments, &segments_.for_cpu[std::exchange(used, used + segments.size())]);
-      take(run, side, side.spill.for_gpu.data(), place);
-    };
     const auto rounds =
         plan_spill_rounds({build_side_.directory.for_cpu, radix_.partitions()},
                           {probe_side_.directory.for_cpu, radix_.partitions()}, keeper_.capacity);
     for (const SpillRound& round : rounds) {
       fill(run.stream(), memory_.to_clear, 0);
-      take_spilled(build_side_, round.build);
-      take_spilled(probe_side_, round.probe);
+      for (const Segment& segment : round.build) take_spilled(run, build_side_, segment);
+      for (const Segment& segment : round.probe) take_spilled(run, probe_side_, segment);
     }
     run.details["spill_rounds"] = std::to_string(rounds.size());
   }
@@ -140,7 +140,6 @@ class SpilledJoin : public GpuJoin<typename Table::Key> {
   Kernel<SegmentArguments<Table>> probe_;
   Keeper keeper_;
   GpuTable<Table> memory_{};
-  Workspace::Spill<Segment> segments_;
 };
 
 }  // namespace opsweep

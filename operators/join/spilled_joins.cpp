@@ -22,6 +22,7 @@ class GpuSpilledJoin final : public SpilledJoin<Table> {
             std::max(job.workspace.input("build").transfer_rows, job.workspace.input("probe").transfer_rows),
             Partitioner<T>::Layout::dense, {}),
         state_(job.workspace.allocate_on_device<Keeper::State>(1)),
+        last_split_(job.workspace.allocate_on_device<Keeper::Split>(1).data()),
         spill_blocks_(job.workspace.gpu().multiprocessors),
         split_(job.workspace.kernel<SplitArguments>("join_spill", "split")),
         spill_(job.workspace.kernel<SpillArguments<T>>("join_spill", entry_for<T>("spill"))) {
@@ -45,18 +46,19 @@ class GpuSpilledJoin final : public SpilledJoin<Table> {
     partitioner_.scatter(run.stream(), rows);
     const PartitionedRows<T> chunk = partitioner_.output();
     const u64 index = first_row / side.chunk_rows;
-    const auto kept = side.kept.for_gpu.subspan(index, 1);
+
     const auto directory = side.directory.for_gpu.subspan(index * chunk.offsets.size(), chunk.offsets.size());
     split_.launch(run.stream(), {1, kSegmentBlock},
                   {this->keeper(), side.is_build(), first_row, chunk.offsets.data(), state_.data(),
-                   kept.data(), directory.data()});
-    this->take(run, side, chunk.rows, kept);
+                   last_split_, directory.data()});
+    this->take(run, side, chunk.rows, {}, last_split_);
     spill_.launch(run.stream(), {spill_blocks_, kSegmentBlock},
-                  {chunk.rows, first_row, directory, side.spill.for_gpu.data()});
+                  {chunk.rows, first_row, rows.rows, last_split_, side.spill.for_gpu.data()});
   }
 
   Partitioner<T> partitioner_;
   LaunchableSpan<Keeper::State> state_;
+  LaunchablePtr<Keeper::Split> last_split_;
   u32 spill_blocks_;
   Kernel<SplitArguments> split_;
   Kernel<SpillArguments<T>> spill_;
@@ -87,10 +89,10 @@ class HostPartitionedJoin final : public SpilledJoin<Table> {
 
       const std::span<const u64> offsets = partitioner_.offsets();
       const Keeper::Split split = this->keeper().split(side.is_build(), offsets.data(), state_);
-      side.kept.for_cpu[index] = split.kept;
+
       std::ranges::transform(offsets, &side.directory.for_cpu[index * offsets.size()],
                              [&](u64 offset) { return first + std::max(offset, split.first_spilled); });
-      this->take(run, side, side.spill.for_gpu.subspan(first).data(), side.kept.for_gpu.subspan(index, 1));
+      this->take(run, side, side.spill.for_gpu.subspan(first).data(), split.kept);
     }
   }
 

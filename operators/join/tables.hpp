@@ -11,6 +11,41 @@
 
 namespace opsweep {
 
+template <class Slot>
+OPSWEEP_HOST_DEVICE Slot read_slot(const Slot* slot) {
+  return *slot;
+}
+
+#ifdef __CUDA_ARCH__
+// Tables of rows are in global memory, and no kernel that reads one writes it.
+OPSWEEP_HOST_DEVICE Row<i32> read_slot(const Row<i32>* slot) {
+  const int2 pair = __ldg(reinterpret_cast<const int2*>(slot));
+  return {pair.x, pair.y};
+}
+OPSWEEP_HOST_DEVICE Row<i64> read_slot(const Row<i64>* slot) {
+  const longlong2 pair = __ldg(reinterpret_cast<const longlong2*>(slot));
+  return {pair.x, pair.y};
+}
+#endif
+
+/// Stores a row if the slot is empty, with one access where the hardware has so wide an atomic.
+template <class T>
+OPSWEEP_HOST_DEVICE bool take_if_empty(Row<T>* slot, Row<T> row) {
+#ifdef __CUDA_ARCH__
+  if constexpr (sizeof(T) == 4) {
+    const u64 bits = static_cast<u64>(row.payload) << 32 | static_cast<u32>(row.key);
+    return atomic_replace(reinterpret_cast<u64*>(slot), u64{0}, bits) == 0;
+  } else if constexpr (__CUDA_ARCH__ >= 900) {
+    return atomicCAS(slot, Row<T>{}, row).key == 0;
+  } else
+#endif
+  {
+    const bool was_empty = atomic_replace(&slot->key, T{0}, row.key) == 0;
+    if (was_empty) slot->payload = row.payload;
+    return was_empty;
+  }
+}
+
 /// Open addressing, one slot a distinct key. All zero bytes is an empty table. Probing is linear over pairs
 /// of slots, as a slot's twin comes with it in the same sector of memory.
 template <class Slot>
@@ -44,7 +79,7 @@ struct OpenSlots {
 
   [[nodiscard]] OPSWEEP_HOST_DEVICE Cursor start(T key) const {
     const u64 index = home(key);
-    return {index, slots[index]};
+    return {index, read_slot(&slots[index])};
   }
 
   /// Moves the cursor to the key's slot, if it has one.
@@ -52,7 +87,7 @@ struct OpenSlots {
     const u64 first = cursor.index;
     while (cursor.slot.key != mark(key) && cursor.slot.key != 0) {
       cursor.index = after(cursor.index, first);
-      cursor.slot = slots[cursor.index];
+      cursor.slot = read_slot(&slots[cursor.index]);
     }
     return cursor.slot.key != 0;
   }
@@ -61,7 +96,6 @@ struct OpenSlots {
     return key == 0 ? size : scale_to(u64{hash_of(key)} << (64 - 8 * sizeof(T) + used_hash_bits), size);
   }
 
- private:
   OPSWEEP_HOST_DEVICE static T mark(T key) { return key == 0 ? 1 : key; }
   [[nodiscard]] OPSWEEP_HOST_DEVICE u64 after(u64 index, u64 first) const {
     const u64 twin = index ^ 1;
@@ -86,7 +120,9 @@ struct UniqueTable {
 
   /// Whether the key is new.
   OPSWEEP_HOST_DEVICE bool insert(Row<T> row, u64 /*row_number*/) const {
-    open.claim(row.key).slot->payload = row.payload;
+    const u64 first = open.home(row.key);
+    row.key = open.mark(row.key);
+    for (u64 index = first; !take_if_empty(&open.slots[index], row);) index = open.after(index, first);
     return true;
   }
   [[nodiscard]] OPSWEEP_HOST_DEVICE Cursor start(T key) const { return open.start(key); }
