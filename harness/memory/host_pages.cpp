@@ -36,12 +36,12 @@ std::shared_ptr<void> map_reserved(u64 length, u64 page) {
 /// Only an aligned range gets transparent huge pages. The slack around it is never touched, and keeps the
 /// kernel from merging it with a neighbour in its accounts.
 std::shared_ptr<void> map_advised(u64 length, u64 page, int advice) {
-  const auto mapping = map(length + 2 * page, 0);
+  auto mapping = map(length + 2 * page, 0);
   if (!mapping) throw OutOfMemory(fmt::format("cannot allocate {} bytes of host memory", length));
   char* data =
       static_cast<char*>(mapping.get()) + page - reinterpret_cast<std::uintptr_t>(mapping.get()) % page;
   madvise(data, length, advice);
-  return {mapping, data};
+  return {std::move(mapping), data};
 }
 
 }  // namespace

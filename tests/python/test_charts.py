@@ -104,3 +104,9 @@ def test_an_operator_with_no_input_shows_its_time(charts):
 
 def test_no_two_placements_share_a_colour():
     assert len({CPU_COLOUR, *PLACEMENT_COLOURS.values()}) == len(PLACEMENT_COLOURS) + 1
+
+
+def test_a_role_that_some_variants_lack_does_not_take_the_colour(charts):
+    with_table = {"variant": "a", "placement.build": "device", "placement.table": "device"}
+    (chart,) = charts([with_table, {"variant": "b", "placement.build": "device"}])
+    assert chart.colour_label == "Placement of build"

@@ -63,7 +63,13 @@ def _colour_roles(cases: list[Case]) -> list[str]:
     placed = [case.placements for case in cases if not case.runs_on_cpu]
     roles = dict.fromkeys(role for placements in placed for role in placements)
     columns = {role: [placements.get(role) for placements in placed] for role in roles}
-    leader = max(columns.values(), key=lambda c: (len(set(c)), set(c) != {"device"}), default=[])
+
+    def variety(column: list[str | None]) -> tuple[int, bool]:
+        # A role that some variants lack does not vary for that.
+        used = set(column) - {None}
+        return len(used), used != {"device"}
+
+    leader = max(columns.values(), key=variety, default=[])
     return [role for role, column in columns.items() if column == leader]
 
 
