@@ -48,6 +48,11 @@ void clear_bytes(Region<std::byte> target) {
   check(cudaStreamSynchronize(cudaStreamPerThread), "finish clearing a buffer");
 }
 
+void copy_bytes(const Stream& stream, void* target, const void* source, u64 bytes) {
+  if (bytes != 0)
+    check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDefault, stream.get()), "queue a copy");
+}
+
 void fill_bytes(const Stream& stream, void* address, u64 bytes, u8 value) {
   if (bytes != 0) check(cudaMemsetAsync(address, value, bytes, stream.get()), "fill a buffer");
 }

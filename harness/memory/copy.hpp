@@ -39,6 +39,14 @@ void fill(const Stream& stream, LaunchableSpan<T> target, u8 value) {
   fill_bytes(stream, target.data().address(), target.size_bytes(), value);
 }
 
+void copy_bytes(const Stream& stream, void* target, const void* source, u64 bytes);
+
+/// Queues a copy for the copy engine.
+template <class T>
+void copy(const Stream& stream, LaunchablePtr<T> target, LaunchableSpan<const T> source) {
+  copy_bytes(stream, target.address(), source.data().address(), source.size_bytes());
+}
+
 /// Reads what kernels have finished writing.
 template <class T>
 void download(LaunchableSpan<const T> source, std::span<T> target) {

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "harness/cuda/error.hpp"
+#include "harness/memory/copy.hpp"
 
 namespace opsweep {
 namespace {
@@ -69,8 +70,7 @@ class Prefetcher final : public Mover {
 }  // namespace
 
 void Mover::queue(const Stream& stream, const Span& span) {
-  check(cudaMemcpyAsync(span.target, span.source, span.bytes, cudaMemcpyHostToDevice, stream.get()),
-        "copy a chunk to the GPU");
+  copy_bytes(stream, span.target, span.source, span.bytes);
 }
 
 std::unique_ptr<Mover> make_mover(const FeedShape& shape, const MemorySpec& staging) {

@@ -7,7 +7,7 @@ namespace {
 
 template <class T>
 __device__ void spill(const SpillArguments<T>& arguments) {
-  const RowRange range{arguments.split->first_spilled, arguments.rows};
+  const RowRange range{arguments.split->first_spilled, arguments.end};
   for (u64 i = first_tile(range) + thread_in_grid(); i < range.end; i += threads_in_grid()) {
     if (i >= range.begin) arguments.spill[arguments.first_row + i] = arguments.chunk[i];
   }

@@ -55,7 +55,7 @@ template <class T>
 struct SpillArguments {
   LaunchablePtr<const Row<T>> chunk;
   u64 first_row;
-  u64 rows;
+  u64 end;  ///< Of the rows to write.
   LaunchablePtr<const Keeper::Split> split;
   LaunchablePtr<Row<T>> spill;
 };

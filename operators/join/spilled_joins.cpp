@@ -5,7 +5,7 @@
 namespace opsweep {
 namespace {
 
-/// Kernels write the spill while the copy engine brings the next chunk, so the link works both ways at once.
+/// One chunk is spilled while the next arrives, so the link works both ways at once.
 template <class Table>
 class GpuSpilledJoin final : public SpilledJoin<Table> {
   using T = typename Table::Key;
@@ -52,8 +52,15 @@ class GpuSpilledJoin final : public SpilledJoin<Table> {
                   {this->keeper(), side.is_build(), first_row, chunk.offsets.data(), state_.data(),
                    last_split_, directory.data()});
     this->take(run, side, chunk.rows, {}, last_split_);
+    // Only the GPU knows where the spilled rows start. The copy engine takes them from where they are
+    // expected to, as kernels that write so much would stall the copies coming in. A kernel takes any before
+    // that.
+    const u64 expected = rows.rows * this->keeper().kept_partitions / this->keeper().partitions /
+                         kChunkRowMultiple * kChunkRowMultiple;
     spill_.launch(run.stream(), {spill_blocks_, kSegmentBlock},
-                  {chunk.rows, first_row, rows.rows, last_split_, side.spill.for_gpu.data()});
+                  {chunk.rows, first_row, expected, last_split_, side.spill.for_gpu.data()});
+    copy(run.stream(), side.spill.for_gpu.subspan(first_row + expected).data(),
+         LaunchableSpan(chunk.rows, rows.rows).subspan(expected));
   }
 
   Partitioner<T> partitioner_;
