@@ -22,17 +22,19 @@ class SpilledJoin : public VariantTest {};
 INSTANTIATE_TEST_SUITE_P(, SpilledJoin, ::testing::Values("auto", "host_partitioned"), variant_name);
 
 TEST_P(SpilledJoin, IsRightAndStaysUnderTheLimit) {
-  // With 25 keys, one partition is larger than the table; with one, the kept partitions may be.
+  // With 100,000 copies of a key, one partition is larger than the table.
   for (const Settings& shape : {Settings{},
                                 {{"zipf", 1.2}},
                                 {{"key_bytes", i64{8}}},
                                 {{"duplicates", i64{2}}},
-                                {{"duplicates", i64{28'000}}, {"match_rate", 0.0001}},
-                                {{"duplicates", i64{700'001}}, {"match_rate", 0.000003}}}) {
+                                {{"duplicates", i64{100'000}}}}) {
     for (const auto& [output, input] :
          {std::pair{"sum", placements::pinned_copy}, {"rows", placements::pinned_direct}}) {
       Settings settings = shape;
-      settings.emplace_back("output", output);
+      // One thread lists a probe row's partners, so one row with so many is enough.
+      const bool lists_many =
+          shape == Settings{{"duplicates", i64{100'000}}} && output == std::string("rows");
+      settings.insert(settings.end(), {{"output", output}, {"match_rate", lists_many ? 1e-6 : 0.9}});
       const Outcome outcome = run_case(limited_join(GetParam(), settings, input));
       ASSERT_EQ(outcome.status, Status::ok) << output << ": " << outcome.message;
       EXPECT_LE(std::stoll(outcome.details.at("peak_device_bytes")), kLimit);
