@@ -70,7 +70,8 @@ bool placement_varies(const Cases& cases, const Role& role) {
 std::vector<TableColumn> distinguishing_columns(const Cases& cases) {
   std::vector<TableColumn> table{filled({"variant", Align::left, &Case::variant}, cases)};
   for (const Parameter* parameter : given_parameters(cases)) {
-    const bool is_text = parameter->kind == ValueKind::word || parameter->kind == ValueKind::column;
+    const bool is_text = parameter->kind == ValueKind::word || parameter->kind == ValueKind::column ||
+                         parameter->kind == ValueKind::table;
     const auto cell = [&](const Case& c) { return setting_cell(c, *parameter); };
     TableColumn column = filled({parameter->name, is_text ? Align::left : Align::right, cell}, cases);
     const bool varies = std::ranges::adjacent_find(column.cells, std::not_equal_to{}) != column.cells.end();

@@ -21,6 +21,8 @@ std::string kind_name(ValueKind kind) {
       return "duration";
     case ValueKind::column:
       return "column";
+    case ValueKind::table:
+      return "imported folder";
     case ValueKind::word:
       break;
   }
@@ -28,6 +30,7 @@ std::string kind_name(ValueKind kind) {
 }
 
 std::string accepted_values(const Parameter& parameter) {
+  if (parameter.kind == ValueKind::table) return kind_name(parameter.kind);
   std::vector<std::string> choices;
   choices.reserve(parameter.allowed.size());
   for (const std::int64_t value : parameter.allowed) choices.push_back(human_integer(value));

@@ -86,6 +86,8 @@ Manifest manifest_of(const Request& request, const std::string& machine_json) {
       const auto* column = std::get_if<std::shared_ptr<const ColumnSource>>(&setting.value);
       if (column != nullptr && !(*column)->file.empty())
         manifest.data[(*column)->label] = (*column)->content_hash;
+      if (const auto* table = std::get_if<std::shared_ptr<const TableSource>>(&setting.value))
+        manifest.data[(*table)->label] = (*table)->content_hash;
     }
   }
   return manifest;

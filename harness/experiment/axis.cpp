@@ -15,7 +15,7 @@ namespace {
 
 bool is_numeric(const Key& key) {
   return key.parameter != nullptr && key.parameter->kind != ValueKind::word &&
-         key.parameter->kind != ValueKind::column;
+         key.parameter->kind != ValueKind::column && key.parameter->kind != ValueKind::table;
 }
 
 bool is_range(const Key& key, const Field& item) { return is_numeric(key) && item.is_map(); }
@@ -114,6 +114,9 @@ Value read_value(const Key& key, const Field& item, ColumnReader& columns) {
   }
   if (key.parameter->kind == ValueKind::column) {
     return columns.read(item);
+  }
+  if (key.parameter->kind == ValueKind::table) {
+    return columns.read_table(item, key.parameter->words);
   }
   if (key.parameter->kind == ValueKind::word) {
     return key.parameter->words[item.choose(key.parameter->words, "choice")];

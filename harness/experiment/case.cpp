@@ -10,6 +10,7 @@ namespace opsweep {
 namespace {
 
 using Column = std::shared_ptr<const ColumnSource>;
+using Table = std::shared_ptr<const TableSource>;
 
 const Parameter& parameter_named(const Description& description, std::string_view name) {
   for (const auto* parameters : {&description.parameters, &common_parameters()}) {
@@ -190,6 +191,11 @@ const ColumnSource* Case::column(std::string_view name) const {
   return value == nullptr ? nullptr : value->get();
 }
 
+const TableSource* Case::table(std::string_view name) const {
+  const auto* value = find_value<Table>(*this, name);
+  return value == nullptr ? nullptr : value->get();
+}
+
 Placement Case::placement(std::string_view role) const {
   const auto found = std::ranges::find_if(placements_, [&](const auto& p) { return p.role->name == role; });
   if (found == placements_.end()) {
@@ -208,10 +214,16 @@ std::string to_text(const Value& value) {
   if (const auto* word = std::get_if<std::string>(&value)) {
     return *word;
   }
+  if (const auto* table = std::get_if<Table>(&value)) {
+    return (*table)->label;
+  }
   return std::get<Column>(value)->label;
 }
 
 std::string identity(const Value& value) {
+  if (const auto* table = std::get_if<Table>(&value)) {
+    return (*table)->content_hash;
+  }
   const auto* column = std::get_if<Column>(&value);
   return column == nullptr ? to_text(value) : (*column)->content_hash;
 }

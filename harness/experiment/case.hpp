@@ -73,6 +73,8 @@ class Case {
   [[nodiscard]] const std::string& word(std::string_view name) const;
   /// Null if the column is not given.
   [[nodiscard]] const ColumnSource* column(std::string_view name) const;
+  /// Null if the table is not given.
+  [[nodiscard]] const TableSource* table(std::string_view name) const;
   [[nodiscard]] Placement placement(std::string_view role) const;
 
  private:

@@ -51,6 +51,14 @@ std::shared_ptr<const ColumnSource> ColumnReader::read(const Field& field) {
   return column;
 }
 
+std::shared_ptr<const TableSource> ColumnReader::read_table(const Field& path,
+                                                            const std::vector<std::string>& names) const {
+  const std::string& written = path.scalar();
+  TableSource table = path.blame([&] { return TableSource::from_folder(folder_ / written, names); });
+  table.label = written;
+  return std::make_shared<const TableSource>(std::move(table));
+}
+
 ColumnSource ColumnReader::read_map(const Field& field) {
   field.allow_keys({"values", "file", "type"}, "a column");
   const Field* values = field.find("values");

@@ -5,7 +5,7 @@
 #include <memory>
 #include <utility>
 
-#include "harness/data/column_source.hpp"
+#include "harness/data/table_source.hpp"
 #include "harness/experiment/field.hpp"
 
 namespace opsweep::reader {
@@ -17,6 +17,9 @@ class ColumnReader {
   explicit ColumnReader(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
   std::shared_ptr<const ColumnSource> read(const Field& field);
+  /// The columns `names` of an imported folder.
+  [[nodiscard]] std::shared_ptr<const TableSource> read_table(const Field& path,
+                                                              const std::vector<std::string>& names) const;
 
  private:
   ColumnSource read_map(const Field& field);

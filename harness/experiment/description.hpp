@@ -9,14 +9,15 @@
 #include <variant>
 #include <vector>
 
-#include "harness/data/column_source.hpp"
+#include "harness/data/table_source.hpp"
 
 namespace opsweep {
 
 class Case;
 class Operator;
 
-using Value = std::variant<std::int64_t, double, std::string, std::shared_ptr<const ColumnSource>>;
+using Value = std::variant<std::int64_t, double, std::string, std::shared_ptr<const ColumnSource>,
+                           std::shared_ptr<const TableSource>>;
 
 enum class ValueKind : std::uint8_t {
   integer,   ///< std::int64_t; also byte counts
@@ -24,6 +25,7 @@ enum class ValueKind : std::uint8_t {
   duration,  ///< double, in seconds
   word,      ///< std::string, one of `words`
   column,    ///< ColumnSource
+  table,     ///< TableSource, of the columns named in `words`
 };
 
 struct Parameter {

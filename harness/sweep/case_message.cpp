@@ -5,35 +5,27 @@
 #include <stdexcept>
 
 namespace opsweep {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColumnSource, values, file, label, rows, data_offset, file_value_bytes,
+                                   content_hash)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TableSource, columns, scales, label, content_hash)
+
 namespace {
 
 using Column = std::shared_ptr<const ColumnSource>;
+using Table = std::shared_ptr<const TableSource>;
 
-Json encoded(const Column& column) {
-  return {{"values", column->values},
-          {"file", column->file.string()},
-          {"label", column->label},
-          {"rows", column->rows},
-          {"data_offset", column->data_offset},
-          {"file_value_bytes", column->file_value_bytes},
-          {"content_hash", column->content_hash}};
-}
-
+Json encoded(const Column& column) { return nlohmann::json(*column); }
+Json encoded(const Table& table) { return nlohmann::json(*table); }
 Json encoded(const auto& scalar) { return scalar; }
 
 Value decoded(const Json& json) {
   if (json.is_number_integer()) return json.get<std::int64_t>();
   if (json.is_number()) return json.get<double>();
   if (json.is_string()) return json.get<std::string>();
-  auto column = std::make_shared<ColumnSource>();
-  json.at("values").get_to(column->values);
-  column->file = json.at("file").get<std::string>();
-  json.at("label").get_to(column->label);
-  json.at("rows").get_to(column->rows);
-  json.at("data_offset").get_to(column->data_offset);
-  json.at("file_value_bytes").get_to(column->file_value_bytes);
-  json.at("content_hash").get_to(column->content_hash);
-  return column;
+  if (json.contains("columns"))
+    return std::make_shared<const TableSource>(nlohmann::json(json).get<TableSource>());
+  return std::make_shared<const ColumnSource>(nlohmann::json(json).get<ColumnSource>());
 }
 
 template <class Range, class NameOf>
