@@ -46,6 +46,10 @@ class Generator {
         return key(position(row) / recipe_.copies);
       case Pattern::drawn_keys:
         return key(selected(row) ? present_key_number(row) : absent_key_number(row));
+      case Pattern::covering_keys:
+        return key(covering_key_number(row));
+      case Pattern::bounded:
+        return bounded_value(row);
     }
     return 0;
   }
@@ -64,7 +68,22 @@ class Generator {
 
   [[nodiscard]] OPSWEEP_HOST_DEVICE u64 split_value(u64 row) const {
     const auto bound = static_cast<u64>(split_bound(recipe_.value_bytes));
-    return (random(row).first & (2 * bound - 1)) + (selected(row) ? -bound : bound);
+    const bool inside = selected(in_order() ? recipe_.rows - 1 - row : row);
+    return (random(row).first & (2 * bound - 1)) + (inside ? -bound : bound);
+  }
+
+  [[nodiscard]] OPSWEEP_HOST_DEVICE u64 bounded_value(u64 row) const {
+    const auto draw = [](const Choices& choices, u64 bits) {
+      return choices.first + scale_to(bits, choices.count) * choices.step;
+    };
+    const RandomBits bits = random(row);
+    return (draw(recipe_.base, bits.first) + draw(recipe_.offset, bits.first << 32)) *
+           draw(recipe_.factor, bits.second);
+  }
+
+  [[nodiscard]] OPSWEEP_HOST_DEVICE u64 covering_key_number(u64 row) const {
+    const u64 place = position(row);
+    return place < recipe_.distinct_keys ? place : present_key_number(row);
   }
 
   [[nodiscard]] OPSWEEP_HOST_DEVICE u64 present_key_number(u64 row) const {

@@ -7,19 +7,33 @@
 namespace opsweep {
 
 enum class Pattern : u8 {
-  row_number,   ///< 1, 2, 3, ...
-  uniform,      ///< Any value of the width.
-  split,        ///< `selected_rows` rows in the middle half of the width's range, the rest outside it.
-  listed_keys,  ///< Each of `distinct_keys` keys, `copies` times.
-  drawn_keys,   ///< `selected_rows` rows draw one of `distinct_keys` keys; the rest get other keys.
+  row_number,     ///< 1, 2, 3, ...
+  uniform,        ///< Any value of the width.
+  split,          ///< `selected_rows` rows in the middle half of the width's range, the rest outside it.
+  listed_keys,    ///< Each of `distinct_keys` keys, `copies` times.
+  drawn_keys,     ///< `selected_rows` rows draw one of `distinct_keys` keys; the rest get other keys.
+  covering_keys,  ///< Each of `distinct_keys` keys once; the other rows draw one of them.
+  bounded,        ///< A draw from `base` plus one from `offset`, times one from `factor`.
 };
 
 /// Which values stand for the key numbers 0, 1, 2, ... and in which order the rows come.
 enum class KeyLayout : u8 {
   sparse,   ///< Spread over the whole range; shuffled.
   dense,    ///< 1, 2, 3, ...; shuffled.
-  sorted,   ///< 1, 2, 3, ...; ascending.
+  sorted,   ///< 1, 2, 3, ...; ascending. The selected rows of a `split` column come last.
   strided,  ///< Multiples of 2^16; shuffled.
+};
+
+/// `count` evenly spaced values, each as likely as the others.
+struct Choices {
+  i64 first = 0;
+  u32 count = 1;
+  u32 step = 1;
+
+  static constexpr Choices between(i64 least, i64 most) {
+    return {least, static_cast<u32>(most - least + 1)};
+  }
+  auto operator<=>(const Choices&) const = default;
 };
 
 /// Everything that decides a generated column's values.
@@ -34,6 +48,9 @@ struct Recipe {
   u64 distinct_keys = 0;
   u64 copies = 1;
   double zipf = 0;
+  Choices base{};
+  Choices offset{};
+  Choices factor{1};  ///< Columns of one stream draw the same factors.
 
   auto operator<=>(const Recipe&) const = default;
 };

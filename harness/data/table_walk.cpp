@@ -1,48 +1,24 @@
 #include "harness/data/table_walk.hpp"
 
 #include <algorithm>
+#include <thread>
 
-#include "harness/data/generator.hpp"
+#include "harness/data/column_values.hpp"
 
 namespace opsweep {
 namespace {
 
 constexpr u64 kBlockRows = 8192;
 
-class ColumnReader {
- public:
-  explicit ColumnReader(const Column& column)
-      : zipf_(column.zipf_table()), generator_(column.recipe(), zipf_.data(), zipf_.size()) {
-    if (column.source() == nullptr) return;
-    given_.resize(column.rows());
-    column.source()->read(std::as_writable_bytes(std::span(given_)), sizeof(i64));
-  }
-
-  void read(u64 first_row, std::span<i64> out) const {
-    if (!given_.empty()) {
-      std::copy_n(&given_[first_row], out.size(), out.begin());
-      return;
-    }
-    // A local copy cannot alias `out`, so its fields stay in registers.
-    const Generator generator = generator_;
-    for (u64 i = 0; i < out.size(); ++i) out[i] = generator(first_row + i);
-  }
-
- private:
-  std::vector<ZipfStep> zipf_;
-  Generator generator_;
-  std::vector<i64> given_;
-};
-
 }  // namespace
 
 void walk_table(const Table& table, const std::function<void(const RowBlock&)>& visit) {
-  const std::vector<ColumnReader> readers(table.begin(), table.end());
+  const std::vector<ColumnValues> readers(table.begin(), table.end());
   const u64 rows = table.front().rows();
 #pragma omp parallel if (rows > kBlockRows)
   {
     RowBlock block{.columns = std::vector<std::vector<i64>>(table.size())};
-#pragma omp for schedule(dynamic)
+#pragma omp for schedule(monotonic : dynamic)
     for (u64 first = 0; first < rows; first += kBlockRows) {
       block.first_row = first;
       for (std::size_t i = 0; i < readers.size(); ++i) {
@@ -52,6 +28,14 @@ void walk_table(const Table& table, const std::function<void(const RowBlock&)>& 
       visit(block);
     }
   }
+}
+
+u64 RunningTotal::add(const RowBlock& block, u64 amount) {
+  while (next_row_.load(std::memory_order_acquire) != block.first_row) std::this_thread::yield();
+  const u64 before = total_;
+  total_ += amount;
+  next_row_.store(block.first_row + block.columns.front().size(), std::memory_order_release);
+  return before;
 }
 
 u64 bytes_to_walk(const Table& table) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <set>
 
 #include "harness/data/generator.hpp"
@@ -103,6 +104,33 @@ TEST(Generator, GivesZipfsTailItsShare) {
   // The harmonic number ln(n) + 0.5772 is halved at this rank.
   EXPECT_NEAR(half->first_rank, std::exp((std::log(1 << 30) - 0.5772) / 2), 150);
   EXPECT_EQ(steps.back().first_rank + steps.back().ranks, 1 << 30);
+}
+
+TEST(Generator, CoversEveryKeyHoweverSkewedTheRestAre) {
+  const auto counts =
+      frequencies({.pattern = Pattern::covering_keys, .rows = 5000, .distinct_keys = 1000, .zipf = 3});
+  EXPECT_EQ(counts.size(), 1000);
+  EXPECT_GT(std::ranges::max(counts | std::views::values), 3000);
+}
+
+TEST(Generator, PutsTheSelectedRowsOfASortedSplitLast) {
+  const auto values =
+      values_of({.pattern = Pattern::split, .rows = 100, .selected_rows = 3, .layout = KeyLayout::sorted});
+  for (u64 row = 0; row < 100; ++row) {
+    EXPECT_EQ(values[row] >= -split_bound(4) && values[row] < split_bound(4), row >= 97);
+  }
+}
+
+TEST(Generator, AddsAndMultipliesBoundedDraws) {
+  std::set<i32> seen;
+  for (const i32 value : values_of({.pattern = Pattern::bounded,
+                                    .rows = 1000,
+                                    .base = Choices::between(1, 2),
+                                    .offset = {.count = 2, .step = 10},
+                                    .factor = {.first = -1, .count = 2, .step = 4}})) {
+    seen.insert(value);
+  }
+  EXPECT_EQ(seen, (std::set{-12, -11, -2, -1, 3, 6, 33, 36}));
 }
 
 TEST(Generator, DependsOnTheSeedAndNotOnTheThreads) {
