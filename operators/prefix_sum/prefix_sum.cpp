@@ -1,0 +1,90 @@
+#include <mutex>
+
+#include "harness/data/table_walk.hpp"
+#include "harness/measure/column_settings.hpp"
+#include "operators/prefix_sum/arguments.hpp"
+#include "operators/prefix_sum/variants.hpp"
+
+namespace opsweep {
+namespace {
+
+void resolve(Case& c) {
+  resolve_width(c, "value_bytes", {"column"});
+  resolve_given_column(c, "column", "rows", {});
+}
+
+Description describe() {
+  Parameter block =
+      knob_parameter("block", "Threads a block", 128, kMostPrefixSumThreads, for_variants({"auto"}));
+  block.allowed = {128, 256, 512};
+  return {
+      .name = "prefix_sum",
+      .help = "Exclusive prefix sum, as wide as its input",
+      .variants = {{"auto", "One pass; a block finishes each tile after it has loaded its next"},
+                   {"cub", "CUB's exclusive sum"},
+                   {"cpu", "One pass over blocks that stay in the cache, on many threads"}},
+      .roles = {{"input", "The column"}, {"output", "The sums", false}},
+      .parameters = {rows_parameter("rows", "Rows to generate", 1 << 24),
+                     width_parameter("value_bytes", "Bytes a value, and a sum", {4, 8}),
+                     column_parameter("column", "Values to sum in place of generated ones"), block,
+                     knob_parameter("grid", "The most blocks to launch", 1, 1 << 30, block.applies)},
+      .answers = {"last"},
+      .resolve = resolve,
+  };
+}
+
+Column column_of(const Case& c) {
+  const auto width = static_cast<int>(c.integer("value_bytes"));
+  if (const ColumnSource* given = c.column("column")) return {*given, width};
+  return Column(
+      {.pattern = Pattern::uniform, .rows = c.count("rows"), .value_bytes = width, .seed = c.count("seed")});
+}
+
+class PrefixSum final : public Operator {
+ public:
+  PrefixSum() : Operator(describe()) {}
+
+  [[nodiscard]] std::vector<Input> inputs(const Case& c) const override {
+    return {{"input", {column_of(c)}}};
+  }
+
+  [[nodiscard]] Reference reference(const Case& c) const override {
+    const bool narrow = c.integer("value_bytes") == 4;
+    const u64 rows = c.count("rows");
+    Result result{{{"last", "0"}}};
+    RunningTotal total;
+    std::mutex mutex;
+    walk_table({column_of(c)}, [&](const RowBlock& block) {
+      const std::vector<i64>& values = block.columns[0];
+      u64 in_block = 0;
+      for (const i64 value : values) in_block += value;
+      u64 sum = total.add(block, in_block);
+      u64 row = block.first_row;
+      i64 written = 0;
+      Checksum mine;
+      for (const i64 value : values) {
+        written = narrow ? static_cast<i32>(sum) : static_cast<i64>(sum);
+        mine.add_row({static_cast<i64>(row++), written});
+        sum += value;
+      }
+      const std::scoped_lock lock(mutex);
+      result.output += mine;
+      if (row == rows) result.answers["last"] = std::to_string(written);
+    });
+    return {result};
+  }
+
+  [[nodiscard]] std::unique_ptr<Workload> prepare(const Case& c, const Catalogue& /*catalogue*/,
+                                                  Workspace& workspace) const override {
+    return make_prefix_sum(c, workspace);
+  }
+};
+
+}  // namespace
+
+const Operator& prefix_sum_operator() {
+  static const PrefixSum prefix_sum;
+  return prefix_sum;
+}
+
+}  // namespace opsweep

@@ -1,0 +1,181 @@
+// The variants auto, predicated and branching.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "operators/prefix_sum/chained_launches.hpp"
+#include "operators/scan/scan_result.hpp"
+
+namespace opsweep {
+namespace {
+
+bool branches(const ScanJob& job) { return job.settings.variant() == "branching"; }
+
+u32 block_of(const ScanJob& job) { return job.settings.optional_integer("block").value_or(kMostScanThreads); }
+
+/// The kernel of `sum` or `bitmap`.
+template <class T, class Arguments>
+class StreamKernel {
+ public:
+  explicit StreamKernel(const ScanJob& job)
+      : range_(job.range<T>()),
+        block_(block_of(job)),
+        // A block a tile evens out the multiprocessors' speeds best.
+        most_blocks_(job.settings.optional_integer("grid").value_or(1 << 30)),
+        kernel_(job.workspace.kernel<Arguments>(
+            "scan_stream",
+            fmt::format("{}_{}_{}", job.output(), branches(job) ? "branching" : "predicated", sizeof(T)))) {}
+
+  template <class Output>
+  void launch(const Stream& stream, const Chunk& chunk, Output output) const {
+    const u64 tiles = ceil_div<u64>(chunk.rows, tile_rows<T>(block_, kScanVectorsPerThread));
+    kernel_.launch(stream, {static_cast<u32>(std::clamp<u64>(tiles, 1, most_blocks_)), block_},
+                   {{chunk.column<T>(0), range_}, output});
+  }
+
+ private:
+  ValueRange<T> range_;
+  u32 block_;
+  u32 most_blocks_;
+  Kernel<Arguments> kernel_;
+};
+
+template <class T>
+class SumScan final : public Workload {
+ public:
+  explicit SumScan(const ScanJob& job) : kernel_(job), totals_(job.workspace.allocate_on_device<Totals>(1)) {}
+
+  void run(Run& run) override {
+    run.phase("scan");
+    fill(run.stream(), totals_, 0);
+    run.for_each_chunk("input",
+                       [&](const Chunk& chunk) { kernel_.launch(run.stream(), chunk, totals_.data()); });
+  }
+
+  [[nodiscard]] Result observe() const override { return {answers_of(download(totals_).front())}; }
+
+ private:
+  StreamKernel<T, ScanSumArguments<T>> kernel_;
+  LaunchableSpan<Totals> totals_;
+};
+
+template <class T>
+class BitmapScan final : public Workload {
+ public:
+  explicit BitmapScan(const ScanJob& job)
+      : kernel_(job),
+        column_(job.column),
+        words_(job.workspace.allocate<u32>("output", job.bitmap_words())) {}
+
+  void run(Run& run) override {
+    run.phase("scan");
+    run.for_each_chunk("input", [&](const Chunk& chunk) {
+      kernel_.launch(run.stream(), chunk, words_.subspan(chunk.first_row / 32).data());
+    });
+  }
+
+  [[nodiscard]] Result observe() const override { return observe_bitmap(words_, column_); }
+
+ private:
+  StreamKernel<T, ScanBitmapArguments<T>> kernel_;
+  Column column_;
+  LaunchableSpan<u32> words_;
+};
+
+/// What selections share, whether they keep the order or not.
+template <class T, class Selected>
+class Selection {
+ public:
+  explicit Selection(const ScanJob& job)
+      : range_(job.range<T>()),
+        branching_(branches(job)),
+        block_(block_of(job)),
+        reader_(job),
+        output_(job.workspace.allocate<typename Selected::Item>("output", job.output_rows)),
+        kernel_(job.workspace.kernel<SelectArguments<T, Selected>>(
+            "scan_select", fmt::format("{}_{}", job.output(), sizeof(T)))) {}
+
+  [[nodiscard]] u32 rows_per_tile() const { return tile_rows<T>(block_, kSelectVectorsPerThread<T>); }
+  [[nodiscard]] LaunchShape shape(u64 grid) const {
+    return {static_cast<u32>(grid), block_, rows_per_tile() * u32{sizeof(typename Selected::Staged)}};
+  }
+
+  void launch(const Stream& stream, const Chunk& chunk, const ChainedLaunches::Launch& part) const {
+    kernel_.launch(stream, part.shape,
+                   {{chunk.column<T>(0).subspan(part.first, part.rows), range_},
+                    chunk.first_row + part.first,
+                    branching_,
+                    output_.data(),
+                    part.chain});
+  }
+
+  [[nodiscard]] Result observe(u64 matches) const { return reader_.observe<Selected>(output_, matches); }
+
+ private:
+  ValueRange<T> range_;
+  bool branching_;
+  u32 block_;
+  SelectionReader reader_;
+  LaunchableSpan<typename Selected::Item> output_;
+  Kernel<SelectArguments<T, Selected>> kernel_;
+};
+
+template <class T, class Selected>
+class OrderedScan final : public Workload {
+ public:
+  explicit OrderedScan(const ScanJob& job)
+      : selection_(job),
+        launches_(job.workspace,
+                  selection_.shape(job.settings.optional_integer("grid").value_or(
+                      job.workspace.gpu().multiprocessors * (kResidentChainThreads / block_of(job)))),
+                  selection_.rows_per_tile(), sizeof(u32)) {}
+
+  void run(Run& run) override {
+    run.phase("scan");
+    launches_.for_each(
+        run, [&](const Chunk& chunk, const auto& part) { selection_.launch(run.stream(), chunk, part); });
+  }
+
+  [[nodiscard]] Result observe() const override { return selection_.observe(launches_.total()); }
+
+ private:
+  Selection<T, Selected> selection_;
+  ChainedLaunches launches_;
+};
+
+template <class T>
+class UnorderedScan final : public Workload {
+ public:
+  explicit UnorderedScan(const ScanJob& job)
+      : selection_(job), matches_(job.workspace.allocate_on_device<u64>(1)) {}
+
+  void run(Run& run) override {
+    run.phase("scan");
+    fill(run.stream(), matches_, 0);
+    run.for_each_chunk("input", [&](const Chunk& chunk) {
+      const u64 tiles = std::max<u64>(1, ceil_div<u64>(chunk.rows, selection_.rows_per_tile()));
+      selection_.launch(run.stream(), chunk,
+                        {0, chunk.rows, selection_.shape(tiles), {.total = matches_.data()}});
+    });
+  }
+
+  [[nodiscard]] Result observe() const override { return selection_.observe(download(matches_).front()); }
+
+ private:
+  Selection<T, SelectedValues<T>> selection_;
+  LaunchableSpan<u64> matches_;
+};
+
+}  // namespace
+
+std::unique_ptr<Workload> make_tiled_scan(const ScanJob& job) {
+  return job.with_value_type([&]<class T>(T) -> std::unique_ptr<Workload> {
+    if (job.output() == "sum") return std::make_unique<SumScan<T>>(job);
+    if (job.output() == "bitmap") return std::make_unique<BitmapScan<T>>(job);
+    if (job.output() == "values") return std::make_unique<OrderedScan<T, SelectedValues<T>>>(job);
+    if (job.output() == "row_ids") return std::make_unique<OrderedScan<T, SelectedRowIds>>(job);
+    return std::make_unique<UnorderedScan<T>>(job);
+  });
+}
+
+}  // namespace opsweep
