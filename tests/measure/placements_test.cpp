@@ -13,6 +13,9 @@ Settings sized(const Description& description, i64 rows) {
   Settings settings{{"chunk_bytes", i64{20'000}}};
   for (const Parameter& parameter : description.parameters) {
     if (parameter.name == "keys") settings.emplace_back("keys", "dense");
+    if (parameter.name == "groups") settings.emplace_back("groups", (rows + 2) / 3);
+    if (parameter.name == "scale_factor")
+      settings.emplace_back("scale_factor", static_cast<double>(rows) / 6e6);
     if (parameter.name.ends_with("rows") && parameter.words.empty())
       settings.emplace_back(parameter.name, rows);
   }

@@ -1,0 +1,103 @@
+#pragma once
+
+#include "operators/group_by/arguments.hpp"
+#include "operators/partition/row_batch.cuh"
+#include "ptx/bulk_copy.cuh"
+
+namespace opsweep {
+
+/// One group that a warp sums in registers, since the atomics of a frequent key would queue on one address.
+/// The warp tries a new key with each batch, until it has one that is frequent.
+template <class T>
+class FrequentGroup {
+ public:
+  /// Takes the group's rows out of the batch.
+  template <class Batch, class Table>
+  __device__ void take_from(Batch& batch, const Table& table) {
+    if (!is_frequent_in(batch)) {
+      flush(table);
+      key_ = __shfl_sync(kWholeWarp, batch.rows[0].key, kWarpSize - 1);
+      if (!is_frequent_in(batch)) return;
+    }
+    has_rows_ = true;
+#pragma unroll
+    for (u32 i = 0; i < Batch::kSize; ++i) {
+      if (!batch.has(i) || batch.rows[i].key != key_) continue;
+      sum_ += static_cast<u64>(batch.rows[i].payload);
+      batch.present &= ~(1U << i);
+    }
+  }
+
+  template <class Table>
+  __device__ void flush(const Table& table) {
+    if (!has_rows_) return;
+    sum_ = warp_sum(sum_);
+    if (lane() == 0) table.add(key_, sum_);
+    __syncwarp();
+    has_rows_ = false;
+    sum_ = 0;
+  }
+
+ private:
+  template <class Batch>
+  __device__ bool is_frequent_in(const Batch& batch) const {
+    // Fewer lanes on one address cost no more than the bank conflicts of random ones.
+    constexpr int kLeastLanes = 8;
+    return __popc(__ballot_sync(kWholeWarp, batch.has(0) && batch.rows[0].key == key_)) >= kLeastLanes;
+  }
+
+  T key_ = 0;
+  u64 sum_ = 0;
+  bool has_rows_ = false;
+};
+
+template <class T>
+using GroupBatch = RowBatch<T, kGroupRowsPerThread<T>>;
+
+/// Adds a batch's rows one by one, each lane skipping those it lacks. The highest goes first, which
+/// takes one comparison a row to pick, and the loop holds a single copy of `add`.
+template <class Batch, class Table>
+__device__ void add_each(const Batch& batch, const Table& table) {
+#pragma unroll 1
+  for (u32 left = batch.present; __any_sync(kWholeWarp, left); left &= 0x7fffffffU >> min(__clz(left), 31)) {
+    auto row = batch.rows[0];
+#pragma unroll
+    for (u32 i = 1; i < Batch::kSize; ++i) {
+      if (left >= 1U << i) row = batch.rows[i];
+    }
+    if (left != 0) table.add(row.key, static_cast<u64>(row.payload));
+  }
+}
+
+template <class T>
+__device__ void prefetch_rows(const ColumnRows<T>& source, u64 first, u32 rows) {
+  prefetch_to_l2(&source.keys[first], rows * sizeof(T));
+  prefetch_to_l2(&source.payloads[first], rows * sizeof(T));
+}
+template <class T>
+__device__ void prefetch_rows(const PartitionedRows<T>& source, u64 first, u32 rows) {
+  prefetch_to_l2(&source.rows[first], rows * sizeof(Row<T>));
+}
+
+/// Has the block add the rows in `range` to a table. `add_known(batch)` is the table's fast path, which
+/// takes out the rows it can; `add(key, sum)` takes any.
+template <class Source, class Table>
+__device__ void add_rows(const Source& source, RowRange range, const Table& table) {
+  using Batch = GroupBatch<typename Source::Key>;
+  constexpr u32 kRowsPerWarp = kWarpSize * Batch::kSize;
+  FrequentGroup<typename Source::Key> frequent;
+  Batch batch;
+  for (u64 tile = first_tile(range); tile < range.end; tile += Batch::tile_rows()) {
+    batch.load(source, tile, range);
+    // A warp's part of a later tile waits in L2, which takes no registers.
+    const u64 ahead = tile + Batch::tile_rows() + Batch::first_row_of_thread();
+    if (lane() == 0 && ahead + kRowsPerWarp <= range.end) prefetch_rows(source, ahead, kRowsPerWarp);
+    if (!__any_sync(kWholeWarp, batch.present)) continue;
+    frequent.take_from(batch, table);
+    table.add_known(batch);
+    add_each(batch, table);
+  }
+  frequent.flush(table);
+}
+
+}  // namespace opsweep

@@ -1,0 +1,68 @@
+// Two looks at the keys, to tell how many groups there are: a sample of rows, and a sketch of all.
+#include "operators/group_by/global_groups.cuh"
+#include "ptx/tile.cuh"
+
+namespace opsweep {
+namespace {
+
+template <class T>
+__device__ void sample(const SampleArguments<T>& arguments) {
+  const T key = arguments.keys[sampled_row(thread_in_grid(), arguments.keys.size())];
+  // One lane speaks for all with its key, which spares a frequent key most of its atomics.
+  const u32 peers = __match_any_sync(kWholeWarp, key);
+  bool is_new = false;
+  bool is_first_repeat = false;
+  if ((peers & lanes_below()) == 0) {
+    const u64 before = atomic_add(&claim_slot(arguments.seen, key)->sum, __popc(peers));
+    is_new = before == 0;
+    is_first_repeat = before < 2 && before + __popc(peers) >= 2;
+  }
+  const u32 distinct = __syncthreads_count(is_new);
+  const u32 repeated = __syncthreads_count(is_first_repeat);
+  if (threadIdx.x != 0) return;
+  atomic_add(&arguments.counts->distinct_keys, distinct);
+  atomic_add(&arguments.counts->repeated_keys, repeated);
+}
+
+/// The zeros that pad the last tile may count as one more key, which is well within the error.
+template <class T>
+__device__ void sketch(const SketchArguments<T>& arguments) {
+  using Slice = TileSlice<T, kSketchVectorsPerThread>;
+  __shared__ u32 registers[kSketchRegisters];
+  for (u32 i = threadIdx.x; i < kSketchRegisters; i += blockDim.x) registers[i] = 0;
+  __syncthreads();
+  for (u32 tile = blockIdx.x; Slice::first_row(tile) < arguments.keys.size(); tile += gridDim.x) {
+    Slice slice;
+    slice.load(arguments.keys, tile);
+#pragma unroll
+    for (const Vector<T>& vector : slice.vectors) {
+#pragma unroll
+      for (const T key : vector.items) {
+        const u64 hash = mixed_hash(key);
+        u32& longest = registers[hash >> (64 - kSketchBits)];
+        const u32 run = __clz(top_word(hash << kSketchBits)) + 1;
+        if (run > longest) atomicMax(&longest, run);
+      }
+    }
+  }
+  __syncthreads();
+  for (u32 i = threadIdx.x; i < kSketchRegisters; i += blockDim.x)
+    atomicMax(&arguments.registers[i], registers[i]);
+}
+
+}  // namespace
+
+extern "C" __global__ void __launch_bounds__(kGlobalGroupThreads) sample_4(SampleArguments<i32> arguments) {
+  sample(arguments);
+}
+extern "C" __global__ void __launch_bounds__(kGlobalGroupThreads) sample_8(SampleArguments<i64> arguments) {
+  sample(arguments);
+}
+extern "C" __global__ void __launch_bounds__(kSketchThreads) sketch_4(SketchArguments<i32> arguments) {
+  sketch(arguments);
+}
+extern "C" __global__ void __launch_bounds__(kSketchThreads) sketch_8(SketchArguments<i64> arguments) {
+  sketch(arguments);
+}
+
+}  // namespace opsweep

@@ -1,0 +1,57 @@
+// Groups each partition through a table in shared memory. Unpartitioned columns are a single partition.
+#include "operators/group_by/add_rows.cuh"
+#include "operators/group_by/shared_groups.cuh"
+#include "ptx/bulk_copy.cuh"
+
+namespace opsweep {
+namespace {
+
+template <class T>
+__device__ void prefetch_start(const ColumnRows<T>& /*source*/, u32 /*partition*/) {}
+
+/// Memory would otherwise idle while a table is drained.
+template <class T>
+__device__ void prefetch_start(const PartitionedRows<T>& source, u32 partition) {
+  if (partition >= source.partitions()) return;
+  const RowRange range = source.range(partition);
+  const u64 first = first_tile(range);
+  const u32 rows = min(range.end - first, u64{GroupBatch<T>::tile_rows()}) & ~(kWarpSize - 1);
+  if (rows != 0) prefetch_to_l2(&source.rows[first], rows * sizeof(Row<T>));
+}
+
+template <class Source>
+__device__ void group_in_shared_memory(const SharedGroupArguments<Source>& arguments) {
+  using T = typename Source::Key;
+  // Draining a table takes about as long as adding this many rows. Counting it keeps a block from getting
+  // all the small partitions that skew leaves.
+  constexpr u64 kWorkPerPartition = 8192;
+  const Source& source = arguments.source;
+  const SharedGroups<T> table(arguments.shape, arguments.global);
+  __syncthreads();
+  const auto work_before = [&](u32 partition) {
+    return source.rows_before(partition) + (source.partitions() > 1 ? partition * kWorkPerPartition : 0);
+  };
+  for_each_share(source, work_before, [&](u32 partition, RowRange rows) {
+    if (threadIdx.x == blockDim.x - 1) prefetch_start(source, partition + 1);
+    const bool has_all_rows = rows.size() == source.range(partition).size();
+    add_rows(source, rows, table);
+    table.drain(has_all_rows, arguments.output);
+  });
+}
+
+}  // namespace
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
+#define OPSWEEP_ENTRY(name, Source)                                          \
+  extern "C" __global__ void __launch_bounds__(kSharedGroupThreads)          \
+      name(const __grid_constant__ SharedGroupArguments<Source> arguments) { \
+    group_in_shared_memory(arguments);                                       \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
+OPSWEEP_ENTRY(columns_4, ColumnRows<i32>)
+OPSWEEP_ENTRY(columns_8, ColumnRows<i64>)
+OPSWEEP_ENTRY(partitions_4, PartitionedRows<i32>)
+OPSWEEP_ENTRY(partitions_8, PartitionedRows<i64>)
+
+}  // namespace opsweep

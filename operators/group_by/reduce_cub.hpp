@@ -1,0 +1,16 @@
+#pragma once
+
+#include "operators/group_by/group_output.hpp"
+#include "operators/partition/sort_cub.hpp"
+
+namespace opsweep {
+
+/// CUB's reduction by key counts rows in 32 bits.
+constexpr u64 kMostCubReducedRows = (u64{1} << 31) - 1;
+
+/// Sums each run of equal keys. A sort's scratch memory is more than enough.
+template <class T>
+void cub_reduce_by_key(const Stream& stream, const SortedColumns<T>& rows, const GroupOutput<T>& output,
+                       LaunchableSpan<std::byte> scratch);
+
+}  // namespace opsweep

@@ -1,0 +1,186 @@
+#pragma once
+
+#include "operators/group_by/global_groups.cuh"
+#include "ptx/threads.cuh"
+
+namespace opsweep {
+
+/// A block's groups in shared memory, by double hashing, since a warp waits for its longest search. Rows of
+/// keys that find it full go to the global table. The used slots are listed, so emptying it costs only as
+/// much as it holds.
+template <class T>
+class SharedGroups {
+ public:
+  /// Clears the table; a barrier must follow.
+  __device__ SharedGroups(const SharedGroupsShape<T>& shape, const GlobalGroups<T>& global)
+      : shape_(shape),
+        global_(global),
+        my_first_low_half_((shape.slots + 1) * sizeof(T) + lane() % copies() * sizeof(u32)) {
+    for (u32 i = threadIdx.x; i < shape.bytes() / sizeof(uint4); i += blockDim.x)
+      shared_memory<uint4>()[i] = {};
+    if (threadIdx.x == 0) state() = {};
+  }
+
+  /// Adds and takes out the rows whose keys are in one of their first two slots. Nearly all are, and this
+  /// finds them without a loop, for which the whole warp would wait.
+  template <class Batch>
+  __device__ void add_known(Batch& batch) const {
+    // Key 0 is never found here, so it can stand in for absent rows.
+    if (batch.present != (1U << Batch::kSize) - 1) {
+#pragma unroll
+      for (u32 i = 0; i < Batch::kSize; ++i) batch.rows[i].key = batch.has(i) ? batch.rows[i].key : 0;
+    }
+    u32 slots[Batch::kSize];
+    T found[Batch::kSize];
+    look_twice(batch, slots, found);
+
+    // A conditional atomic takes a branch, so rows that were not found add to a word that nobody reads.
+    const u32 unread = shape_.bytes() - (1 + lane()) * sizeof(u32);
+    u32 low[Batch::kSize];
+    u32 high[Batch::kSize];
+#pragma unroll
+    for (u32 i = 0; i < Batch::kSize; ++i) {
+      const bool is_known = (found[i] == batch.rows[i].key) & (found[i] != 0);
+      const u32 mine = my_low_half(slots[i]);
+      low[i] = is_known ? mine : unread;
+      const u32 rest = add_low_half(low[i], static_cast<u64>(batch.rows[i].payload));
+      high[i] = is_known ? rest : 0;
+      if (is_known) batch.present &= ~(1U << i);
+    }
+#pragma unroll
+    for (u32 i = 0; i < Batch::kSize; ++i) add_high_half(low[i], high[i]);
+  }
+
+  __device__ void add(T key, u64 sum) const {
+    const u32 slot = claim(key);
+    if (slot != kNoSlot) {
+      const u32 low = my_low_half(slot);
+      add_high_half(low, add_low_half(low, sum));
+      return;
+    }
+    state().spilled = true;
+    add_to_group(global_, key, sum);
+  }
+
+  /// Empties the table, between barriers of its own. If the block has seen all the rows of its keys and
+  /// spilled none, the groups are final and go straight to the output.
+  __device__ void drain(bool saw_all_rows, const GroupOutput<T>& output) const {
+    __shared__ u64 first_position;
+    __syncthreads();
+    const u32 groups = state().groups;
+    const bool is_final = saw_all_rows && !state().spilled;
+    if (is_final && threadIdx.x == 0) first_position = atomic_add(output.groups.get(), groups);
+    __syncthreads();
+    if (threadIdx.x == 0) state() = {};
+    for (u32 i = threadIdx.x; i < groups; i += blockDim.x) {
+      const u32 slot = used_slots()[i];
+      const T key = slot == shape_.slots ? 0 : keys()[slot];
+      const u64 sum = take_sum(slot);
+      keys()[slot] = 0;
+      if (is_final) {
+        write_group(output, first_position + i, key, sum);
+      } else {
+        add_to_group(global_, key, sum);
+      }
+    }
+    __syncthreads();
+  }
+
+ private:
+  static constexpr u32 kNoSlot = ~0U;
+  struct State {
+    u32 groups;
+    bool spilled;
+  };
+
+  __device__ static State& state() {
+    __shared__ State state;
+    return state;
+  }
+  __device__ u32 copies() const { return 1U << shape_.copy_bits; }
+  __device__ u32 sums() const { return (shape_.slots + 1) << shape_.copy_bits; }
+  __device__ T* keys() const { return shared_memory<T>(); }
+  __device__ u32* low_halves() const { return reinterpret_cast<u32*>(keys() + shape_.slots + 1); }
+  __device__ u32* high_halves() const { return low_halves() + sums(); }
+  __device__ u16* used_slots() const { return reinterpret_cast<u16*>(high_halves() + sums()); }
+
+  __device__ u32 home(T key) const {
+    return __umulhi(top_word(static_cast<Bits<T>>(key) * (kHashMultiplier<T> << shape_.partition_bits)),
+                    shape_.slots);
+  }
+  __device__ u32 after(u32 slot, T key) const {
+    constexpr auto kStepMultiplier = static_cast<Bits<T>>(0xbf58476d85ebca6b);
+    slot += 1 + __umulhi(top_word(static_cast<Bits<T>>(key) * kStepMultiplier), shape_.slots - 1);
+    return min(slot, slot - shape_.slots);
+  }
+
+  template <class Batch>
+  __device__ void look_twice(const Batch& batch, u32 (&slots)[Batch::kSize], T (&found)[Batch::kSize]) const {
+    bool all_at_home = true;
+#pragma unroll
+    for (u32 i = 0; i < Batch::kSize; ++i) {
+      slots[i] = home(batch.rows[i].key);
+      found[i] = keys()[slots[i]];
+      all_at_home &= found[i] == batch.rows[i].key;
+    }
+    if (__all_sync(kWholeWarp, all_at_home)) return;
+#pragma unroll
+    for (u32 i = 0; i < Batch::kSize; ++i) {
+      const u32 second = after(slots[i], batch.rows[i].key);
+      const bool moves_on = found[i] != batch.rows[i].key;
+      slots[i] = moves_on ? second : slots[i];
+      if (moves_on) found[i] = keys()[second];
+    }
+  }
+
+  __device__ u32 claim(T key) const {
+    const T mark = mark_of(key);
+    const u32 first = key == 0 ? shape_.slots : home(key);
+    const bool has_room = static_cast<volatile u32&>(state().groups) < shape_.most_groups();
+    u32 slot = first;
+    T found = 0;
+#pragma unroll 1
+    do {
+      found = keys()[slot];
+      if (found == 0 && has_room) found = atomic_replace(&keys()[slot], T{0}, mark);
+      if (found == 0 || found == mark) break;
+      slot = after(slot, key);
+    } while (slot != first);
+    if (found == mark) return slot;
+    if (found != 0 || !has_room) return kNoSlot;
+    used_slots()[atomicAdd(&state().groups, 1)] = slot;
+    return slot;
+  }
+
+  /// Where this lane's copy lies, in bytes.
+  __device__ u32 my_low_half(u32 slot) const {
+    return my_first_low_half_ + slot * (u32{sizeof(u32)} << shape_.copy_bits);
+  }
+
+  /// A 64-bit atomic in shared memory is a loop, so the halves are added apart.
+  /// Returns what is left to add to the high half.
+  __device__ static u32 add_low_half(u32 low, u64 sum) {
+    return (sum + atomicAdd(shared_memory<u32>(low), static_cast<u32>(sum))) >> 32;
+  }
+  __device__ void add_high_half(u32 low, u32 amount) const {
+    if (amount != 0) atomicAdd(shared_memory<u32>(low) + sums(), amount);
+  }
+
+  __device__ u64 take_sum(u32 slot) const {
+    u64 sum = 0;
+#pragma unroll 1
+    for (u32 copy = 0; copy < copies(); ++copy) {
+      // Lanes start at different copies, and so in different banks.
+      const u32 index = slot << shape_.copy_bits | ((copy + lane()) & (copies() - 1));
+      sum += u64{high_halves()[index]} << 32 | low_halves()[index];
+      high_halves()[index] = low_halves()[index] = 0;
+    }
+    return sum;
+  }
+
+  const SharedGroupsShape<T>& shape_;
+  const GlobalGroups<T>& global_;
+  u32 my_first_low_half_;
+};
+
+}  // namespace opsweep

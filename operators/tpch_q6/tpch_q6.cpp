@@ -1,0 +1,115 @@
+#include <fmt/core.h>
+
+#include <mutex>
+
+#include "harness/cuda/error.hpp"
+#include "harness/data/table_walk.hpp"
+#include "harness/measure/column_settings.hpp"
+#include "operators/tpch_q6/lineitem.hpp"
+#include "operators/tpch_q6/variants.hpp"
+
+namespace opsweep {
+namespace {
+
+void resolve(Case& c) {
+  const TableSource* given = c.table("lineitem");
+  if (given == nullptr) return;
+  if (c.given("scale_factor"))
+    throw SettingError("scale_factor", "it shapes generated data, but lineitem is given");
+  c.drop("scale_factor");
+  for (const Q6Column column : {kShipDate, kDiscount, kQuantity, kPrice}) {
+    const int most = column == kShipDate ? 0 : kMostQ6Scale;
+    if (given->scales[column] > most) {
+      throw SettingError("lineitem",
+                         fmt::format("{} has {} decimal places, and may have at most {}",
+                                     lineitem_column_names()[column], given->scales[column], most));
+    }
+    try {
+      given->columns[column].check_fits(sizeof(i32));
+    } catch (const InputError& error) {
+      throw SettingError("lineitem", error.what());
+    }
+  }
+}
+
+Description describe() {
+  return {
+      .name = "tpch_q6",
+      .help = "TPC-H query 6, in exact decimals",
+      .variants = {{"auto", "branching"},
+                   {"branching",
+                    "Loads a later column's 16 bytes only if one of their rows is still a candidate"},
+                   {"predicated", "Loads all four columns whole"},
+                   {"cpu", "Vectorised, on many threads"}},
+      .roles = {{"input", "Ship date, discount, quantity and extended price"}},
+      .parameters = {{.name = "scale_factor",
+                      .kind = ValueKind::real,
+                      .help = "Generates 6,000,000 rows for each unit",
+                      .default_value = 1.0,
+                      .max = 100'000},
+                     {.name = "lineitem",
+                      .kind = ValueKind::table,
+                      .help = "The table, in place of a generated one",
+                      .words = lineitem_column_names()},
+                     knob_parameter("grid", "The most blocks to launch", 1, 1 << 30,
+                                    for_variants({"auto", "branching", "predicated"}))},
+      .answers = {"matches", "revenue"},
+      .resolve = resolve,
+  };
+}
+
+class TpchQ6 final : public Operator {
+ public:
+  TpchQ6() : Operator(describe()) {}
+
+  [[nodiscard]] std::vector<Input> inputs(const Case& c) const override {
+    return {{"input", lineitem_of(c)}};
+  }
+
+  [[nodiscard]] Reference reference(const Case& c) const override {
+    // The query is written out again, so that a slip in the variants' conditions shows.
+    constexpr i64 kFirstDayOf1994 = 8766;
+    const LineitemScales scales = LineitemScales::of(c);
+    const i64 whole_discount = power_of_ten(scales.discount);
+    const i64 one_item = power_of_ten(scales.quantity);
+    u64 matches = 0;
+    __int128 revenue = 0;
+    std::mutex mutex;
+    walk_table(lineitem_of(c), [&](const RowBlock& block) {
+      u64 my_matches = 0;
+      __int128 my_revenue = 0;
+      for (std::size_t i = 0; i < block.columns[0].size(); ++i) {
+        const i64 date = block.columns[kShipDate][i];
+        const i64 discount = block.columns[kDiscount][i];
+        if (date >= kFirstDayOf1994 && date < kFirstDayOf1994 + 365 && 100 * discount >= 5 * whole_discount &&
+            100 * discount <= 7 * whole_discount && block.columns[kQuantity][i] < 24 * one_item) {
+          ++my_matches;
+          my_revenue += block.columns[kPrice][i] * discount;
+        }
+      }
+      const std::scoped_lock lock(mutex);
+      matches += my_matches;
+      revenue += my_revenue;
+    });
+    if (revenue != static_cast<i64>(revenue)) {
+      throw Unsupported("the revenue does not fit 64 bits; import the columns with fewer decimal places");
+    }
+    return {{scales.answers({matches, static_cast<u64>(revenue)})}};
+  }
+
+  [[nodiscard]] std::vector<std::string> reference_settings() const override { return {"lineitem"}; }
+
+  [[nodiscard]] std::unique_ptr<Workload> prepare(const Case& c, const Catalogue& /*catalogue*/,
+                                                  Workspace& workspace) const override {
+    return make_q6(c, workspace);
+  }
+};
+
+}  // namespace
+
+const Operator& tpch_q6_operator() {
+  static const TpchQ6 tpch_q6;
+  return tpch_q6;
+}
+
+}  // namespace opsweep
