@@ -1,11 +1,6 @@
 # The group-by beside CUB, under skew, and where its algorithms cross.
 repetitions: 5
 benchmarks:
-  - name: few-groups
-    operator: group_by
-    rows: 2^28
-    groups: 16
-    shared_memory_limit: [64KiB, 128KiB]
   - name: standard
     operator: group_by
     variant: [auto, cub]

@@ -2,7 +2,6 @@
 
 #include "operators/group_by/arguments.hpp"
 #include "operators/partition/row_batch.cuh"
-#include "ptx/bulk_copy.cuh"
 
 namespace opsweep {
 
@@ -67,16 +66,6 @@ __device__ void add_each(const Batch& batch, const Table& table) {
     }
     if (left != 0) table.add(row.key, static_cast<u64>(row.payload));
   }
-}
-
-template <class T>
-__device__ void prefetch_rows(const ColumnRows<T>& source, u64 first, u32 rows) {
-  prefetch_to_l2(&source.keys[first], rows * sizeof(T));
-  prefetch_to_l2(&source.payloads[first], rows * sizeof(T));
-}
-template <class T>
-__device__ void prefetch_rows(const PartitionedRows<T>& source, u64 first, u32 rows) {
-  prefetch_to_l2(&source.rows[first], rows * sizeof(Row<T>));
 }
 
 /// Has the block add the rows in `range` to a table. `add_known(batch)` is the table's fast path, which

@@ -64,11 +64,8 @@ class SharedGroupTables {
         kernel_(job.workspace.kernel<SharedGroupArguments<Source>>("group_by_shared",
                                                                    entry_for<T>(Source::kName))) {
     for (u32 copy_bits = 0; copy_bits <= kMostCopyBits; ++copy_bits) {
-      // Two slots are left for key 0 and for rounding.
-      const u32 room = (gpu_.shared_bytes_per_block - SharedGroupsShape<T>::kSpareBytes) /
-                           SharedGroupsShape<T>::slot_bytes(copy_bits) -
-                       2;
-      slots_[copy_bits] = prime_up_to(std::min(room, 0xffffU));
+      slots_[copy_bits] = slots_in(gpu_.shared_bytes_per_block, copy_bits);
+      small_slots_[copy_bits] = slots_in(kSmallTableBytes, copy_bits);
     }
   }
 
@@ -81,9 +78,11 @@ class SharedGroupTables {
                 const GlobalGroups<T>& global, const GroupOutput<T>& output) const {
     // Copies of the sums take the room of slots, which is worth it only while keys rarely collide.
     constexpr u64 kSlotsPerGroup = 32;
+    // Shared memory is taken from the L1, which loads in flight need, so a few groups get a small table.
+    const auto& slots = small_slots_[1] >= kSlotsPerGroup * groups ? small_slots_ : slots_;
     u32 copy_bits = kMostCopyBits;
-    while (copy_bits > 0 && slots_[copy_bits] < kSlotsPerGroup * groups) --copy_bits;
-    const SharedGroupsShape<T> shape{slots_[copy_bits], copy_bits, partition_bits};
+    while (copy_bits > 0 && slots[copy_bits] < kSlotsPerGroup * groups) --copy_bits;
+    const SharedGroupsShape<T> shape{slots[copy_bits], copy_bits, partition_bits};
     const u64 work = partition_bits != 0 ? u64{1} << partition_bits : rows / kSharedGroupThreads;
     const auto grid = static_cast<u32>(std::clamp<u64>(work, 1, most_blocks()));
     kernel_.launch(stream, {grid, kSharedGroupThreads, shape.bytes()}, {source, shape, global, output});
@@ -91,6 +90,15 @@ class SharedGroupTables {
 
  private:
   static constexpr u32 kMostCopyBits = 5;
+
+  static constexpr u32 kSmallTableBytes = 30 << 10;
+
+  static u32 slots_in(u32 bytes, u32 copy_bits) {
+    // Two slots are left for key 0 and for rounding.
+    const u32 room =
+        (bytes - SharedGroupsShape<T>::kSpareBytes) / SharedGroupsShape<T>::slot_bytes(copy_bits) - 2;
+    return prime_up_to(std::min(room, 0xffffU));
+  }
 
   static u32 prime_up_to(u32 most) {
     for (u32 divisor = 2; divisor * divisor <= most; ++divisor) {
@@ -102,6 +110,7 @@ class SharedGroupTables {
   GpuLimits gpu_;
   Kernel<SharedGroupArguments<Source>> kernel_;
   u32 slots_[kMostCopyBits + 1]{};  ///< For each number of copies.
+  u32 small_slots_[kMostCopyBits + 1]{};
 };
 
 }  // namespace opsweep

@@ -5,16 +5,6 @@
 namespace opsweep {
 namespace {
 
-template <class T>
-__device__ void prefetch_rows(const ColumnRows<T>& source, u64 first, u32 rows) {
-  prefetch_to_l2(&source.keys[first], rows * sizeof(T));
-  prefetch_to_l2(&source.payloads[first], rows * sizeof(T));
-}
-template <class T>
-__device__ void prefetch_rows(const PartitionedRows<T>& source, u64 first, u32 rows) {
-  prefetch_to_l2(&source.rows[first], rows * sizeof(Row<T>));
-}
-
 template <class Writer, class Source>
 __device__ void scatter(const ScatterArguments<Source>& arguments) {
   using Batch = RowBatch<typename Source::Key, kScatterRowsPerThread<typename Source::Key>>;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "operators/partition/rows.hpp"
+#include "ptx/bulk_copy.cuh"
 #include "ptx/threads.cuh"
 
 namespace opsweep {
@@ -17,6 +18,16 @@ __device__ inline Row<i32> load_row(const PartitionedRows<i32>& source, u64 inde
 __device__ inline Row<i64> load_row(const PartitionedRows<i64>& source, u64 index) {
   const longlong2 pair = __ldcs(reinterpret_cast<const longlong2*>(&source.rows[index]));
   return {pair.x, pair.y};
+}
+
+template <class T>
+__device__ void prefetch_rows(const ColumnRows<T>& source, u64 first, u32 rows) {
+  prefetch_to_l2(&source.keys[first], rows * sizeof(T));
+  prefetch_to_l2(&source.payloads[first], rows * sizeof(T));
+}
+template <class T>
+__device__ void prefetch_rows(const PartitionedRows<T>& source, u64 first, u32 rows) {
+  prefetch_to_l2(&source.rows[first], rows * sizeof(Row<T>));
 }
 
 /// Where the first tile of a range starts, so that every warp loads whole cache lines.

@@ -160,6 +160,16 @@ class CpuSelection final : public Workload {
 
 }  // namespace
 
+template <class T>
+Totals cpu_totals(std::span<const T> values, ValueRange<T> range) {
+  return sum_block(values, range);
+}
+
+template Totals cpu_totals(std::span<const std::int8_t>, ValueRange<std::int8_t>);
+template Totals cpu_totals(std::span<const std::int16_t>, ValueRange<std::int16_t>);
+template Totals cpu_totals(std::span<const i32>, ValueRange<i32>);
+template Totals cpu_totals(std::span<const i64>, ValueRange<i64>);
+
 std::unique_ptr<Workload> make_cpu_scan(const ScanJob& job) {
   return job.with_value_type([&]<class T>(T) -> std::unique_ptr<Workload> {
     if (job.output() == "sum") return std::make_unique<CpuSum<T>>(job);

@@ -1,10 +1,11 @@
-// The variants auto, predicated and branching.
+// The variants auto, predicated, branching and cooperative.
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "operators/prefix_sum/chained_launches.hpp"
 #include "operators/scan/scan_result.hpp"
+#include "ptx/atomics.hpp"
 
 namespace opsweep {
 namespace {
@@ -57,6 +58,43 @@ class SumScan final : public Workload {
  private:
   StreamKernel<T, ScanSumArguments<T>> kernel_;
   LaunchableSpan<Totals> totals_;
+};
+
+template <class T>
+class CooperativeScan final : public Workload {
+ public:
+  explicit CooperativeScan(const ScanJob& job)
+      : kernel_(job),
+        range_(job.range<T>()),
+        threads_(job.workspace.threads()),
+        gpu_totals_(job.workspace.allocate_on_device<Totals>(1)),
+        cpu_totals_(job.workspace.allocate_on_host<Totals>("output", 1)) {}
+
+  void run(Run& run) override {
+    run.phase("scan");
+    fill(run.stream(), gpu_totals_, 0);
+    Totals& on_cpu = cpu_totals_.front() = {};
+    const std::span<const T> column = run.host_column<T>("input", 0);
+    run.share_input(
+        "input", threads_,
+        [&](const Chunk& chunk) { kernel_.launch(run.stream(), chunk, gpu_totals_.data()); },
+        [&](u64 first, u64 rows) {
+          const Totals morsel = cpu_totals(column.subspan(first, rows), range_);
+          accumulate(&on_cpu.matches, morsel.matches);
+          accumulate(&on_cpu.sum, morsel.sum);
+        });
+  }
+
+  [[nodiscard]] Result observe() const override {
+    return {answers_of(download(gpu_totals_).front() += cpu_totals_.front())};
+  }
+
+ private:
+  StreamKernel<T, ScanSumArguments<T>> kernel_;
+  ValueRange<T> range_;
+  int threads_;
+  LaunchableSpan<Totals> gpu_totals_;
+  std::span<Totals> cpu_totals_;
 };
 
 template <class T>
@@ -167,6 +205,13 @@ class UnorderedScan final : public Workload {
 };
 
 }  // namespace
+
+std::unique_ptr<Workload> make_cooperative_scan(const ScanJob& job) {
+  job.workspace.host_input("input");
+  if (job.output() != "sum") throw Unsupported("cooperative gives only output: sum");
+  return job.with_value_type(
+      [&]<class T>(T) -> std::unique_ptr<Workload> { return std::make_unique<CooperativeScan<T>>(job); });
+}
 
 std::unique_ptr<Workload> make_tiled_scan(const ScanJob& job) {
   return job.with_value_type([&]<class T>(T) -> std::unique_ptr<Workload> {

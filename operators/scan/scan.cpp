@@ -34,6 +34,7 @@ Description describe() {
                    {"predicated", "Does the same work on every 16-byte vector, whether it matches or not"},
                    {"branching", "A warp branches around the vectors in which it has no match"},
                    {"cub", "CUB's transform-reduce, bulk loop or selection"},
+                   {"cooperative", "CPU threads and the GPU share the column; for output: sum", true},
                    {"cpu", "Vectorised, on many threads"}},
       .roles = {{"input", "The column"}, {"output", "The bitmap, values or row ids", false}},
       .parameters = {rows_parameter("rows", "Rows to generate", 1 << 24),
@@ -125,6 +126,7 @@ class Scan final : public Operator {
     const auto [low, high] = bounds_of(c);
     const ScanJob job{c, workspace, low, high, catalogue.output_rows, column_of(c)};
     if (c.variant() == "cpu") return make_cpu_scan(job);
+    if (c.variant() == "cooperative") return make_cooperative_scan(job);
     return c.variant() == "cub" ? make_cub_scan(job) : make_tiled_scan(job);
   }
 };

@@ -36,5 +36,10 @@ struct ScanJob {
 std::unique_ptr<Workload> make_tiled_scan(const ScanJob& job);
 std::unique_ptr<Workload> make_cub_scan(const ScanJob& job);
 std::unique_ptr<Workload> make_cpu_scan(const ScanJob& job);
+std::unique_ptr<Workload> make_cooperative_scan(const ScanJob& job);
+
+/// On this thread alone.
+template <class T>
+Totals cpu_totals(std::span<const T> values, ValueRange<T> range);
 
 }  // namespace opsweep

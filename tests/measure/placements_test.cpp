@@ -31,6 +31,15 @@ std::vector<Settings> outputs(const Description& description) {
   return choices;
 }
 
+/// A variant that shares its input with the CPU needs it in host pages, and a shared scan only sums.
+bool is_refused_by_variant(const Case& c) {
+  const auto beyond_cpu = [](const auto& placed) {
+    return placed.role->is_input && !is_in_host_pages(placed.placement.memory);
+  };
+  return c.uses_cpu() && (std::ranges::any_of(c.placements(), beyond_cpu) ||
+                          (c.description().name == "scan" && c.word("output") != "sum"));
+}
+
 void expect_all_variants_verify(const std::vector<i64>& sizes, bool inputs, const Placement& placement) {
   for (const Description* description : operator_descriptions()) {
     Placements placements;
@@ -43,7 +52,7 @@ void expect_all_variants_verify(const std::vector<i64>& sizes, bool inputs, cons
         for (const Variant& variant : description->variants) {
           const Case c = make_case(*description, variant.name, settings, placements);
           if (c.runs_on_cpu()) continue;
-          if (c.uses_cpu() && inputs && !is_in_host_pages(placement.memory)) {
+          if (is_refused_by_variant(c)) {
             EXPECT_EQ(run_case(c).status, Status::unsupported);
           } else {
             EXPECT_TRUE(verifies(c));

@@ -127,7 +127,7 @@ TEST(MemoryNeeds, FollowThePlacements) {
   EXPECT_EQ(needs(placements::pinned_direct).pinned, 4 << 20);
   EXPECT_EQ(needs(placements::unified_demand).unified, 4 << 20);
   EXPECT_EQ(needs(placements::host_copy).host, 4 << 20);
-  EXPECT_EQ(needs(placements::device).device - needs(placements::host_copy).device, (4 << 20) - 3 * 1024);
+  EXPECT_EQ(needs(placements::device).device - needs(placements::host_copy).device, (4 << 20) - 4 * 1024);
 }
 
 }  // namespace

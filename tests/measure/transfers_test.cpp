@@ -44,6 +44,19 @@ TEST(Reuse, CopiesOnceIfTheInputFitsAndCountsEveryRun) {
   }
 }
 
+TEST(Cooperative, IsRightWhoeverDrawsTheMorsels) {
+  OPSWEEP_NEEDS_GPU();
+  for (const Placement& placement :
+       {placements::pinned_direct, placements::pinned_copy, placements::host_register}) {
+    // The one thread drives the GPU, and draws nothing itself.
+    EXPECT_EQ(scan("cooperative", placement, {{"threads", i64{1}}}).details["gpu_share"], "1.000");
+    const Outcome shared =
+        scan("cooperative", placement, {{"threads", i64{4}}, {"chunk_bytes", i64{50'000}}});
+    ASSERT_EQ(shared.status, Status::ok) << shared.message;
+    EXPECT_LT(std::stod(shared.details.at("gpu_share")), 1);
+  }
+}
+
 TEST(Hybrid, SplitsAColumnAtTheNearestGranule) {
   OPSWEEP_NEEDS_GPU();
   for (const auto& [share, obtained] : {std::pair{0.0, "0.000"}, {0.5, "0.524"}, {1.0, "1.000"}}) {
