@@ -1,3 +1,4 @@
+#include "ptx/clock.cuh"
 #include "ptx/harness.hpp"
 #include "ptx/threads.cuh"
 
@@ -17,6 +18,16 @@ extern "C" __global__ void flush_cache(FlushArguments arguments) {
     seen |= arguments.zeros[i];
   // Never true, but the compiler cannot know that and drop the loads.
   if (seen != 0) arguments.zeros[0] = seen;
+}
+
+extern "C" __global__ void wait_at_gate(GateArguments arguments) {
+  volatile GateFlags* flags = arguments.flags.get();
+  const u64 deadline = now_ns() + arguments.timeout_ns;
+  while (flags->is_open == 0) {
+    if (now_ns() < deadline) continue;
+    flags->has_timed_out = 1;
+    return;
+  }
 }
 
 }  // namespace opsweep

@@ -72,7 +72,7 @@ ModuleFolder::ModuleFolder(const std::filesystem::path& modules, Device device)
     : device_(std::move(device)), folder_(module_folder_for(modules, device_.limits.compute_capability)) {}
 
 const Module& ModuleFolder::load(const std::string& name) {
-  return loaded_.try_emplace(name, folder_ / (name + ".ptx"), device_).first->second;
+  return loaded_.try_emplace(name, file_of(name), device_).first->second;
 }
 
 }  // namespace opsweep

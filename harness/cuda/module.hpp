@@ -43,6 +43,10 @@ class ModuleFolder {
     return Kernel<Arguments>(load(module).function(entry));
   }
 
+  [[nodiscard]] std::filesystem::path file_of(const std::string& module) const {
+    return folder_ / (module + ".ptx");
+  }
+
  private:
   const Module& load(const std::string& name);
 

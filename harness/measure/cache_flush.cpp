@@ -1,18 +1,13 @@
 #include "harness/measure/cache_flush.hpp"
 
-#include <unistd.h>
-
-#include <algorithm>
-
+#include "harness/measure/traffic.hpp"
 #include "ptx/harness.hpp"
 
 namespace opsweep {
 
 u64 CacheFlush::gpu_bytes_to_come(const GpuLimits& limits) const { return on_gpu_ ? 0 : 4 * limits.l2_bytes; }
 
-u64 CacheFlush::host_bytes_to_come() const {
-  return on_host_ ? 0 : 2 * std::max<long>(sysconf(_SC_LEVEL3_CACHE_SIZE), 32 << 20);
-}
+u64 CacheFlush::host_bytes_to_come() const { return on_host_ ? 0 : 2 * cpu_cache_bytes(); }
 
 void CacheFlush::flush_gpu(Gpu& gpu) {
   if (!on_gpu_)

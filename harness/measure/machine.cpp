@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <numa.h>
 #include <omp.h>
+#include <sys/resource.h>
 #include <sys/utsname.h>
 
 #include <fstream>
@@ -9,6 +10,8 @@
 
 #include "harness/cuda/device.hpp"
 #include "harness/cuda/error.hpp"
+#include "harness/cuda/nvml.hpp"
+#include "harness/cuda/tools.hpp"
 #include "harness/measure/runner.hpp"
 
 namespace opsweep {
@@ -27,17 +30,49 @@ Json find_in(const std::string& file, const char* pattern) {
   return nullptr;
 }
 
+Json numa_layout() {
+  Json layout = Json::array();
+  for (int node = 0; numa_available() >= 0 && node <= numa_max_node(); ++node) {
+    const long long bytes = numa_node_size64(node, nullptr);
+    if (bytes < 0) continue;
+    layout.push_back({{"node", node},
+                      {"cpus", find_in(fmt::format("/sys/devices/system/node/node{}/cpulist", node), "(.+)")},
+                      {"memory_bytes", bytes}});
+  }
+  return layout;
+}
+
+Json host_memory() {
+  rlimit locked{};
+  getrlimit(RLIMIT_MEMLOCK, &locked);
+  const auto free_pages = [](int kib) {
+    return find_in(fmt::format("/sys/kernel/mm/hugepages/hugepages-{}kB/free_hugepages", kib), "(.+)");
+  };
+  return {{"lock_limit_bytes", locked.rlim_cur == RLIM_INFINITY ? Json() : Json(locked.rlim_cur)},
+          {"transparent_huge_pages", find_in("/sys/kernel/mm/transparent_hugepage/enabled", R"(\[(.+)\])")},
+          {"free_huge_2m", free_pages(2 << 10)},
+          {"free_huge_1g", free_pages(1 << 20)}};
+}
+
 void add_gpu(Json& machine, const Device& device) {
-  machine["gpu"] = {{"name", device.name},
-                    {"compute_capability", fmt::format("{}.{}", device.limits.compute_capability / 10,
-                                                       device.limits.compute_capability % 10)},
-                    {"memory_bytes", device.memory_bytes},
-                    {"l2_bytes", device.limits.l2_bytes},
-                    {"multiprocessors", device.limits.multiprocessors}};
+  const Nvml& nvml = Nvml::of_current_gpu();
+  machine["gpu"] = {
+      {"name", device.name},
+      {"uuid", current_gpu_uuid()},
+      {"nvml", nvml.is_available()},
+      {"numa_node", find_in("/sys/bus/pci/devices/" + device.pci_address + "/numa_node", R"(^(\d+))")},
+      {"compute_capability",
+       fmt::format("{}.{}", device.limits.compute_capability / 10, device.limits.compute_capability % 10)},
+      {"memory_bytes", device.memory_bytes},
+      {"l2_bytes", device.limits.l2_bytes},
+      {"multiprocessors", device.limits.multiprocessors}};
   // The current speed drops while the GPU idles, so the most is what a benchmark sees.
   const std::string slot = "/sys/bus/pci/devices/" + device.pci_address;
   machine["link"] = {{"max_speed", find_in(slot + "/max_link_speed", "(.+)")},
                      {"width", find_in(slot + "/current_link_width", "(.+)")}};
+  // A virtual machine may hide the slot.
+  if (const auto generation = nvml.link_generation()) machine["link"]["generation"] = *generation;
+  if (const auto width = nvml.link_width()) machine["link"]["width"] = std::to_string(*width);
 }
 
 }  // namespace
@@ -49,9 +84,13 @@ std::string describe_machine() {
       {"host", system.nodename},
       {"cpu",
        {{"model", find_in("/proc/cpuinfo", R"(^model name\s*: (.*))")}, {"threads", omp_get_max_threads()}}},
-      {"numa", {{"nodes", numa_available() < 0 ? 1 : numa_num_configured_nodes()}}},
+      {"numa",
+       {{"nodes", numa_available() < 0 ? 1 : numa_num_configured_nodes()}, {"layout", numa_layout()}}},
+      {"memory", host_memory()},
       {"toolkit", cuda_version_text(CUDART_VERSION)},
       {"driver", find_in("/proc/driver/nvidia/version", R"(^NVRM.* (\d+\.[\d.]+) )")},
+      {"driver_cuda", driver_version() != 0 ? Json(cuda_version_text(driver_version())) : Json()},
+      {"launches_may_block", launches_may_block()},
       {"gpu", nullptr},
       {"link", nullptr}};
   try {

@@ -5,14 +5,20 @@
 #include <algorithm>
 #include <chrono>
 
+#include "harness/cuda/tools.hpp"
 #include "harness/measure/memory_details.hpp"
 #include "harness/measure/repetitions.hpp"
+#include "harness/measure/sample_log.hpp"
+#include "harness/measure/traffic.hpp"
 
 namespace opsweep {
 namespace {
 
 // Long enough for clocks to rise again after the pause that verifying makes.
 constexpr std::chrono::milliseconds kWarmUp{5};
+
+// Beside a longer run, launch gaps are lost in the noise.
+constexpr double kLongestGatedMs = 10;
 
 // Each chunk takes four events to time.
 constexpr u64 kMostChunks = 1 << 18;
@@ -27,6 +33,7 @@ Measurement::Measurement(const Case& c, const std::vector<Input>& inputs, const 
       reference_(reference),
       cache_(cache),
       gpu_(gpu),
+      tables_(inputs),
       workspace_(c, inputs, site, gpu),
       workload_(c.description().implementation->prepare(c, reference.catalogue, workspace_)),
       timeline_(stream_of(gpu)),
@@ -57,29 +64,57 @@ void Measurement::place(const Input& input, const Site& site, ColumnStore& colum
 }
 
 void Measurement::take(Outcome& outcome) {
-  workspace_.poison();
+  poison();
   run_once();
   verify("before timing");
   warm_up();
 
-  const auto repetitions = static_cast<int>(case_.integer("repetitions"));
-  std::vector<PhaseTimes> phases;
-  repeat(repetitions, [&](int repetition) {
-    if (repetition == repetitions - 1) workspace_.poison();
+  Outcome measured;
+  time_repetitions(measured);
+  measured.answers = verify("after timing");
+  measured.details.merge(details());
+
+  const Work work = work_of(case_, tables_, workspace_.output_bytes(), measured.answers);
+  measured.input_rows = work.rows * case_.count("reuse");
+  measured.input_bytes = work.bytes * case_.count("reuse");
+  measured.traffic = traffic_of(case_, work, workspace_.gpu(), buffers_);
+  outcome = std::move(measured);
+}
+
+void Measurement::time_repetitions(Outcome& outcome) {
+  SampleLog log(gpu_ != nullptr ? &Nvml::of_current_gpu() : nullptr);
+  const auto repetition = [&] {
     const auto times = run_once();
-    phases.resize(times.size());
-    for (std::size_t i = 0; i < times.size(); ++i) {
-      phases[i].phase = times[i].first;
-      phases[i].ms.push_back(times[i].second);
-    }
-    return times.front().second;
-  });
-  outcome.answers = verify("after timing");
-  outcome.details = details();
-  outcome.phases = std::move(phases);
+    const double ms = times.front().second;
+    log.add(times, workload_->figures(ms / case_.count("reuse")), gate_ && gate_->has_timed_out());
+    return ms;
+  };
+  if (const auto count = case_.optional_integer("repetitions")) {
+    repeat(static_cast<int>(*count), [&](int number) {
+      if (number == *count - 1) poison();
+      return repetition();
+    });
+    log.move_to(outcome);
+    return;
+  }
+  outcome.details["stopped_by"] = repeat_until_sure(case_.real("budget"), repetition);
+  log.move_to(outcome);
+  // Which repetition was the last is known only after it, too late to poison its buffers.
+  poison();
+  run_once();
+}
+
+void Measurement::poison() {
+  workspace_.poison();
+  workload_->set_up(stream_of(gpu_));
+}
+
+bool Measurement::is_paced_by_cpu() const {
+  return moves_chunks_ || case_.uses_cpu() || workload_->is_paced_by_cpu();
 }
 
 void Measurement::restore_starting_state() {
+  workload_->reset(stream_of(gpu_));
   const bool cold = case_.word("cache") == "cold";
   if (cold && case_.uses_cpu()) cache_.flush_cpu(workspace_.threads());
   if (gpu_ == nullptr) return;
@@ -89,19 +124,22 @@ void Measurement::restore_starting_state() {
   transfers_.waiting.clear();
   if (cold) cache_.flush_gpu(*gpu_);
   // The clock starts when the GPU reaches its first event. The CPU must not get a head start on its work.
-  if (moves_chunks_ || case_.uses_cpu()) gpu_->stream.synchronize();
+  if (is_paced_by_cpu()) gpu_->stream.synchronize();
 }
 
 std::vector<std::pair<std::string, double>> Measurement::run_once() {
   const u64 runs = case_.count("reuse");
   restore_starting_state();
+  if (gate_) gate_->close();
   timeline_.start();
   for (u64 run = 0; run < runs; ++run) {
     // The CPU may not start over while the GPU still reads what it wrote.
     if (run > 0 && gpu_ != nullptr && case_.uses_cpu()) gpu_->stream.synchronize();
     workload_->run(run_);
   }
-  auto times = timeline_.stop();
+  timeline_.stop();
+  if (gate_) gate_->open();
+  auto times = timeline_.times();
   if (moves_chunks_) {
     const double computing = std::max(0.0, times.front().second - transfers_.waiting.ms());
     times.insert(times.end(), {{"transfer", transfers_.moving.ms()}, {"compute", computing}});
@@ -111,14 +149,29 @@ std::vector<std::pair<std::string, double>> Measurement::run_once() {
 
 void Measurement::warm_up() {
   const auto end = std::chrono::steady_clock::now() + kWarmUp;
+  double ms = 0;
   do {
-    run_once();
+    ms = run_once().front().second;
   } while (std::chrono::steady_clock::now() < end);
+  try_gate(ms);
+}
+
+// The runs before this one have loaded every kernel; loading one behind a closed gate would wait for it.
+void Measurement::try_gate(double ungated_ms) {
+  if (is_paced_by_cpu() || ungated_ms > kLongestGatedMs || launches_may_block()) return;
+  gate_.emplace(*gpu_);
+  // A run that waits for the GPU, or overfills its queue, times out every time. A busy CPU seldom does twice.
+  for (int attempt = 0; attempt < 2; ++attempt) {
+    run_once();
+    if (!gate_->has_timed_out()) return;
+  }
+  gate_.reset();
 }
 
 Details Measurement::details() const {
   Details details = describe_memory(buffers_);
   details.insert(workspace_.details().begin(), workspace_.details().end());
+  details["timing"] = gpu_ == nullptr ? "cpu_clock" : gate_ ? "gated_events" : "events";
   details.insert(run_.details.begin(), run_.details.end());
   if (gpu_ != nullptr)
     details["peak_device_bytes"] = std::to_string(workspace_.needs().device + workspace_.needs().unified);

@@ -2,6 +2,7 @@
 
 #include "harness/measure/cache_flush.hpp"
 #include "harness/measure/column_store.hpp"
+#include "harness/measure/launch_gate.hpp"
 #include "harness/measure/run.hpp"
 #include "harness/measure/workspace.hpp"
 
@@ -19,9 +20,13 @@ class Measurement {
 
  private:
   void place(const Input& input, const Site& site, ColumnStore& columns);
+  void poison();
   void restore_starting_state();
   std::vector<std::pair<std::string, double>> run_once();
   void warm_up();
+  void try_gate(double ungated_ms);
+  void time_repetitions(Outcome& outcome);
+  [[nodiscard]] bool is_paced_by_cpu() const;
   Answers verify(std::string_view when) const;
   [[nodiscard]] Details details() const;
 
@@ -29,6 +34,7 @@ class Measurement {
   const Reference& reference_;
   CacheFlush& cache_;
   Gpu* gpu_;
+  const std::vector<Input>& tables_;
   Workspace workspace_;
   std::unique_ptr<Workload> workload_;
   TransferTimes transfers_;
@@ -37,6 +43,7 @@ class Measurement {
   bool moves_chunks_ = false;
   Timeline timeline_;
   Run run_;
+  std::optional<LaunchGate> gate_;
 };
 
 }  // namespace opsweep

@@ -12,6 +12,7 @@
 namespace opsweep {
 
 class Run;
+class Stream;
 class Workspace;
 
 struct Input {
@@ -39,6 +40,26 @@ struct Reference {
   Catalogue catalogue{};
 };
 
+/// Bytes that a run must read from, or write to, memory of one placement.
+struct Flow {
+  enum class Way : bool { read, written };
+  Way way;
+  Placement placement;
+  u64 bytes;
+};
+
+/// What one run gets through. Rates and `share_of_limit` follow from it.
+struct Work {
+  u64 rows = 0;
+  u64 bytes = 0;
+  std::vector<Flow> flows;
+  /// Whether a variant may leave some values of its input unread.
+  bool skips_values = false;
+};
+
+/// Measured numbers by name.
+using Figures = std::map<std::string, double>;
+
 /// One variant, set up for one case.
 class Workload {
  public:
@@ -48,6 +69,18 @@ class Workload {
   virtual void run(Run& run) = 0;
   /// Reads back what the last run produced. Not timed.
   [[nodiscard]] virtual Result observe() const = 0;
+
+  // For microbenchmarks, whose buffers have a starting state. Not timed; `stream` is null on the CPU.
+
+  /// Follows each poisoning.
+  virtual void set_up(const Stream* /*stream*/) {}
+  /// Comes before each repetition and its cache flush.
+  virtual void reset(const Stream* /*stream*/) {}
+  /// Of the last repetition, whose runs took `ms` each. Their medians become `detail.NAME` columns.
+  [[nodiscard]] virtual Figures figures(double /*ms*/) const { return {}; }
+
+  /// Whether the CPU's part in `run` is meant to be timed, so that it may not queue work ahead.
+  [[nodiscard]] virtual bool is_paced_by_cpu() const { return false; }
 };
 
 /// An operator knows its algorithm and nothing of timing, placements or files.
@@ -73,6 +106,9 @@ class Operator {
   [[nodiscard]] virtual u64 reference_bytes(const Case& /*c*/) const { return 0; }
   /// What `plan` assumes, since it does not look at the data.
   [[nodiscard]] virtual Catalogue planned_catalogue(const Case& /*c*/) const { return {}; }
+
+  /// `work` starts as each input read once and the memory of the role `output` written once.
+  virtual void revise(Work& /*work*/, const Case& /*c*/, const Answers& /*answers*/) const {}
 
   /// Takes all memory and kernels from `workspace`, and touches neither: planning calls it too, to count.
   [[nodiscard]] virtual std::unique_ptr<Workload> prepare(const Case& c, const Catalogue& catalogue,

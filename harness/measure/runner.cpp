@@ -90,10 +90,6 @@ struct Runner::State {
 
   void run(const Case& c, const std::function<void()>& on_data_ready, Outcome& outcome) {
     const std::vector<Input> inputs = c.description().implementation->inputs(c);
-    for (const Input& input : inputs) {
-      outcome.input_rows += input.table.front().rows() * c.count("reuse");
-      for (const Column& column : input.table) outcome.input_bytes += column.bytes() * c.count("reuse");
-    }
     Gpu* used = gpu_for(c);
     const Site site = site_for(c, inputs, used);
     const Reference& expected = reference_for(c, inputs, site);

@@ -24,9 +24,12 @@ void Timeline::begin_phase(std::string_view name) {
   nvtxRangePushA(std::string(name).c_str());
 }
 
-std::vector<std::pair<std::string, double>> Timeline::stop() {
+void Timeline::stop() {
   mark();
   if (!phases_.empty()) nvtxRangePop();
+}
+
+std::vector<std::pair<std::string, double>> Timeline::times() {
   if (stream_ != nullptr) stream_->synchronize();
   nvtxRangePop();
 

@@ -19,8 +19,10 @@ class Timeline {
   void start();
   /// Ends the current phase. The first phase begins at `start`.
   void begin_phase(std::string_view name);
+  /// Ends the last phase, without waiting for the GPU.
+  void stop();
   /// Waits for the work. Gives `total`, then each phase; one that recurs is summed.
-  std::vector<std::pair<std::string, double>> stop();
+  std::vector<std::pair<std::string, double>> times();
 
  private:
   void mark();

@@ -85,9 +85,13 @@ std::byte* Workspace::take_bytes(const Placement& placement, u64 count, u64 item
     spec.device_bytes = hybrid_device_bytes(bytes, share.value_or(1));
     if (!share) spec.device_bytes = std::min(spec.device_bytes, room - room % kHybridGranule);
   }
-  add_needs(requested_, spec, bytes);
-  if (is_scratch) requested_.scratch += bytes;
-  return allocates_ ? allocations_.emplace_back(spec, bytes).data() : nullptr;
+  (is_scratch ? requested_.scratch : output_bytes_) += bytes;
+  return allocate_bytes(spec, bytes);
+}
+
+std::byte* Workspace::allocate_bytes(const MemorySpec& memory, u64 bytes) {
+  add_needs(requested_, memory, bytes);
+  return allocates_ ? allocations_.emplace_back(memory, bytes).data() : nullptr;
 }
 
 MemoryNeeds Workspace::needs() const {

@@ -58,6 +58,12 @@ class Workspace {
     return {data, data != nullptr ? count : 0};
   }
 
+  /// The memory that an input role would give `column`, for a microbenchmark that fills it itself.
+  [[nodiscard]] MemorySpec memory_for(const std::string& role, const Column& column) const {
+    return site_.memory_for(case_, role, column);
+  }
+  std::byte* allocate_bytes(const MemorySpec& memory, u64 bytes);
+
   /// Pinned memory, as the GPU and as the CPU see it.
   template <class T>
   struct Spill {
@@ -92,11 +98,17 @@ class Workspace {
   void note(const std::string& name, std::string value) { details_[name] = std::move(value); }
   void note(const std::string& name, u64 value) { note(name, std::to_string(value)); }
 
+  /// Notes how long it takes to get such memory, and to pin it. The trial's memory is freed again.
+  void note_allocation_time(const MemorySpec& memory, u64 bytes);
+  /// Notes how long it takes to load a module that the driver has compiled before.
+  void note_load_time(const std::string& module, const std::string& entry);
+
   // The rest is the harness's.
 
   [[nodiscard]] const Details& details() const { return details_; }
   /// Inputs, transfer buffers and everything requested so far.
   [[nodiscard]] MemoryNeeds needs() const;
+  [[nodiscard]] u64 output_bytes() const { return output_bytes_; }
   /// Overwrites every buffer, so that a variant cannot pass on what an earlier run left.
   void poison();
   [[nodiscard]] const std::deque<Allocation>& allocations() const { return allocations_; }
@@ -118,6 +130,7 @@ class Workspace {
   bool allocates_ = false;
   std::map<std::string, FeedShape> feeds_;
   MemoryNeeds requested_;
+  u64 output_bytes_ = 0;
   std::deque<Allocation> allocations_;
   std::map<std::string, const Allocation*> spills_;
   Details details_;

@@ -44,8 +44,9 @@ std::vector<std::string> summary_columns(std::span<const Row* const> rows) {
     for (const auto& [name, value] : row->outcome.details) observations.insert("detail." + name);
   }
   columns.insert(columns.end(), placements.begin(), placements.end());
-  columns.insert(columns.end(), {"repetitions", "median_ms", "min_ms", "ci_low_ms", "ci_high_ms",
-                                 "rows_per_s", "gb_per_s", "share_of_limit", "input_rows", "input_bytes"});
+  columns.insert(columns.end(),
+                 {"repetitions", "median_ms", "min_ms", "ci_low_ms", "ci_high_ms", "rows_per_s", "gb_per_s",
+                  "share_of_limit", "input_rows", "input_bytes", "flags"});
   columns.insert(columns.end(), observations.begin(), observations.end());
   return columns;
 }
@@ -73,10 +74,20 @@ std::map<std::string, std::string> summary_cells(const Row& row) {
     cells["ci_high_ms"] = csv_measurement(timing->ms.ci_high);
     if (timing->rows_per_s) cells["rows_per_s"] = csv_measurement(*timing->rows_per_s);
     if (timing->gb_per_s) cells["gb_per_s"] = csv_measurement(*timing->gb_per_s);
+    if (timing->share_of_limit) cells["share_of_limit"] = csv_measurement(*timing->share_of_limit);
+    cells["flags"] = timing->flags();
     cells["input_rows"] = std::to_string(outcome.input_rows);
     cells["input_bytes"] = std::to_string(outcome.input_bytes);
   }
   return cells;
+}
+
+std::string conditions_cells(const Outcome& outcome, std::size_t repetition) {
+  const Conditions known =
+      repetition < outcome.conditions.size() ? outcome.conditions[repetition] : Conditions{};
+  const auto cell = [](std::optional<std::uint32_t> value) { return value ? std::to_string(*value) : ""; };
+  return fmt::format("{},{},{},{},{}", cell(known.sm_mhz), cell(known.memory_mhz), csv_cell(known.throttle),
+                     cell(known.other_processes), csv_cell(known.disturbance));
 }
 
 template <class CellOf>
@@ -109,12 +120,13 @@ std::string summary_csv(std::span<const Row* const> rows) {
 }
 
 std::string samples_csv(std::span<const Row* const> rows) {
-  std::string csv = "case,repetition,phase,ms\n";
+  std::string csv = "case,repetition,phase,ms,sm_mhz,memory_mhz,throttle,other_processes,disturbed\n";
   for (const Row* row : rows) {
     for (const auto& [phase, ms] : row->outcome.phases) {
       for (std::size_t repetition = 0; repetition < ms.size(); ++repetition) {
-        fmt::format_to(std::back_inserter(csv), "{},{},{},{}\n", csv_cell(row->label.id), repetition,
-                       csv_cell(phase), csv_measurement(ms[repetition]));
+        fmt::format_to(std::back_inserter(csv), "{},{},{},{},{}\n", csv_cell(row->label.id), repetition,
+                       csv_cell(phase), csv_measurement(ms[repetition]),
+                       conditions_cells(row->outcome, repetition));
       }
     }
   }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -30,6 +31,28 @@ struct PhaseTimes {
   std::vector<double> ms;  ///< One a repetition.
 };
 
+/// The state of the GPU around one repetition. What NVML does not tell is empty.
+struct Conditions {
+  std::optional<std::uint32_t> sm_mhz;
+  std::optional<std::uint32_t> memory_mhz;
+  std::optional<std::uint32_t> other_processes;
+  std::string throttle;     ///< NVML's reasons joined by `+`, or `none`.
+  std::string disturbance;  ///< Why the repetition's time is in doubt, if it is.
+};
+
+/// The bytes that a repetition's input and output put on each path.
+struct Traffic {
+  std::uint64_t device_read = 0;
+  std::uint64_t device_written = 0;
+  std::uint64_t to_gpu = 0;
+  std::uint64_t from_gpu = 0;
+  std::uint64_t host_read = 0;
+  std::uint64_t host_written = 0;
+  std::uint64_t read_by_either = 0;  ///< Host memory that the CPU and the GPU divide between them.
+  /// A warm cache, reuse or skipped columns may keep some of it off its path.
+  bool may_be_less = false;
+};
+
 /// What became of one case.
 struct Outcome {
   Status status = Status::ok;
@@ -39,6 +62,9 @@ struct Outcome {
   Details details;
   std::uint64_t input_rows = 0;
   std::uint64_t input_bytes = 0;
+  std::vector<Conditions> conditions;  ///< One a repetition, or none for a CPU variant.
+  Traffic traffic;
+  std::optional<double> least_ms;  ///< What `traffic` takes at the machine's ceilings.
 };
 
 }  // namespace opsweep

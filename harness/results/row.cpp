@@ -31,6 +31,52 @@ Cell cell_from(const Json& json) {
   return json.get<std::string>();
 }
 
+template <class T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+template <class T>
+void get_unless_null(const Json& json, std::optional<T>& value) {
+  value = json.is_null() ? std::nullopt : std::optional(json.get<T>());
+}
+
+constexpr std::pair<const char*, std::uint64_t Traffic::*> paths[]{
+    {"device_read", &Traffic::device_read},
+    {"device_written", &Traffic::device_written},
+    {"to_gpu", &Traffic::to_gpu},
+    {"from_gpu", &Traffic::from_gpu},
+    {"host_read", &Traffic::host_read},
+    {"host_written", &Traffic::host_written},
+    {"read_by_either", &Traffic::read_by_either}};
+
+Json traffic_json(const Traffic& traffic) {
+  Json json{{"may_be_less", traffic.may_be_less}};
+  for (const auto& [name, bytes] : paths) json[name] = traffic.*bytes;
+  return json;
+}
+
+Traffic traffic_from(const Json& json) {
+  Traffic traffic{.may_be_less = json.value("may_be_less", false)};
+  for (const auto& [name, bytes] : paths) traffic.*bytes = json.value(name, std::uint64_t{0});
+  return traffic;
+}
+
+/// An array, since there is one for every repetition.
+Json conditions_json(const Conditions& conditions) {
+  return Json::array({or_null(conditions.sm_mhz), or_null(conditions.memory_mhz),
+                      or_null(conditions.other_processes), conditions.throttle, conditions.disturbance});
+}
+
+Conditions conditions_from(const Json& json) {
+  Conditions conditions{.throttle = json.at(3).get<std::string>(),
+                        .disturbance = json.at(4).get<std::string>()};
+  get_unless_null(json.at(0), conditions.sm_mhz);
+  get_unless_null(json.at(1), conditions.memory_mhz);
+  get_unless_null(json.at(2), conditions.other_processes);
+  return conditions;
+}
+
 }  // namespace
 
 std::string_view status_name(Status status) {
@@ -76,13 +122,18 @@ void from_json(const Json& json, CaseLabel& label) {
 void to_json(Json& json, const Outcome& outcome) {
   Json phases = Json::array();
   for (const PhaseTimes& times : outcome.phases) phases.push_back({{"phase", times.phase}, {"ms", times.ms}});
+  Json conditions = Json::array();
+  for (const Conditions& one : outcome.conditions) conditions.push_back(conditions_json(one));
   json = {{"status", status_name(outcome.status)},
           {"message", outcome.message},
           {"phases", phases},
           {"answers", outcome.answers},
           {"details", outcome.details},
           {"input_rows", outcome.input_rows},
-          {"input_bytes", outcome.input_bytes}};
+          {"input_bytes", outcome.input_bytes},
+          {"conditions", conditions},
+          {"traffic", traffic_json(outcome.traffic)},
+          {"least_ms", or_null(outcome.least_ms)}};
 }
 
 void from_json(const Json& json, Outcome& outcome) {
@@ -97,6 +148,11 @@ void from_json(const Json& json, Outcome& outcome) {
   json.at("details").get_to(outcome.details);
   json.at("input_rows").get_to(outcome.input_rows);
   json.at("input_bytes").get_to(outcome.input_bytes);
+  outcome.conditions.clear();
+  for (const Json& one : json.value("conditions", Json::array()))
+    outcome.conditions.push_back(conditions_from(one));
+  outcome.traffic = traffic_from(json.value("traffic", Json::object()));
+  get_unless_null(json.value("least_ms", Json()), outcome.least_ms);
 }
 
 }  // namespace opsweep

@@ -8,6 +8,8 @@ namespace opsweep {
 namespace {
 
 constexpr double risk_on_each_side = 0.025;
+// The ceilings are measurements too.
+constexpr double most_plausible_share = 1.05;
 
 /// How many samples the interval leaves out at each end. Each sample falls below the true median with
 /// probability 1/2, so leaving out k misses on that side with probability P(Binomial(n, 1/2) <= k).
@@ -30,6 +32,15 @@ std::optional<double> per_second(double amount, double ms) {
 
 }  // namespace
 
+double SampleStatistics::relative_interval() const {
+  return median > 0 ? std::max(ci_high - median, median - ci_low) / median : 0;
+}
+
+std::string Timing::flags() const {
+  if (disturbed_samples == 0) return above_limit ? "above_limit" : "";
+  return above_limit ? "above_limit+disturbed" : "disturbed";
+}
+
 SampleStatistics statistics_of(std::vector<double> samples) {
   std::ranges::sort(samples);
   const std::size_t n = samples.size();
@@ -45,10 +56,15 @@ std::optional<Timing> timing_of(const Outcome& outcome) {
   const std::vector<double>& total = outcome.phases.front().ms;
   if (total.empty()) return std::nullopt;
   const SampleStatistics ms = statistics_of(total);
-  return Timing{.repetitions = total.size(),
+  Timing timing{.repetitions = total.size(),
                 .ms = ms,
                 .rows_per_s = per_second(static_cast<double>(outcome.input_rows), ms.median),
                 .gb_per_s = per_second(static_cast<double>(outcome.input_bytes) / 1e9, ms.median)};
+  if (outcome.least_ms && ms.median > 0) timing.share_of_limit = *outcome.least_ms / ms.median;
+  timing.above_limit = timing.share_of_limit > most_plausible_share && !outcome.traffic.may_be_less;
+  timing.disturbed_samples = std::ranges::count_if(
+      outcome.conditions, [](const Conditions& conditions) { return !conditions.disturbance.empty(); });
+  return timing;
 }
 
 }  // namespace opsweep

@@ -15,6 +15,9 @@ struct SampleStatistics {
   /// Fewer than six samples have none so sure: they get their whole range.
   double ci_low = 0;
   double ci_high = 0;
+
+  /// The longer arm of the interval, as a share of the median.
+  [[nodiscard]] double relative_interval() const;
 };
 
 /// `samples` must not be empty.
@@ -26,6 +29,12 @@ struct Timing {
   SampleStatistics ms;
   std::optional<double> rows_per_s;  ///< Empty, like `gb_per_s`, where there was no input.
   std::optional<double> gb_per_s;
+  std::optional<double> share_of_limit;
+  bool above_limit = false;  ///< Faster than the ceilings allow, with nothing to explain it.
+  std::size_t disturbed_samples = 0;
+
+  /// `above_limit` and `disturbed`, as they apply, joined by `+`.
+  [[nodiscard]] std::string flags() const;
 };
 
 /// Empty unless the status is `ok`.

@@ -92,10 +92,10 @@ TEST(Csv, TheSummaryHasTheColumnsOfEveryCaseAndTimesOnlyWhereOk) {
   EXPECT_EQ(summary_csv(std::vector{&scan, &join}),
             "case,benchmark,operator,variant,status,message,rows,zipf,placement.input,placement.build,"
             "repetitions,median_ms,min_ms,ci_low_ms,ci_high_ms,rows_per_s,gb_per_s,share_of_limit,"
-            "input_rows,input_bytes,answer.sum,detail.flags,detail.shift\n"
-            "a1,sizes,scan,auto,ok,,1000,,device,,3,2,1,1,4,500000,0.002,,1000,4000,"
+            "input_rows,input_bytes,flags,answer.sum,detail.flags,detail.shift\n"
+            "a1,sizes,scan,auto,ok,,1000,,device,,3,2,1,1,4,500000,0.002,,1000,4000,,"
             "-9223372036854775807,'-O2,-3\n"
-            "b2,keys,join,radix,timeout,\"too slow, by far\",,0.5,,host+copy,,,,,,,,,,,,,\n");
+            "b2,keys,join,radix,timeout,\"too slow, by far\",,0.5,,host+copy,,,,,,,,,,,,,,\n");
 }
 
 TEST(Csv, AnEmptyInputHasATimeButNoThroughput) {
@@ -107,8 +107,9 @@ TEST(Csv, AnEmptyInputHasATimeButNoThroughput) {
 TEST(Csv, SamplesHaveALineForEachRepetitionAndPhase) {
   const Row row = measured_scan();
   EXPECT_EQ(samples_csv(std::vector{&row}),
-            "case,repetition,phase,ms\n"
-            "a1,0,total,4\na1,1,total,1\na1,2,total,2\na1,0,scan,3\na1,1,scan,0.5\na1,2,scan,1\n");
+            "case,repetition,phase,ms,sm_mhz,memory_mhz,throttle,other_processes,disturbed\n"
+            "a1,0,total,4,,,,,\na1,1,total,1,,,,,\na1,2,total,2,,,,,\n"
+            "a1,0,scan,3,,,,,\na1,1,scan,0.5,,,,,\na1,2,scan,1,,,,,\n");
 }
 
 }  // namespace

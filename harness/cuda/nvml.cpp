@@ -1,0 +1,122 @@
+// Toolkits may come without nvml.h, so the constants and signatures here follow NVML's API reference.
+#include "harness/cuda/nvml.hpp"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "harness/cuda/error.hpp"
+
+namespace opsweep {
+namespace {
+
+constexpr int kSuccess = 0;
+constexpr int kInsufficientSize = 7;
+constexpr int kFunctionNotFound = 13;
+constexpr int kSmClock = 1;
+constexpr int kMemoryClock = 2;
+
+struct Reason {
+  std::uint64_t bit;
+  const char* name;
+  bool slows;
+};
+
+constexpr Reason kReasons[]{{0x1, "idle", false},
+                            {0x2, "application_clocks", false},
+                            {0x4, "power_cap", true},
+                            {0x8, "hardware_slowdown", true},
+                            {0x10, "sync_boost", false},
+                            {0x20, "software_thermal", true},
+                            {0x40, "hardware_thermal", true},
+                            {0x80, "power_brake", true},
+                            {0x100, "display_clocks", false}};
+
+}  // namespace
+
+std::string current_gpu_uuid() {
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, 0), "read the GPU's UUID");
+  std::string uuid = "GPU";
+  for (int i = 0; i < 16; ++i) {
+    if (i == 0 || i == 4 || i == 6 || i == 8 || i == 10) uuid += '-';
+    uuid += fmt::format("{:02x}", static_cast<unsigned char>(properties.uuid.bytes[i]));
+  }
+  return uuid;
+}
+
+template <class... Arguments>
+int Nvml::call(const char* function, Arguments... arguments) const {
+  void* entry = library_ != nullptr ? dlsym(library_, function) : nullptr;
+  return entry != nullptr ? reinterpret_cast<int (*)(Arguments...)>(entry)(arguments...) : kFunctionNotFound;
+}
+
+template <class Answer, class... Arguments>
+std::optional<Answer> Nvml::ask(const char* function, Arguments... arguments) const {
+  Answer answer = 0;
+  if (!is_available() || call(function, device_, arguments..., &answer) != kSuccess) return std::nullopt;
+  return answer;
+}
+
+const Nvml& Nvml::of_current_gpu() {
+  static const Nvml nvml("libnvidia-ml.so.1", current_gpu_uuid());
+  return nvml;
+}
+
+Nvml::Nvml(const char* library, const std::string& uuid) : library_(dlopen(library, RTLD_NOW)) {
+  if (call("nvmlInit_v2") != kSuccess ||
+      call("nvmlDeviceGetHandleByUUID", uuid.c_str(), &device_) != kSuccess) {
+    device_ = nullptr;
+  }
+}
+
+std::optional<std::uint32_t> Nvml::sm_mhz() const {
+  return ask<std::uint32_t>("nvmlDeviceGetClockInfo", kSmClock);
+}
+
+std::optional<std::uint32_t> Nvml::memory_mhz() const {
+  return ask<std::uint32_t>("nvmlDeviceGetClockInfo", kMemoryClock);
+}
+
+std::optional<std::uint64_t> Nvml::throttle_reasons() const {
+  return ask<std::uint64_t>("nvmlDeviceGetCurrentClocksEventReasons");
+}
+
+std::optional<std::uint32_t> Nvml::other_processes() const {
+  // Given no room for a list, NVML counts. Its process ids would not match ours in a container anyway.
+  // Where it does not even count this process, it hides them all.
+  std::uint32_t count = 0;
+  if (!is_available() ||
+      call("nvmlDeviceGetComputeRunningProcesses_v3", device_, &count, static_cast<void*>(nullptr)) !=
+          kInsufficientSize ||
+      count == 0) {
+    return std::nullopt;
+  }
+  return count - 1;
+}
+
+std::optional<std::uint32_t> Nvml::link_generation() const {
+  return ask<std::uint32_t>("nvmlDeviceGetMaxPcieLinkGeneration");
+}
+
+std::optional<std::uint32_t> Nvml::link_width() const {
+  return ask<std::uint32_t>("nvmlDeviceGetMaxPcieLinkWidth");
+}
+
+std::string throttle_names(std::uint64_t reasons) {
+  std::string names;
+  for (const Reason& reason : kReasons) {
+    if ((reasons & reason.bit) != 0) names += fmt::format("+{}", reason.name);
+    reasons &= ~reason.bit;
+  }
+  if (reasons != 0) names += fmt::format("+{:#x}", reasons);
+  return names.empty() ? "none" : names.substr(1);
+}
+
+bool slows_work(std::uint64_t reasons) {
+  return std::ranges::any_of(
+      kReasons, [&](const Reason& reason) { return reason.slows && (reasons & reason.bit) != 0; });
+}
+
+}  // namespace opsweep

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <chrono>
+
+#include "harness/cuda/nvml.hpp"
+#include "harness/measure/operator.hpp"
+
+namespace opsweep {
+
+/// Collects the timed repetitions of a case, each with the GPU's state after it.
+class SampleLog {
+ public:
+  /// `nvml` is null for a CPU variant.
+  explicit SampleLog(const Nvml* nvml) : nvml_(nvml) {}
+
+  void add(const std::vector<std::pair<std::string, double>>& phase_ms, const Figures& figures,
+           bool gate_timed_out);
+  /// Gives the outcome its phases, conditions and the medians of the figures.
+  void move_to(Outcome& outcome);
+
+ private:
+  void read_gpu();
+
+  const Nvml* nvml_;
+  std::vector<PhaseTimes> phases_;
+  std::map<std::string, std::vector<double>> figures_;
+  std::vector<bool> gate_timed_out_;
+  std::vector<Conditions> conditions_;
+  std::chrono::steady_clock::time_point next_reading_;
+};
+
+}  // namespace opsweep

@@ -1,0 +1,77 @@
+#include "harness/measure/traffic.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+namespace opsweep {
+namespace {
+
+/// The largest of any hybrid buffer, so that the least time is not overstated.
+double hybrid_share_on_device(const std::vector<const Allocation*>& buffers) {
+  double share = 0;
+  for (const Allocation* buffer : buffers) {
+    if (buffer->kind() != MemoryKind::hybrid || buffer->bytes() == 0) continue;
+    share = std::max(share, static_cast<double>(buffer->spec().device_bytes) / buffer->bytes());
+  }
+  return std::min(share, 1.0);
+}
+
+double share_on_device(const Flow& flow, const std::vector<const Allocation*>& buffers) {
+  if (flow.placement.memory == MemoryKind::hybrid) return hybrid_share_on_device(buffers);
+  return flow.placement.memory == MemoryKind::device || flow.placement.access == Access::resident ? 1 : 0;
+}
+
+}  // namespace
+
+u64 cpu_cache_bytes() { return std::max<long>(sysconf(_SC_LEVEL3_CACHE_SIZE), 32 << 20); }
+
+Work work_of(const Case& c, const std::vector<Input>& inputs, u64 output_bytes, const Answers& answers) {
+  Work work;
+  for (const Input& input : inputs) {
+    work.rows += input.table.front().rows();
+    for (const Column& column : input.table) {
+      work.bytes += column.bytes();
+      work.flows.push_back({Flow::Way::read, c.placement(input.role), column.bytes()});
+    }
+  }
+  for (const auto& [role, placement] : c.placements()) {
+    if (role->name == "output") work.flows.push_back({Flow::Way::written, placement, output_bytes});
+  }
+  c.description().implementation->revise(work, c, answers);
+  return work;
+}
+
+Traffic traffic_of(const Case& c, const Work& work, const GpuLimits& gpu,
+                   const std::vector<const Allocation*>& buffers) {
+  Traffic traffic;
+  u64 footprint = 0;
+  for (const Flow& flow : work.flows) {
+    footprint += flow.bytes;
+    const u64 bytes = flow.bytes * c.count("reuse");
+    const bool reads = flow.way == Flow::Way::read;
+    if (c.runs_on_cpu()) {
+      (reads ? traffic.host_read : traffic.host_written) += bytes;
+      continue;
+    }
+    const u64 on_device = share_of_rows(share_on_device(flow, buffers), bytes);
+    (reads ? traffic.device_read : traffic.device_written) += on_device;
+    // A unified page that is about to be written has to come to the GPU first.
+    const bool migrates = flow.placement == placements::unified_demand;
+    if (!c.uses_cpu()) {
+      (reads || migrates ? traffic.to_gpu : traffic.from_gpu) += bytes - on_device;
+    } else if (reads) {
+      traffic.read_by_either += bytes - on_device;
+    }
+  }
+  // What was written last may still be in the cache when the clock stops.
+  const u64 cache_bytes = c.runs_on_cpu() ? cpu_cache_bytes() : gpu.l2_bytes;
+  for (u64* written : {&traffic.device_written, &traffic.host_written})
+    *written -= std::min(*written, cache_bytes);
+  // A cache of a twentieth of the data, or less, explains no more than the ceilings' own error.
+  const bool is_cached = c.word("cache") == "warm" && footprint < 20 * cache_bytes;
+  traffic.may_be_less = is_cached || c.integer("reuse") > 1 || work.skips_values;
+  return traffic;
+}
+
+}  // namespace opsweep

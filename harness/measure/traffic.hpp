@@ -1,0 +1,19 @@
+#pragma once
+
+#include "harness/cuda/device.hpp"
+#include "harness/measure/operator.hpp"
+#include "harness/memory/allocation.hpp"
+
+namespace opsweep {
+
+/// `output_bytes` is the memory that the variant took for the role `output`.
+Work work_of(const Case& c, const std::vector<Input>& inputs, u64 output_bytes, const Answers& answers);
+
+/// Puts a repetition's work on the paths that its placements use. `buffers` tell how hybrid memory is split.
+Traffic traffic_of(const Case& c, const Work& work, const GpuLimits& gpu,
+                   const std::vector<const Allocation*>& buffers);
+
+/// The size of the CPU's last cache, or a guess where the system does not tell.
+u64 cpu_cache_bytes();
+
+}  // namespace opsweep
