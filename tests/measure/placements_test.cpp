@@ -16,6 +16,8 @@ Settings sized(const Description& description, i64 rows) {
     if (parameter.name == "groups") settings.emplace_back("groups", (rows + 2) / 3);
     if (parameter.name == "scale_factor")
       settings.emplace_back("scale_factor", static_cast<double>(rows) / 6e6);
+    if (parameter.name == "bytes") settings.emplace_back("bytes", 128 + 16 * rows);
+    if (parameter.name == "steps") settings.emplace_back("steps", i64{100});
     if (parameter.name.ends_with("rows") && parameter.words.empty())
       settings.emplace_back(parameter.name, rows);
   }
@@ -40,6 +42,12 @@ bool is_refused_by_variant(const Case& c) {
                           (c.description().name == "scan" && c.word("output") != "sum"));
 }
 
+/// A pointer chase takes no chunks, and a copy no pipeline.
+bool makes_no_sense(const Description& description, const Placement& input) {
+  return input.chunked() &&
+         (description.name == "latency" || (description.name == "copy" && input.access != Access::copy));
+}
+
 void expect_all_variants_verify(const std::vector<i64>& sizes, bool inputs, const Placement& placement) {
   for (const Description* description : operator_descriptions()) {
     Placements placements;
@@ -52,7 +60,7 @@ void expect_all_variants_verify(const std::vector<i64>& sizes, bool inputs, cons
         for (const Variant& variant : description->variants) {
           const Case c = make_case(*description, variant.name, settings, placements);
           if (c.runs_on_cpu()) continue;
-          if (is_refused_by_variant(c)) {
+          if ((inputs && makes_no_sense(*description, placement)) || (is_refused_by_variant(c))) {
             EXPECT_EQ(run_case(c).status, Status::unsupported);
           } else {
             EXPECT_TRUE(verifies(c));

@@ -1,0 +1,80 @@
+# The machine's limits. It needs 9 GiB of GPU memory; without a GPU, only `cpu` runs.
+repetitions: 10
+benchmarks:
+  - name: memory
+    operator: bandwidth
+    bytes: 4GiB
+    access: [read, write]
+  - name: item-size
+    operator: bandwidth
+    bytes: 1GiB
+    item_bytes: [4, 8, 16]
+    alignment: [aligned, misaligned]
+  - name: random
+    operator: bandwidth
+    pattern: random
+    bytes: [16MiB, 64MiB, 4GiB]
+    access: [read, write, cas, add]
+    accesses: 2^27
+  - name: shared-access
+    operator: bandwidth
+    pattern: random
+    bytes: 1GiB
+    item_bytes: 16
+    sharing_threads: [1, 2, 8, 32]
+    accesses: 2^22
+  - name: placements
+    operator: bandwidth
+    variant: [auto, cpu]
+    bytes: 1GiB
+    repetitions: 5
+    placement: [pinned, pinned+copy, host, host+staged, host+register, host+direct, hybrid]
+  - name: unified
+    operator: bandwidth
+    bytes: 256MiB
+    repetitions: 5
+    placement: [unified, unified+prefetch, unified+mapped, unified+resident]
+  - name: random-in-host-memory
+    operator: bandwidth
+    variant: [auto, cpu]
+    pattern: random
+    bytes: 1GiB
+    accesses: 2^22
+    repetitions: 5
+    placement: pinned
+  - name: latency
+    operator: latency
+    variant: [auto, cpu]
+    bytes: [16KiB, 128KiB, 1MiB, 16MiB, 64MiB, 1GiB]
+    repetitions: 5
+  - name: link-latency
+    operator: latency
+    bytes: 1GiB
+    repetitions: 5
+    placement: pinned
+  # One pointer to a 2 MiB page: the data stays in L2, and the translations outgrow the TLBs.
+  - name: tlb-reach
+    operator: latency
+    stride: 2097280
+    first_cache: l2
+    bytes: {from: 8MiB, to: 8GiB, times: 4}
+    repetitions: 5
+  - name: copy
+    operator: copy
+    variant: [auto, cpu]
+    bytes: [4, 64KiB, 16MiB, 1GiB]
+    repetitions: 5
+    placement: [pinned, host]
+  - name: copy-back
+    operator: copy
+    bytes: 1GiB
+    direction: [from_device, both]
+    repetitions: 5
+    placement: pinned
+  - name: copy-within
+    operator: copy
+    bytes: 4GiB
+  - name: launch
+    operator: noop
+    launch: [alone, synchronised, back_to_back, graph]
+    cache: warm

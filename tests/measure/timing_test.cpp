@@ -1,0 +1,98 @@
+// The launch gate, automatic repetitions, the GPU's state and traffic.
+#include <gmock/gmock.h>
+
+#include "harness/cuda/nvml.hpp"
+#include "harness/cuda/tools.hpp"
+#include "harness/measure/launch_gate.hpp"
+#include "harness/measure/repetitions.hpp"
+#include "harness/measure/traffic.hpp"
+#include "tests/support/cases.hpp"
+
+namespace opsweep::testing {
+namespace {
+
+TEST(AutomaticRepetitions, StopOnceTheIntervalIsTight) {
+  int calls = 0;
+  EXPECT_EQ(repeat_until_sure(1e6, [&] { return ++calls <= 4 ? 2.0 : 1.0; }), "interval");
+  // The interval first leaves out four samples at each end when there are twenty.
+  EXPECT_EQ(calls, 20);
+}
+
+TEST(AutomaticRepetitions, TakeOneSampleEvenWithNoBudget) {
+  int calls = 0;
+  EXPECT_EQ(repeat_until_sure(0, [&] { return ++calls; }), "budget");
+  EXPECT_EQ(calls, 1);
+}
+
+TEST(AutomaticRepetitions, SayWhatStoppedThem) {
+  const Outcome outcome =
+      run_case(make_case("scan", "cpu", {{"rows", i64{100}}, {"repetitions", "auto"}, {"budget", 0.0}}));
+  EXPECT_EQ(outcome.details.at("stopped_by"), "budget");
+  EXPECT_EQ(outcome.details.at("timing"), "cpu_clock");
+  EXPECT_EQ(outcome.phases.at(0).ms.size(), 1);
+}
+
+TEST(LaunchGate, GivesUpWhenTheCpuWaitsForTheGpu) {
+  OPSWEEP_NEEDS_GPU();
+  Gpu gpu(modules());
+  LaunchGate gate(gpu);
+  gate.close();
+  gpu.stream.synchronize();
+  EXPECT_TRUE(gate.has_timed_out());
+}
+
+TEST(LaunchGate, IsUsedOnlyWhereItCanHold) {
+  OPSWEEP_NEEDS_GPU();
+  const auto method = [](const Settings& settings) {
+    return run_case(make_case("noop", "auto", settings)).details.at("timing");
+  };
+  EXPECT_EQ(method({}), launches_may_block() ? "events" : "gated_events");
+  for (const char* launch : {"synchronised", "back_to_back", "graph"}) {
+    EXPECT_EQ(method({{"launch", launch}, {"launches", i64{10}}}), "events");
+  }
+  EXPECT_TRUE(verifies(make_case("noop", "auto", {{"reuse", i64{3000}}})));
+}
+
+TEST(Nvml, AnswersNothingWithoutItsLibrary) {
+  const Nvml nvml("libopsweep-absent.so", "GPU-0");
+  EXPECT_FALSE(nvml.is_available() || nvml.sm_mhz() || nvml.throttle_reasons() || nvml.other_processes());
+}
+
+TEST(Nvml, TellsPowerAndHeatFromIdleness) {
+  EXPECT_EQ(throttle_names(0), "none");
+  EXPECT_EQ(throttle_names(0x1044), "power_cap+hardware_thermal+0x1000");
+  EXPECT_FALSE(slows_work(0x3));
+  EXPECT_TRUE(slows_work(0x5));
+}
+
+TEST(Nvml, GivesEachRepetitionItsClocks) {
+  OPSWEEP_NEEDS_GPU();
+  const Outcome outcome = run_case(make_case("noop", "auto", {{"repetitions", i64{5}}}));
+  ASSERT_EQ(outcome.conditions.size(), 5);
+  EXPECT_EQ(outcome.conditions.back().sm_mhz > 0U, Nvml::of_current_gpu().is_available());
+}
+
+Traffic traffic(const Case& c) {
+  return traffic_of(c, work_of(c, c.description().implementation->inputs(c), 0, {}), {.l2_bytes = 100}, {});
+}
+
+TEST(Traffic, FollowsThePlacementsAndLeavesOutWritesThatACacheCanHold) {
+  const Settings settings{{"bytes", i64{1000}}, {"direction", "both"}, {"cache", "cold"}};
+  const Traffic both = traffic(make_case("copy", "auto", settings, {{"input", placements::pinned_copy}}));
+  EXPECT_THAT((std::vector{both.to_gpu, both.from_gpu, both.device_read, both.device_written}),
+              ::testing::ElementsAre(1000, 1000, 1000, 900));
+  EXPECT_FALSE(both.may_be_less);
+  EXPECT_EQ(traffic(make_case("scan", "cpu", {{"rows", i64{10}}})).host_read, 40);
+  EXPECT_EQ(traffic(make_case("scan", "auto", {{"rows", i64{10}}}, {{"input", placements::unified_resident}}))
+                .device_read,
+            40);
+}
+
+TEST(Traffic, MayBeLessWithReuseOrAWarmCacheThatIsLargeEnough) {
+  EXPECT_TRUE(traffic(make_case("scan", "auto", {{"rows", i64{10}}})).may_be_less);
+  EXPECT_FALSE(traffic(make_case("scan", "auto", {{"rows", i64{1000}}})).may_be_less);
+  EXPECT_TRUE(traffic(make_case("scan", "auto", {{"rows", i64{1000}}, {"reuse", i64{2}}})).may_be_less);
+}
+
+}  // namespace
+}  // namespace opsweep::testing
