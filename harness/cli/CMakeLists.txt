@@ -8,10 +8,12 @@ add_custom_target(opsweep_commit
   VERBATIM)
 
 add_executable(opsweep
-  arguments.cpp case_table.cpp installation.cpp list.cpp main.cpp plan.cpp progress.cpp python.cpp run.cpp
-  run_summary.cpp table.cpp text.cpp worker.cpp ${commit_source})
+  arguments.cpp case_table.cpp doctor.cpp installation.cpp list.cpp main.cpp plan.cpp progress.cpp python.cpp
+  run.cpp run_summary.cpp table.cpp text.cpp worker.cpp ${commit_source})
 add_dependencies(opsweep opsweep_commit)
 target_compile_definitions(opsweep PRIVATE OPSWEEP_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(doctor.cpp PROPERTIES
+  COMPILE_DEFINITIONS OPSWEEP_PORTABLE_TARGET=${OPSWEEP_PORTABLE_TARGET})
 target_link_libraries(opsweep PRIVATE opsweep_sweep Boost::program_options fmt::fmt)
 
 # Links give the build tree the layout of an installed one. `venv` is the one thing that only it has.

@@ -19,6 +19,7 @@ using Arguments = std::vector<std::string>;
 ExitStatus run_command(const Arguments& arguments);
 ExitStatus plan_command(const Arguments& arguments);
 ExitStatus list_command(const Arguments& arguments);
+ExitStatus doctor_command(const Arguments& arguments);
 /// What `run` starts its workers with; not for users.
 ExitStatus worker_command(const Arguments& arguments);
 

@@ -23,6 +23,7 @@ constexpr Command commands[]{
     {"run", "run an experiment, or resume it", run_command},
     {"plan", "check an experiment, and list its cases with their memory needs", plan_command},
     {"list", "list operators with their variants, roles and parameters", list_command},
+    {"doctor", "describe this machine, its limits and the placements that work", doctor_command},
     {"import", "turn a table into column files",
      [](const Arguments& arguments) -> ExitStatus { hand_over_to_python("import", arguments); }},
     {"report", "draw results as an HTML page",

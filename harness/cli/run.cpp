@@ -11,6 +11,7 @@
 #include "harness/cli/run_summary.hpp"
 #include "harness/cli/text.hpp"
 #include "harness/results/folder.hpp"
+#include "harness/sweep/calibration.hpp"
 #include "harness/sweep/case_label.hpp"
 #include "harness/sweep/supervisor.hpp"
 
@@ -93,7 +94,8 @@ Manifest manifest_of(const Request& request, const std::string& machine_json) {
   return manifest;
 }
 
-void run_unfinished(const Request& request, Supervisor& supervisor, Journal& journal) {
+void run_unfinished(const Request& request, Supervisor& supervisor, const Ceilings& ceilings,
+                    Journal& journal) {
   std::vector<const Case*> unfinished;
   for (const Case& c : request.cases) {
     if (journal.find(c.id()) == nullptr) unfinished.push_back(&c);
@@ -104,7 +106,9 @@ void run_unfinished(const Request& request, Supervisor& supervisor, Journal& jou
   Progress progress(unfinished.size());
   for (const Case* c : unfinished) {
     progress.starting(*c);
-    progress.finished(journal.append({label_of(*c), supervisor.run(*c)}));
+    Outcome outcome = supervisor.run(*c);
+    outcome.least_ms = least_ms(outcome.traffic, ceilings);
+    progress.finished(journal.append({label_of(*c), std::move(outcome)}));
   }
   supervisor.finish();
 }
@@ -112,12 +116,23 @@ void run_unfinished(const Request& request, Supervisor& supervisor, Journal& jou
 /// Once the first worker is admitted to the folder, the tables are written however the sweep ends.
 void sweep(const Request& request, ResultsFolder& folder) {
   const StopRequest stop;
+  Calibration calibration;
   // Every worker is checked, since one that replaces another may come from a newer build.
   Supervisor supervisor({executable_path(), "worker", request.modules}, stop,
-                        [&](const std::string& machine) { folder.admit(manifest_of(request, machine)); });
+                        [&](const std::string& machine) {
+                          calibration.look_up(machine);
+                          folder.admit(manifest_of(request, calibration.machine_json()));
+                        });
   std::optional<std::string> interruption;
   try {
-    run_unfinished(request, supervisor, folder.journal());
+    if (calibration.is_due()) {
+      tell("measuring this machine's limits");
+      calibration.measure(supervisor);
+      // Other modules may hold other kernels for it.
+      if (request.modules == installed_path("lib/opsweep/ptx")) calibration.keep();
+      folder.admit(manifest_of(request, calibration.machine_json()));
+    }
+    run_unfinished(request, supervisor, calibration.ceilings(), folder.journal());
   } catch (const InputError&) {  // A new worker was refused, so the same command would not resume.
     folder.write_tables(request.row_order);
     throw;

@@ -15,11 +15,10 @@ namespace {
 
 std::string median_cell(const Timing& timing) { return human_time(timing.ms.median); }
 
-/// The longer arm of the interval, as a share of the median.
 std::string interval_cell(const Timing& timing) {
   const SampleStatistics& ms = timing.ms;
   if (timing.repetitions < 2 || ms.median <= 0) return "";
-  return fmt::format("±{:.1f}%", 100 * std::max(ms.ci_high - ms.median, ms.median - ms.ci_low) / ms.median);
+  return fmt::format("±{:.1f}%", 100 * ms.relative_interval());
 }
 
 std::string rows_cell(const Timing& timing) {
@@ -29,6 +28,12 @@ std::string rows_cell(const Timing& timing) {
 std::string bytes_cell(const Timing& timing) {
   return timing.gb_per_s ? fmt::format("{:.2f}", *timing.gb_per_s) : "";
 }
+
+std::string share_cell(const Timing& timing) {
+  return timing.share_of_limit ? fmt::format("{:.0f}%", 100 * *timing.share_of_limit) : "";
+}
+
+std::string flags_cell(const Timing& timing) { return timing.flags(); }
 
 }  // namespace
 
@@ -56,6 +61,12 @@ void RunSummary::print_measurements() const {
                         return timing ? cell(*timing) : "";
                       }};
   };
+  const auto figure = [this](const char* heading, const char* name) {
+    return CaseColumn{heading, TableColumn::Align::right, [this, name](const Case& c) {
+                        const Details& details = outcome_of(c).details;
+                        return details.contains(name) ? details.at(name) : "";
+                      }};
+  };
   const auto failure = [this](const Case& c) {
     const Status status = outcome_of(c).status;
     return is_failure(status) ? fmt::format("{} in case {}", status_name(status), c.id()) : "";
@@ -67,6 +78,11 @@ void RunSummary::print_measurements() const {
                             timed("interval", interval_cell),
                             timed("rows/s", rows_cell),
                             timed("GB/s", bytes_cell),
+                            timed("of limit", share_cell),
+                            figure("ns/access", "ns_per_access"),
+                            figure("cycles", "cycles_per_access"),
+                            figure("µs/launch", "us_per_launch"),
+                            timed("flags", flags_cell),
                             {"failure", TableColumn::Align::left, failure}});
 }
 

@@ -4,6 +4,12 @@ import pytest
 from driver import QUICK, Opsweep
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """Keeps the tests' calibration apart from the user's."""
+    os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
+
+
 @pytest.fixture
 def opsweep(tmp_path):
     home = tmp_path / 'it\'s a "$HOME"'
