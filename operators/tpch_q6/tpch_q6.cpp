@@ -99,6 +99,10 @@ class TpchQ6 final : public Operator {
 
   [[nodiscard]] std::vector<std::string> reference_settings() const override { return {"lineitem"}; }
 
+  void revise(Work& work, const Case& c, const Answers& /*answers*/) const override {
+    work.skips_values = c.variant() == "auto" || c.variant() == "branching";
+  }
+
   [[nodiscard]] std::unique_ptr<Workload> prepare(const Case& c, const Catalogue& /*catalogue*/,
                                                   Workspace& workspace) const override {
     return make_q6(c, workspace);
