@@ -7,9 +7,8 @@ add_custom_target(opsweep_commit
   COMMENT "Looking up the commit"
   VERBATIM)
 
-add_executable(opsweep
-  arguments.cpp case_table.cpp doctor.cpp installation.cpp list.cpp main.cpp plan.cpp progress.cpp python.cpp
-  run.cpp run_summary.cpp table.cpp text.cpp worker.cpp ${commit_source})
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(opsweep ${sources} ${commit_source})
 add_dependencies(opsweep opsweep_commit)
 target_compile_definitions(opsweep PRIVATE OPSWEEP_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(doctor.cpp PROPERTIES

@@ -20,6 +20,10 @@ ExitStatus run_command(const Arguments& arguments);
 ExitStatus plan_command(const Arguments& arguments);
 ExitStatus list_command(const Arguments& arguments);
 ExitStatus doctor_command(const Arguments& arguments);
+ExitStatus submit_command(const Arguments& arguments);
+ExitStatus status_command(const Arguments& arguments);
+ExitStatus new_command(const Arguments& arguments);
+ExitStatus inspect_command(const Arguments& arguments);
 /// What `run` starts its workers with; not for users.
 ExitStatus worker_command(const Arguments& arguments);
 

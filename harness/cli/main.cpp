@@ -16,24 +16,29 @@ namespace {
 struct Command {
   const char* name;
   const char* purpose;
-  ExitStatus (*run)(const Arguments&);
+  ExitStatus (*run)(const Arguments&) = nullptr;  ///< Null for a command of the Python package.
 };
 
 constexpr Command commands[]{
     {"run", "run an experiment, or resume it", run_command},
     {"plan", "check an experiment, and list its cases with their memory needs", plan_command},
+    {"submit", "run an experiment as a Slurm job array", submit_command},
+    {"status", "show how far a run has come", status_command},
     {"list", "list operators with their variants, roles and parameters", list_command},
     {"doctor", "describe this machine, its limits and the placements that work", doctor_command},
-    {"import", "turn a table into column files",
-     [](const Arguments& arguments) -> ExitStatus { hand_over_to_python("import", arguments); }},
-    {"report", "draw results as an HTML page",
-     [](const Arguments& arguments) -> ExitStatus { hand_over_to_python("report", arguments); }},
+    {"new", "start a kernel of your own, with an experiment that races it", new_command},
+    {"inspect", "list a module's entries, parameters and symbols", inspect_command},
+    {"import", "turn a table into column files"},
+    {"report", "draw results as an HTML page"},
+    {"plot", "draw one figure for a paper"},
+    {"compare", "set two runs, or two variants, side by side"},
+    {"export", "write results as Parquet, LaTeX or Google Benchmark JSON"},
 };
 
 std::string usage() {
   std::string text =
       "Usage: opsweep COMMAND [ARGUMENTS]\n\nMeasures database operators on GPUs.\n\nCommands:\n";
-  for (const Command& command : commands) text += fmt::format("  {:<8}{}\n", command.name, command.purpose);
+  for (const Command& command : commands) text += fmt::format("  {:<9}{}\n", command.name, command.purpose);
   return text + "\n`opsweep COMMAND --help` says more, and `opsweep --version` names the build.\n";
 }
 
@@ -55,6 +60,7 @@ ExitStatus dispatch(const Arguments& words) {
   }
   std::vector<std::string> names;
   for (const Command& command : commands) {
+    if (name == command.name && command.run == nullptr) hand_over_to_python(name, arguments);
     if (name == command.name) return command.run(arguments);
     names.emplace_back(command.name);
   }
