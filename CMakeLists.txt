@@ -31,7 +31,7 @@ find_library(XXHASH_LIBRARY xxhash REQUIRED)
 find_library(NUMA_LIBRARY numa REQUIRED)
 
 add_subdirectory(ptx)
-foreach(part data experiment results cuda memory measure)
+foreach(part data module experiment results cuda memory measure)
   add_subdirectory(harness/${part})
 endforeach()
 add_subdirectory(operators)

@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <array>
 #include <charconv>
 #include <fstream>
 #include <sstream>
 
 #include "harness/cuda/driver.hpp"
 #include "harness/cuda/error.hpp"
+#include "harness/cuda/module_loading.hpp"
 
 namespace opsweep {
 
@@ -18,36 +18,13 @@ Module::Module(const std::filesystem::path& file, const Device& device)
   if (!(ptx << std::ifstream(file).rdbuf())) {
     throw CudaError(fmt::format("cannot load {}: the file is missing or empty", file.string()));
   }
-  std::array<char, 4096> log{};
-  std::array options{CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver takes the size in place of a pointer.
-  std::array<void*, 2> values{log.data(), reinterpret_cast<void*>(log.size() - 1)};
-  CUmodule module = nullptr;
-  const CUresult status = OPSWEEP_DRIVER(cuModuleLoadDataEx)(&module, ptx.str().c_str(), options.size(),
-                                                             options.data(), values.data());
-  try {
-    check(status, "load " + file.string());
-  } catch (const CudaError& error) {
-    const auto message = fmt::format("{}; the driver's log: {}", error.what(), log.data());
-    if (status == CUDA_ERROR_UNSUPPORTED_PTX_VERSION) throw Unsupported(message);
-    throw CudaError(message);
-  }
-  module_.reset(module);
+  module_.reset(load_code(ptx.str(), file));
 }
 
 void Module::Unload::operator()(CUmod_st* module) const { OPSWEEP_DRIVER(cuModuleUnload)(module); }
 
 Function Module::function(const std::string& entry) const {
-  CUfunction handle = nullptr;
-  check(OPSWEEP_DRIVER(cuModuleGetFunction)(&handle, module_.get(), entry.c_str()),
-        fmt::format("find the entry {} in {}", entry, file_.string()));
-  int static_bytes = 0;
-  check(OPSWEEP_DRIVER(cuFuncGetAttribute)(&static_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, handle),
-        "read the shared memory of " + entry);
-  check(OPSWEEP_DRIVER(cuFuncSetAttribute)(handle, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                                           shared_bytes_per_block_ - static_bytes),
-        "raise the shared memory limit of " + entry);
-  return {handle, entry};
+  return {find_function(module_.get(), entry, file_, shared_bytes_per_block_), entry};
 }
 
 std::filesystem::path module_folder_for(const std::filesystem::path& modules, int compute_capability) {

@@ -1,0 +1,99 @@
+#include "harness/cuda/loaded_module.hpp"
+
+#include <fmt/format.h>
+
+#include "harness/cuda/driver.hpp"
+#include "harness/cuda/error.hpp"
+#include "harness/cuda/module_loading.hpp"
+#include "harness/data/input_error.hpp"
+
+namespace opsweep {
+namespace {
+
+void copy_and_wait(void* target, const void* source, std::size_t bytes, const std::string& attempt) {
+  // A plain cudaMemcpy may return before pageable memory has reached the GPU.
+  check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDefault, cudaStreamPerThread), attempt);
+  check(cudaStreamSynchronize(cudaStreamPerThread), attempt);
+}
+
+}  // namespace
+
+void Entry::launch_with(const Stream& stream, const LaunchConfig& config,
+                        std::span<const KernelArgument> arguments) const {
+  check_arguments(info_, arguments);
+  check_config(info_, config);
+  if (config.shared_bytes > most_shared_bytes_) {
+    throw InputError(fmt::format("{} can have {} bytes of dynamic shared memory on this GPU, but is given {}",
+                                 info_.name, most_shared_bytes_, config.shared_bytes));
+  }
+  std::vector<void*> values;
+  values.reserve(arguments.size());
+  for (const KernelArgument& argument : arguments)
+    values.push_back(const_cast<std::byte*>(argument.bytes.data()));
+
+  const auto& [grid, block, shared_bytes] = config;
+  const CUresult status =
+      OPSWEEP_DRIVER(cuLaunchKernel)(handle_, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared_bytes,
+                                     stream.get(), values.data(), nullptr);
+  if (status == CUDA_SUCCESS) return;
+  check(status, fmt::format("launch {} with blocks of {} threads and {} bytes of shared memory", info_.name,
+                            block.x * block.y * block.z, shared_bytes));
+}
+
+std::uint32_t Entry::resident_blocks(std::uint32_t block, std::uint32_t shared_bytes) const {
+  int blocks = 0;
+  check(OPSWEEP_DRIVER(cuOccupancyMaxActiveBlocksPerMultiprocessor)(&blocks, handle_, static_cast<int>(block),
+                                                                    shared_bytes),
+        "work out the occupancy of " + info_.name);
+  return blocks;
+}
+
+void Symbol::write_bytes(std::span<const std::byte> bytes, std::uint64_t offset) const {
+  check_range(info_, offset, bytes.size());
+  copy_and_wait(static_cast<std::byte*>(address_) + offset, bytes.data(), bytes.size(),
+                "write " + info_.name);
+}
+
+void Symbol::read_bytes(std::span<std::byte> bytes, std::uint64_t offset) const {
+  check_range(info_, offset, bytes.size());
+  copy_and_wait(bytes.data(), static_cast<const std::byte*>(address_) + offset, bytes.size(),
+                "read " + info_.name);
+}
+
+LoadedModule::LoadedModule(ModuleImage image, const Device& device)
+    : image_(std::move(image)), shared_bytes_per_block_(device.limits.shared_bytes_per_block) {
+  check_driver(image_, driver_version());
+  check_target(image_, device.limits.compute_capability);
+  try {
+    module_ = {load_code(image_.code, image_.name), OPSWEEP_DRIVER(cuModuleUnload)};
+  } catch (const CudaError& error) {
+    throw InputError(error.what());
+  }
+}
+
+Entry LoadedModule::entry(std::string_view name) const {
+  Entry entry;
+  entry.module_ = module_;
+  entry.info_ = image_.entry(name);
+  entry.handle_ = find_function(module_.get(), entry.info_.mangled, image_.name, shared_bytes_per_block_);
+  int most_shared_bytes = 0;
+  check(OPSWEEP_DRIVER(cuFuncGetAttribute)(&most_shared_bytes,
+                                           CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, entry.handle_),
+        "read the shared memory limit of " + entry.info_.name);
+  entry.most_shared_bytes_ = most_shared_bytes;
+  return entry;
+}
+
+Symbol LoadedModule::symbol(std::string_view name) const {
+  Symbol symbol;
+  symbol.module_ = module_;
+  symbol.info_ = image_.symbol(name);
+  CUdeviceptr address = 0;
+  check(OPSWEEP_DRIVER(cuModuleGetGlobal)(&address, nullptr, module_.get(), symbol.info_.mangled.c_str()),
+        fmt::format("find the symbol {} in {}", symbol.info_.name, image_.name));
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver gives addresses as integers.
+  symbol.address_ = reinterpret_cast<void*>(address);
+  return symbol;
+}
+
+}  // namespace opsweep

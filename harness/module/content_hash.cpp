@@ -1,0 +1,18 @@
+#include "harness/module/content_hash.hpp"
+
+#include <fmt/format.h>
+// So that a program that links the library needs no xxHash of its own.
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+namespace opsweep {
+
+std::string hash_of_parts(const std::vector<std::string>& parts) {
+  std::vector<XXH128_hash_t> hashes;
+  hashes.reserve(parts.size());
+  for (const std::string& part : parts) hashes.push_back(XXH3_128bits(part.data(), part.size()));
+  const XXH128_hash_t hash = XXH3_128bits(hashes.data(), hashes.size() * sizeof(XXH128_hash_t));
+  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
+}  // namespace opsweep

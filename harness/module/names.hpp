@@ -1,0 +1,11 @@
+#pragma once
+
+#include "harness/module/module_image.hpp"
+
+namespace opsweep {
+
+/// Adds what the mangled names tell, drops the compiler's own symbols, and sorts. Refuses a module with no
+/// entry.
+void complete_names(ModuleImage& image);
+
+}  // namespace opsweep

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "harness/module/module_image.hpp"
+
+namespace opsweep {
+
+/// How a `.cu` file is compiled.
+struct CompileOptions {
+  std::map<std::string, std::string> defines;
+  /// Searched after the file's own folder, and before the toolkit's.
+  std::vector<std::filesystem::path> include_folders;
+  int compute_capability = 90;
+};
+
+/// Reads a `.ptx` or `.cubin` file, or compiles a `.cu` file with NVRTC, which is cached on disk. Needs no
+/// GPU. Throws InputError for anything wrong with the file, such as a compile error or defines for a file
+/// that is already compiled, and Unsupported if NVRTC is needed and missing.
+ModuleImage read_module(const std::filesystem::path& file, const CompileOptions& options = {});
+
+/// The same for CUDA source in memory. Messages call it `name`, and its includes are relative to that.
+ModuleImage compile_source(const std::string& source, const std::filesystem::path& name,
+                           const CompileOptions& options = {});
+
+/// The `content_hash` that reading the file would give, without compiling it.
+std::string hash_of_module(const std::filesystem::path& file);
+
+}  // namespace opsweep
