@@ -23,6 +23,16 @@ std::string kind_name(ValueKind kind) {
       return "column";
     case ValueKind::table:
       return "imported folder";
+    case ValueKind::text:
+      return "text";
+    case ValueKind::module:
+      return ".cu, .ptx, .cubin";
+    case ValueKind::array:
+      return "typed values";
+    case ValueKind::arguments:
+      return "list";
+    case ValueKind::expectation:
+      return "map";
     case ValueKind::word:
       break;
   }

@@ -9,6 +9,10 @@ std::vector<ZipfStep> Column::zipf_table() const {
 }
 
 void Column::write_to(std::span<std::byte> out) const {
+  if (formula_ != nullptr) {
+    formula_->write(out);
+    return;
+  }
   if (source_ != nullptr) {
     source_->read(out, value_bytes());
     return;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -12,19 +14,30 @@ namespace opsweep {
 
 struct ZipfStep;
 
-/// What a column holds, wherever it is placed: given values at some width, or a recipe's.
+/// Values that only the CPU computes, as floating-point functions round differently on the GPU.
+struct Formula {
+  std::string identity;
+  std::function<void(std::span<std::byte>)> write;
+};
+
+/// What a column holds, wherever it is placed: given values at some width, a recipe's, or a formula's.
 class Column {
  public:
   explicit Column(const Recipe& recipe) : recipe_(recipe) {}
   /// The source must outlive the column.
   Column(const ColumnSource& source, int value_bytes)
       : recipe_{.rows = source.rows, .value_bytes = value_bytes}, source_(&source) {}
+  /// Such a column can be placed, but not walked.
+  Column(Formula formula, u64 rows, int value_bytes)
+      : recipe_{.rows = rows, .value_bytes = value_bytes},
+        formula_(std::make_shared<const Formula>(std::move(formula))) {}
 
   [[nodiscard]] u64 rows() const { return recipe_.rows; }
   [[nodiscard]] int value_bytes() const { return recipe_.value_bytes; }
   [[nodiscard]] u64 bytes() const { return rows() * value_bytes(); }
   /// Null for a generated column.
   [[nodiscard]] const ColumnSource* source() const { return source_; }
+  [[nodiscard]] bool follows_recipe() const { return source_ == nullptr && formula_ == nullptr; }
   [[nodiscard]] const Recipe& recipe() const { return recipe_; }
   /// Empty unless the recipe is skewed.
   [[nodiscard]] std::vector<ZipfStep> zipf_table() const;
@@ -32,6 +45,7 @@ class Column {
   /// Equal for columns with equal values; it can outlive the source.
   using Identity = std::pair<Recipe, std::string>;
   [[nodiscard]] Identity identity() const {
+    if (formula_ != nullptr) return {recipe_, formula_->identity};
     return {recipe_, source_ != nullptr ? source_->content_hash : ""};
   }
 
@@ -41,6 +55,7 @@ class Column {
  private:
   Recipe recipe_;
   const ColumnSource* source_ = nullptr;
+  std::shared_ptr<const Formula> formula_;
 };
 
 /// Columns of equal length.

@@ -11,6 +11,7 @@ namespace {
 
 using Column = std::shared_ptr<const ColumnSource>;
 using Table = std::shared_ptr<const TableSource>;
+using CompoundValue = std::shared_ptr<const Compound>;
 
 const Parameter& parameter_named(const Description& description, std::string_view name) {
   for (const auto* parameters : {&description.parameters, &common_parameters()}) {
@@ -196,6 +197,11 @@ const TableSource* Case::table(std::string_view name) const {
   return value == nullptr ? nullptr : value->get();
 }
 
+const Compound* Case::compound(std::string_view name) const {
+  const auto* value = find_value<CompoundValue>(*this, name);
+  return value == nullptr ? nullptr : value->get();
+}
+
 Placement Case::placement(std::string_view role) const {
   const auto found = std::ranges::find_if(placements_, [&](const auto& p) { return p.role->name == role; });
   if (found == placements_.end()) {
@@ -217,12 +223,18 @@ std::string to_text(const Value& value) {
   if (const auto* table = std::get_if<Table>(&value)) {
     return (*table)->label;
   }
+  if (const auto* compound = std::get_if<CompoundValue>(&value)) {
+    return (*compound)->label;
+  }
   return std::get<Column>(value)->label;
 }
 
 std::string identity(const Value& value) {
   if (const auto* table = std::get_if<Table>(&value)) {
     return (*table)->content_hash;
+  }
+  if (const auto* compound = std::get_if<CompoundValue>(&value)) {
+    return (*compound)->content_hash;
   }
   const auto* column = std::get_if<Column>(&value);
   return column == nullptr ? to_text(value) : (*column)->content_hash;

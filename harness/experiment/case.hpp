@@ -75,6 +75,8 @@ class Case {
   [[nodiscard]] const ColumnSource* column(std::string_view name) const;
   /// Null if the table is not given.
   [[nodiscard]] const TableSource* table(std::string_view name) const;
+  /// Null if it is not given.
+  [[nodiscard]] const Compound* compound(std::string_view name) const;
   [[nodiscard]] Placement placement(std::string_view role) const;
 
  private:
@@ -88,7 +90,7 @@ class Case {
 /// A value as results show it. Equal values give equal text.
 std::string to_text(const Value& value);
 
-/// As `to_text`, but a column is told by its content, wherever it is stored.
+/// As `to_text`, but a column or a module is told by its content, wherever it is stored.
 std::string identity(const Value& value);
 
 }  // namespace opsweep

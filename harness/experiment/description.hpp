@@ -16,8 +16,16 @@ namespace opsweep {
 class Case;
 class Operator;
 
+/// The base of the values that bind a user's kernel, which kernel_values.hpp defines.
+struct Compound {
+  virtual ~Compound() = default;
+
+  std::string label;  ///< How results show it.
+  std::string content_hash;
+};
+
 using Value = std::variant<std::int64_t, double, std::string, std::shared_ptr<const ColumnSource>,
-                           std::shared_ptr<const TableSource>>;
+                           std::shared_ptr<const TableSource>, std::shared_ptr<const Compound>>;
 
 enum class ValueKind : std::uint8_t {
   integer,   ///< std::int64_t; also byte counts
@@ -26,9 +34,16 @@ enum class ValueKind : std::uint8_t {
   word,      ///< std::string, one of `words`
   column,    ///< ColumnSource
   table,     ///< TableSource, of the columns named in `words`
+  text,      ///< std::string as it was written, or std::int64_t if it spells a whole number
+  // The rest are Compounds.
+  module,       ///< ModuleFile
+  array,        ///< Array
+  arguments,    ///< KernelBinding
+  expectation,  ///< Expectations
 };
 
 struct Parameter {
+  /// `FAMILY.NAME`, as it stands, is the pattern of settings that users name themselves.
   std::string name;
   ValueKind kind = ValueKind::integer;
   std::string help;

@@ -64,7 +64,7 @@ const Allocation& ColumnStore::place(const Column& column, const MemorySpec& spe
   Allocation memory(spec, column.bytes());
   if (cpu_can_reach(spec.kind)) {
     column.write_to({memory.data(), memory.bytes()});
-  } else if (column.source() != nullptr) {
+  } else if (!column.follows_recipe()) {
     upload(column, memory);
   } else {
     generate_on_gpu(column, memory, *gpu);

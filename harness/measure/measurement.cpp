@@ -25,14 +25,25 @@ constexpr u64 kMostChunks = 1 << 18;
 
 const Stream* stream_of(const Gpu* gpu) { return gpu != nullptr ? &gpu->stream : nullptr; }
 
+/// Puts `when` in front of the message of a failure.
+template <class Check>
+auto stating(std::string_view when, const Check& check) {
+  try {
+    return check();
+  } catch (const CaseFailure& failure) {
+    throw CaseFailure(failure.status(), fmt::format("{}, {}", when, failure.what()));
+  }
+}
+
 }  // namespace
 
 Measurement::Measurement(const Case& c, const std::vector<Input>& inputs, const Reference& reference,
-                         const Site& site, ColumnStore& columns, CacheFlush& cache, Gpu* gpu)
+                         const Site& site, ColumnStore& columns, CacheFlush& cache, Gpu* gpu, Runs runs)
     : case_(c),
       reference_(reference),
       cache_(cache),
       gpu_(gpu),
+      runs_(runs),
       tables_(inputs),
       workspace_(c, inputs, site, gpu),
       workload_(c.description().implementation->prepare(c, reference.catalogue, workspace_)),
@@ -64,14 +75,21 @@ void Measurement::place(const Input& input, const Site& site, ColumnStore& colum
 }
 
 void Measurement::take(Outcome& outcome) {
+  if (case_.has("module")) watch_inputs();
+  rehearse();
   poison();
-  run_once();
-  verify("before timing");
-  warm_up();
+  const auto first_times = run_once();
 
   Outcome measured;
-  time_repetitions(measured);
-  measured.answers = verify("after timing");
+  if (runs_ == Runs::once) {
+    measured.answers = verify("in its one run");
+    for (const auto& [phase, ms] : first_times) measured.phases.push_back({phase, {ms}});
+  } else {
+    verify("before timing");
+    warm_up();
+    time_repetitions(measured);
+    measured.answers = verify("after timing");
+  }
   measured.details.merge(details());
 
   const Work work = work_of(case_, tables_, workspace_.output_bytes(), measured.answers);
@@ -79,6 +97,22 @@ void Measurement::take(Outcome& outcome) {
   measured.input_bytes = work.bytes * case_.count("reuse");
   measured.traffic = traffic_of(case_, work, workspace_.gpu(), buffers_);
   outcome = std::move(measured);
+}
+
+void Measurement::watch_inputs() {
+  restore_starting_state();
+  watch_.emplace(*gpu_, run_, tables_);
+}
+
+void Measurement::rehearse() {
+  for (std::size_t i = 0; i < workload_->rehearsals(); ++i) {
+    poison();
+    restore_starting_state();
+    stating("in the kernel that `expect` names", [&] {
+      workload_->rehearse(run_, i);
+      check_side_effects();
+    });
+  }
 }
 
 void Measurement::time_repetitions(Outcome& outcome) {
@@ -115,7 +149,7 @@ bool Measurement::is_paced_by_cpu() const {
 
 void Measurement::restore_starting_state() {
   workload_->reset(stream_of(gpu_));
-  const bool cold = case_.word("cache") == "cold";
+  const bool cold = case_.word("cache") == "cold" && runs_ == Runs::timed;
   if (cold && case_.uses_cpu()) cache_.flush_cpu(workspace_.threads());
   if (gpu_ == nullptr) return;
   for (const Allocation* buffer : buffers_) buffer->restore(gpu_->stream);
@@ -182,19 +216,35 @@ Details Measurement::details() const {
   return details;
 }
 
-Answers Measurement::verify(std::string_view when) const {
+void Measurement::check_side_effects() {
+  if (!watch_) return;
+  if (const auto role = watch_->changed_input()) {
+    throw CaseFailure(Status::wrong_result, fmt::format("it has changed the input `{}`", *role));
+  }
+  if (const auto where = workspace_.broken_guard()) {
+    throw CaseFailure(Status::wrong_result, "it has written " + *where);
+  }
+}
+
+Answers Measurement::verify(std::string_view when) {
+  return stating(when, [&] {
+    check_side_effects();
+    return compare_with_reference();
+  });
+}
+
+Answers Measurement::compare_with_reference() const {
   const Result result = workload_->observe();
   for (const auto& [name, expected] : reference_.result.answers) {
     const auto found = result.answers.find(name);
     const std::string returned = found != result.answers.end() ? found->second : "missing";
     if (returned != expected) {
-      throw CaseFailure(Status::wrong_result, fmt::format("{}, {} is {}, but the reference gives {}", when,
-                                                          name, returned, expected));
+      throw CaseFailure(Status::wrong_result,
+                        fmt::format("{} is {}, but the reference gives {}", name, returned, expected));
     }
   }
   if (result.output != reference_.result.output) {
-    throw CaseFailure(Status::wrong_result,
-                      fmt::format("{}, the output's rows differ from the reference's", when));
+    throw CaseFailure(Status::wrong_result, "the output's rows differ from the reference's");
   }
   return result.answers;
 }

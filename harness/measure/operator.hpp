@@ -79,6 +79,11 @@ class Workload {
   /// Of the last repetition, whose runs took `ms` each. Their medians become `detail.NAME` columns.
   [[nodiscard]] virtual Figures figures(double /*ms*/) const { return {}; }
 
+  /// For a workload that learns its right output from other kernels: how many they are.
+  [[nodiscard]] virtual std::size_t rehearsals() const { return 0; }
+  /// Runs one of them from the starting state, and keeps its output. Not timed.
+  virtual void rehearse(Run& /*run*/, std::size_t /*index*/) {}
+
   /// Whether the CPU's part in `run` is meant to be timed, so that it may not queue work ahead.
   [[nodiscard]] virtual bool is_paced_by_cpu() const { return false; }
 };

@@ -28,7 +28,7 @@ class Run {
   /// Where a GPU variant queues its work.
   [[nodiscard]] const Stream& stream() const { return *stream_; }
 
-  /// Work queued from here on counts as the phase `name`, a string literal.
+  /// Work queued from here on counts as the phase `name`, which must outlive the run.
   void phase(std::string_view name) { timeline_.begin_phase(name); }
 
   void for_each_chunk(const std::string& role, const Feed::Consume& consume) {

@@ -88,7 +88,7 @@ struct Runner::State {
     return reference;
   }
 
-  void run(const Case& c, const std::function<void()>& on_data_ready, Outcome& outcome) {
+  void run(const Case& c, const std::function<void()>& on_data_ready, Runs runs, Outcome& outcome) {
     const std::vector<Input> inputs = c.description().implementation->inputs(c);
     Gpu* used = gpu_for(c);
     const Site site = site_for(c, inputs, used);
@@ -101,7 +101,7 @@ struct Runner::State {
       throw OutOfMemory(
           fmt::format("{}; the output needs {} rows", error.what(), expected.catalogue.output_rows));
     }
-    Measurement measurement(c, inputs, expected, site, columns, cache, used);
+    Measurement measurement(c, inputs, expected, site, columns, cache, used, runs);
     if (on_data_ready) on_data_ready();
     measurement.take(outcome);
   }
@@ -120,14 +120,14 @@ Runner::Runner(std::filesystem::path modules) : state_(std::make_unique<State>()
 
 Runner::~Runner() = default;
 
-Outcome Runner::run(const Case& c, const std::function<void()>& on_data_ready) {
+Outcome Runner::run(const Case& c, const std::function<void()>& on_data_ready, Runs runs) {
   Outcome outcome;
   const auto fail = [&](Status status, const std::exception& error) {
     outcome.status = status;
     outcome.message = error.what();
   };
   try {
-    state_->run(c, on_data_ready, outcome);
+    state_->run(c, on_data_ready, runs, outcome);
   } catch (const CaseFailure& error) {
     fail(error.status(), error);
     // A variant that is wrong may have changed its input too.

@@ -31,6 +31,12 @@ MemoryNeeds memory_needs(const Case& c);
 /// Starts CUDA, so only a worker may call it.
 std::string describe_machine();
 
+enum class Runs : bool {
+  timed,
+  /// For a profiler: one verified run, with no warm-up, launch gate or cache flush.
+  once,
+};
+
 /// Runs cases in this process, keeping the context, data and reference answers from one to the next.
 class Runner {
  public:
@@ -42,7 +48,7 @@ class Runner {
 
   /// Failures come back as statuses; after a `fault` the process must be replaced.
   /// `on_data_ready` is called once the data and the reference are made: the timeout counts from there.
-  Outcome run(const Case& c, const std::function<void()>& on_data_ready = {});
+  Outcome run(const Case& c, const std::function<void()>& on_data_ready = {}, Runs runs = Runs::timed);
 
  private:
   struct State;

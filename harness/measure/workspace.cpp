@@ -8,12 +8,12 @@
 
 #include "harness/measure/feed_shapes.hpp"
 #include "harness/memory/copy.hpp"
+#include "harness/memory/guard.hpp"
 #include "harness/memory/hybrid_range.hpp"
 
 namespace opsweep {
 namespace {
 
-constexpr u8 kPoison = 0xa5;
 // Beyond any machine, and far enough from 2^64 that sums of requests cannot wrap.
 constexpr u64 kMostCountedBytes = u64{1} << 58;
 // What a hybrid buffer leaves of the budget, for the counters that a variant asks for after it.
@@ -76,7 +76,8 @@ void Workspace::add_spill_feed(const std::string& name, const FeedShape& shape) 
   if (allocates_) spills_.emplace(name, &allocations_.back());
 }
 
-std::byte* Workspace::take_bytes(const Placement& placement, u64 count, u64 item_bytes, bool is_scratch) {
+std::byte* Workspace::take_bytes(const Placement& placement, u64 count, u64 item_bytes,
+                                 std::string_view role) {
   const u64 bytes = std::min(count, kMostCountedBytes / item_bytes) * item_bytes;
   MemorySpec spec = site_.memory_for(case_, placement);
   if (spec.kind == MemoryKind::hybrid) {
@@ -85,8 +86,14 @@ std::byte* Workspace::take_bytes(const Placement& placement, u64 count, u64 item
     spec.device_bytes = hybrid_device_bytes(bytes, share.value_or(1));
     if (!share) spec.device_bytes = std::min(spec.device_bytes, room - room % kHybridGranule);
   }
+  const bool is_scratch = role == "scratch" || role == "table" || role == kCounters;
   (is_scratch ? requested_.scratch : output_bytes_) += bytes;
-  return allocate_bytes(spec, bytes);
+  if (!case_.has("module")) return allocate_bytes(spec, bytes);
+  std::byte* whole = allocate_bytes(spec, bytes + 2 * kGuardBytes);
+  if (!allocates_) return nullptr;
+  write_guards(allocations_.back());
+  guarded_.emplace(&allocations_.back(), role);
+  return whole + kGuardBytes;
 }
 
 std::byte* Workspace::allocate_bytes(const MemorySpec& memory, u64 bytes) {
@@ -105,12 +112,20 @@ MemoryNeeds Workspace::needs() const {
 
 void Workspace::poison() {
   for (const Allocation& memory : allocations_) {
+    const u64 guard = guarded_.contains(&memory) ? kGuardBytes : 0;
     if (memory.kind() != MemoryKind::host) {
-      fill_bytes(gpu_->stream, memory.data(), memory.bytes(), kPoison);
+      fill_bytes(gpu_->stream, memory.data() + guard, memory.bytes() - 2 * guard, kPoison);
     } else if (memory.bytes() != 0) {
-      std::memset(memory.data(), kPoison, memory.bytes());
+      std::memset(memory.data() + guard, kPoison, memory.bytes() - 2 * guard);
     }
   }
+}
+
+std::optional<std::string> Workspace::broken_guard() const {
+  for (const auto& [memory, role] : guarded_) {
+    if (const auto where = damage_to_guards(*memory)) return fmt::format("{} of {}", *where, role);
+  }
+  return std::nullopt;
 }
 
 }  // namespace opsweep

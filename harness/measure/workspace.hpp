@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -24,6 +25,8 @@ class Workspace {
   Workspace(const Case& c, const std::vector<Input>& inputs, const Site& site, Gpu* gpu);
 
   [[nodiscard]] const GpuLimits& gpu() const { return site_.gpu; }
+  /// For loading a user's module. Null while counting.
+  [[nodiscard]] const Device* device() const { return gpu_ != nullptr ? &gpu_->device : nullptr; }
   /// How many CPU threads a variant is to use.
   [[nodiscard]] int threads() const;
   /// The GPU memory that is left of the case's budget.
@@ -45,16 +48,16 @@ class Workspace {
   /// Memory where the case places `role`.
   template <class T>
   LaunchableSpan<T> allocate(const std::string& role, u64 count) {
-    return LaunchableSpan<T>::from_raw(take<T>(case_.placement(role), count, role != "output"), count);
+    return LaunchableSpan<T>::from_raw(take<T>(case_.placement(role), count, role), count);
   }
   /// For counters and totals, which stay on the device whatever the placements.
   template <class T>
   LaunchableSpan<T> allocate_on_device(u64 count) {
-    return LaunchableSpan<T>::from_raw(take<T>(placements::device, count, true), count);
+    return LaunchableSpan<T>::from_raw(take<T>(placements::device, count, kCounters), count);
   }
   template <class T>
   std::span<T> allocate_on_host(const std::string& role, u64 count) {
-    T* data = take<T>(placements::cpu, count, role != "output");
+    T* data = take<T>(placements::cpu, count, role);
     return {data, data != nullptr ? count : 0};
   }
 
@@ -72,7 +75,7 @@ class Workspace {
   };
   template <class T>
   Spill<T> allocate_spill(u64 count) {
-    T* data = take<T>(placements::pinned_direct, count, true);
+    T* data = take<T>(placements::pinned_direct, count, "scratch");
     return {LaunchableSpan<T>::from_raw(data, count), {data, data != nullptr ? count : 0}};
   }
 
@@ -111,18 +114,22 @@ class Workspace {
   [[nodiscard]] u64 output_bytes() const { return output_bytes_; }
   /// Overwrites every buffer, so that a variant cannot pass on what an earlier run left.
   void poison();
+  /// A case with a user's module has guard bytes around each buffer. Says where they were overwritten, if so.
+  [[nodiscard]] std::optional<std::string> broken_guard() const;
   [[nodiscard]] const std::deque<Allocation>& allocations() const { return allocations_; }
 
   [[nodiscard]] const std::map<std::string, const Allocation*>& fetchable_spills() const { return spills_; }
 
  private:
+  static constexpr std::string_view kCounters = "the counters";
+
   /// Of the last allocation.
   void add_spill_feed(const std::string& name, const FeedShape& shape);
   template <class T>
-  T* take(const Placement& placement, u64 count, bool is_scratch) {
-    return reinterpret_cast<T*>(take_bytes(placement, count, sizeof(T), is_scratch));
+  T* take(const Placement& placement, u64 count, std::string_view role) {
+    return reinterpret_cast<T*>(take_bytes(placement, count, sizeof(T), role));
   }
-  std::byte* take_bytes(const Placement& placement, u64 count, u64 item_bytes, bool is_scratch);
+  std::byte* take_bytes(const Placement& placement, u64 count, u64 item_bytes, std::string_view role);
 
   const Case& case_;
   Site site_;
@@ -133,6 +140,7 @@ class Workspace {
   u64 output_bytes_ = 0;
   std::deque<Allocation> allocations_;
   std::map<std::string, const Allocation*> spills_;
+  std::map<const Allocation*, std::string> guarded_;  ///< With its role.
   Details details_;
 };
 

@@ -17,6 +17,9 @@ using Table = std::shared_ptr<const TableSource>;
 
 Json encoded(const Column& column) { return nlohmann::json(*column); }
 Json encoded(const Table& table) { return nlohmann::json(*table); }
+Json encoded(const std::shared_ptr<const Compound>& /*compound*/) {
+  throw std::logic_error("no operator takes such a value");
+}
 Json encoded(const auto& scalar) { return scalar; }
 
 Value decoded(const Json& json) {

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "harness/experiment/case.hpp"
+
+namespace opsweep {
+
+struct FileRead {
+  std::string label;           ///< The path as it was written.
+  std::filesystem::path path;  ///< Absolute. For an imported table, its folder.
+  std::string content_hash;    ///< A module's covers the local headers that it includes.
+  bool is_module = false;
+};
+
+/// The user's files that decide the case. One may come more than once.
+std::vector<FileRead> files_read(const Case& c);
+
+}  // namespace opsweep

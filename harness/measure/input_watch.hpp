@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/measure/gpu.hpp"
+#include "harness/measure/operator.hpp"
+#include "harness/measure/run.hpp"
+#include "harness/memory/buffer.hpp"
+
+namespace opsweep {
+
+/// Notices a kernel that writes to its inputs. It looks at them as the kernel does, whole, so that it also
+/// sees the copy that a chunked placement has made.
+class InputWatch {
+ public:
+  /// Takes note of the inputs as they are now.
+  InputWatch(Gpu& gpu, Run& run, const std::vector<Input>& inputs);
+
+  /// The role of one that differs now. Waits for the GPU.
+  std::optional<std::string> changed_input();
+
+ private:
+  std::vector<u64> fingerprints();
+
+  Gpu& gpu_;
+  Run& run_;
+  const std::vector<Input>& inputs_;
+  Buffer<u64> sums_;
+  std::vector<u64> at_first_;
+};
+
+}  // namespace opsweep
