@@ -12,6 +12,11 @@ namespace opsweep {
 
 namespace po = boost::program_options;
 
+po::value_semantic* optional_value(std::optional<std::string>& value, const char* name) {
+  return po::value<std::string>()->value_name(name)->notifier(
+      [&value](const std::string& text) { value = text; });
+}
+
 CommandLine::CommandLine(std::string_view usage, std::string_view purpose)
     : usage_(usage), purpose_(purpose) {
   add_options()("help,h", "show this help");

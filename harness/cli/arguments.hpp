@@ -11,6 +11,9 @@
 
 namespace opsweep {
 
+/// For an option that may be left out, and whose value may be empty.
+boost::program_options::value_semantic* optional_value(std::optional<std::string>& value, const char* name);
+
 /// Reads one command's arguments into the variables that its options name.
 class CommandLine {
  public:
@@ -40,6 +43,7 @@ class ExperimentCommandLine : public CommandLine {
 
   /// Throws InputError.
   [[nodiscard]] Experiment read() const;
+  [[nodiscard]] const std::vector<std::string>& overrides() const { return overrides_; }
 
  private:
   std::vector<std::string> overrides_;

@@ -35,14 +35,23 @@ TableColumn filled(const CaseColumn& column, const Cases& cases) {
   return result;
 }
 
-std::string setting_cell(const Case& c, const Parameter& parameter) {
-  const auto found = std::ranges::find(c.settings(), &parameter, &Case::Setting::parameter);
-  return found == c.settings().end() ? "" : human_setting(parameter, found->value);
+// Cases of a user's module have descriptions of their own, so parameters and roles are told by name.
+
+std::string setting_cell(const Case& c, const std::string& name) {
+  const auto found =
+      std::ranges::find_if(c.settings(), [&](const auto& s) { return s.parameter->name == name; });
+  return found == c.settings().end() ? "" : human_setting(*found->parameter, found->value);
 }
 
 std::string placement_cell(const Case& c, const Role& role) {
-  const auto found = std::ranges::find(c.placements(), &role, &Case::RolePlacement::role);
+  const auto found =
+      std::ranges::find_if(c.placements(), [&](const auto& p) { return p.role->name == role.name; });
   return found == c.placements().end() ? "" : std::string(found->placement.name);
+}
+
+template <class Named>
+void add_once(std::vector<const Named*>& list, const Named& item) {
+  if (std::ranges::count(list, item.name, &Named::name) == 0) list.push_back(&item);
 }
 
 /// Settings that are only derived are left out: they follow from those shown.
@@ -50,12 +59,18 @@ std::vector<const Parameter*> given_parameters(const Cases& cases) {
   std::vector<const Parameter*> parameters;
   for (const Case* c : cases) {
     for (const Case::Setting& setting : c->settings()) {
-      if (setting.given && std::ranges::count(parameters, setting.parameter) == 0) {
-        parameters.push_back(setting.parameter);
-      }
+      if (setting.given) add_once(parameters, *setting.parameter);
     }
   }
   return parameters;
+}
+
+std::vector<const Role*> roles_of(const Cases& cases) {
+  std::vector<const Role*> roles;
+  for (const Case* c : cases) {
+    for (const Role& role : c->description().roles) add_once(roles, role);
+  }
+  return roles;
 }
 
 /// A CPU variant's placements are no choice of the user's, so they do not count.
@@ -70,16 +85,16 @@ bool placement_varies(const Cases& cases, const Role& role) {
 std::vector<TableColumn> distinguishing_columns(const Cases& cases) {
   std::vector<TableColumn> table{filled({"variant", Align::left, &Case::variant}, cases)};
   for (const Parameter* parameter : given_parameters(cases)) {
-    const bool is_text = parameter->kind == ValueKind::word || parameter->kind == ValueKind::column ||
-                         parameter->kind == ValueKind::table;
-    const auto cell = [&](const Case& c) { return setting_cell(c, *parameter); };
+    const bool is_text = parameter->kind != ValueKind::integer && parameter->kind != ValueKind::real &&
+                         parameter->kind != ValueKind::duration;
+    const auto cell = [&](const Case& c) { return setting_cell(c, parameter->name); };
     TableColumn column = filled({parameter->name, is_text ? Align::left : Align::right, cell}, cases);
     const bool varies = std::ranges::adjacent_find(column.cells, std::not_equal_to{}) != column.cells.end();
     if (varies) table.push_back(std::move(column));
   }
-  for (const Role& role : cases.front()->description().roles) {
-    const auto cell = [&](const Case& c) { return placement_cell(c, role); };
-    if (placement_varies(cases, role)) table.push_back(filled({role.name, Align::left, cell}, cases));
+  for (const Role* role : roles_of(cases)) {
+    const auto cell = [&](const Case& c) { return placement_cell(c, *role); };
+    if (placement_varies(cases, *role)) table.push_back(filled({role->name, Align::left, cell}, cases));
   }
   return table;
 }

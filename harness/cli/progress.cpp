@@ -4,7 +4,6 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include <cmath>
 #include <iostream>
 
 #include "harness/cli/text.hpp"
@@ -38,11 +37,13 @@ void Progress::starting(const Case& c) const {
 
 void Progress::finished(const Row& row) {
   ++done_;
-  const auto& [label, outcome] = row;
+  const CaseLabel& label = row.label;
+  const Outcome& outcome = row.outcome;
   if (on_terminal_ && !is_failure(outcome.status)) return;
 
   std::string result(status_name(outcome.status));
-  if (const auto timing = timing_of(outcome)) result += ", " + human_time(timing->ms.median);
+  if (const auto timing = timing_of(outcome))
+    result += ", " + human_time(timing->ms.median) + (timing->is_unverified ? ", unverified" : "");
   if (is_failure(outcome.status)) result += ", " + printable(outcome.message);
   erase_bar();
   std::cerr << fmt::format("[{}/{}] {} {} {}: {}\n", done_, total_, label.id, label.operator_name,
@@ -52,9 +53,8 @@ void Progress::finished(const Row& row) {
 std::string Progress::time_left() const {
   if (done_ == 0) return "";
   const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start_;
-  const long seconds =
-      std::lround(spent.count() / static_cast<double>(done_) * static_cast<double>(total_ - done_));
-  return fmt::format("  {}:{:02}:{:02} left", seconds / 3600, seconds / 60 % 60, seconds % 60);
+  return fmt::format("  {} left", clock_time(spent.count() / static_cast<double>(done_) *
+                                             static_cast<double>(total_ - done_)));
 }
 
 void Progress::erase_bar() const {

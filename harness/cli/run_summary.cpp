@@ -2,9 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <iostream>
-#include <iterator>
 
 #include "harness/cli/case_table.hpp"
 #include "harness/cli/text.hpp"
@@ -37,21 +35,23 @@ std::string flags_cell(const Timing& timing) { return timing.flags(); }
 
 }  // namespace
 
-RunSummary::RunSummary(std::span<const Case> cases, const Journal& journal) : journal_(&journal) {
-  for (const Case& c : cases) {
-    if (const Row* row = journal.find(c.id())) {
-      finished_.push_back(&c);
-      ++counts_[row->outcome.status];
-    } else {
-      ++unfinished_;
-    }
+RunSummary::RunSummary(const Cases& cases, const Ledger& ledger,
+                       const std::unordered_set<const Case*>& unfinished) {
+  tally_.unfinished = unfinished.size();
+  std::vector<const Row*> rows;
+  for (const Case* c : cases) {
+    if (unfinished.contains(c)) continue;
+    const Row* row = rows.emplace_back(rows_[c] = ledger.find(c->id()));
+    tally_.add(row->label.id, row->outcome);
+    if (row->outcome.status != Status::unsupported) tried_.push_back(c);
   }
+  best_ = best_settings(rows);
 }
 
 void RunSummary::print() const {
   print_measurements();
-  print_reasons();
-  print_counts();
+  print_best_settings();
+  tally_.print();
 }
 
 void RunSummary::print_measurements() const {
@@ -71,52 +71,35 @@ void RunSummary::print_measurements() const {
     const Status status = outcome_of(c).status;
     return is_failure(status) ? fmt::format("{} in case {}", status_name(status), c.id()) : "";
   };
-  std::vector<const Case*> tried;
-  std::ranges::copy_if(finished_, std::back_inserter(tried),
-                       [this](const Case* c) { return outcome_of(*c).status != Status::unsupported; });
-  print_case_tables(tried, {timed("median", median_cell),
-                            timed("interval", interval_cell),
-                            timed("rows/s", rows_cell),
-                            timed("GB/s", bytes_cell),
-                            timed("of limit", share_cell),
-                            figure("ns/access", "ns_per_access"),
-                            figure("cycles", "cycles_per_access"),
-                            figure("µs/launch", "us_per_launch"),
-                            timed("flags", flags_cell),
-                            {"failure", TableColumn::Align::left, failure}});
+  std::unordered_set<const Row*> winners;
+  for (const BestSetting& best : best_) winners.insert(best.row);
+  const auto best = [&](const Case& c) { return winners.contains(rows_.at(&c)) ? "best" : ""; };
+  print_case_tables(tried_, {timed("median", median_cell),
+                             timed("interval", interval_cell),
+                             timed("rows/s", rows_cell),
+                             timed("GB/s", bytes_cell),
+                             timed("of limit", share_cell),
+                             figure("ns/access", "ns_per_access"),
+                             figure("cycles", "cycles_per_access"),
+                             figure("µs/launch", "us_per_launch"),
+                             timed("flags", flags_cell),
+                             {"setting", TableColumn::Align::left, best},
+                             {"failure", TableColumn::Align::left, failure}});
 }
 
-void RunSummary::print_reasons() const {
-  std::map<std::string, std::size_t> unsupported;
-  for (const Case* c : finished_) {
-    const Outcome& outcome = outcome_of(*c);
-    if (outcome.status == Status::unsupported) ++unsupported[outcome.message];
-    if (!is_failure(outcome.status)) continue;
-    std::cout << fmt::format("{} in case {}: {}\n", status_name(outcome.status), c->id(),
-                             printable_lines(outcome.message));
+void RunSummary::print_best_settings() const {
+  for (const BestSetting& best : best_) {
+    std::string text = fmt::format("best of {} of {}:", counted(best.candidates, "setting"),
+                                   best.row->label.text_of("module"));
+    for (const auto& [column, value] : best.setting) text += fmt::format(" {}={}", column, cell_text(value));
+    text += fmt::format(", {} in case {}", human_time(best.median_ms), best.row->label.id);
+    if (best.near_ties > 0) text += fmt::format("; {} within its interval", counted(best.near_ties, "other"));
+    std::cout << printable(text) << '\n';
   }
-  for (const auto& [reason, cases] : unsupported) {
-    std::cout << fmt::format("{} unsupported: {}\n", counted(cases, "case"), printable_lines(reason));
-  }
-}
-
-void RunSummary::print_counts() const {
-  std::vector<std::string> parts;
-  parts.reserve(counts_.size() + 1);
-  for (const auto& [status, cases] : counts_)
-    parts.push_back(fmt::format("{} {}", cases, status_name(status)));
-  if (unfinished_ > 0) parts.push_back(fmt::format("{} not run", unfinished_));
-  std::cout << fmt::format("{}: {}\n", counted(finished_.size() + unfinished_, "case"),
-                           fmt::join(parts, ", "));
-}
-
-std::size_t RunSummary::count(Status status) const {
-  return counts_.contains(status) ? counts_.at(status) : 0;
 }
 
 ExitStatus RunSummary::exit_status() const {
-  if (unfinished_ > 0) return ExitStatus::stopped_early;
-  if (count(Status::ok) + count(Status::unsupported) < finished_.size()) return ExitStatus::case_failed;
+  if (!tally_.failures.empty()) return ExitStatus::case_failed;
   return count(Status::ok) > 0 ? ExitStatus::success : ExitStatus::nothing_could_run;
 }
 

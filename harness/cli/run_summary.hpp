@@ -1,37 +1,40 @@
 #pragma once
 
 #include <cstddef>
-#include <map>
-#include <span>
+#include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "harness/cli/commands.hpp"
-#include "harness/experiment/case.hpp"
-#include "harness/results/journal.hpp"
+#include "harness/cli/tally.hpp"
+#include "harness/results/ledger.hpp"
+#include "harness/results/tuning.hpp"
+#include "harness/sweep/sharing.hpp"
 
 namespace opsweep {
 
 /// What became of the cases of one `run`, whether they finished now or in an earlier one.
 class RunSummary {
  public:
-  RunSummary(std::span<const Case> cases, const Journal& journal);
+  /// The `unfinished` cases count as not run, even if an earlier attempt has left a row.
+  RunSummary(const Cases& cases, const Ledger& ledger, const std::unordered_set<const Case*>& unfinished);
 
-  /// Tables of the cases that were tried, each reason why others were not, and a count of each status.
+  /// Tables of the cases that were tried, the best settings, and the tally.
   void print() const;
 
-  [[nodiscard]] std::size_t count(Status status) const;
+  [[nodiscard]] std::size_t count(Status status) const { return tally_.count(status); }
+  /// Of a run that has finished.
   [[nodiscard]] ExitStatus exit_status() const;
 
  private:
-  [[nodiscard]] const Outcome& outcome_of(const Case& c) const { return journal_->find(c.id())->outcome; }
+  [[nodiscard]] const Outcome& outcome_of(const Case& c) const { return rows_.at(&c)->outcome; }
   void print_measurements() const;
-  void print_reasons() const;
-  void print_counts() const;
+  void print_best_settings() const;
 
-  const Journal* journal_;
-  std::vector<const Case*> finished_;
-  std::map<Status, std::size_t> counts_;
-  std::size_t unfinished_ = 0;
+  Cases tried_;
+  std::unordered_map<const Case*, const Row*> rows_;
+  std::vector<BestSetting> best_;
+  Tally tally_;
 };
 
 }  // namespace opsweep

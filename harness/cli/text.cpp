@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <initializer_list>
 #include <iostream>
 #include <utility>
@@ -59,5 +60,10 @@ std::string human_bytes(std::uint64_t bytes) {
 std::string human_time(double ms) { return scaled(ms * 1e6, 1000, {" ns", " µs", " ms", " s"}); }
 
 std::string human_rate(double per_second) { return scaled(per_second, 1000, {"", " k", " M", " G", " T"}); }
+
+std::string clock_time(double seconds) {
+  const long whole = std::lround(seconds);
+  return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+}
 
 }  // namespace opsweep

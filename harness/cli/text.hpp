@@ -24,5 +24,7 @@ std::string human_integer(std::int64_t value);
 std::string human_bytes(std::uint64_t bytes);
 std::string human_time(double ms);
 std::string human_rate(double per_second);
+/// "1:02:03".
+std::string clock_time(double seconds);
 
 }  // namespace opsweep

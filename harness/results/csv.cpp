@@ -7,6 +7,7 @@
 #include <iterator>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "harness/results/statistics.hpp"
 
@@ -46,20 +47,24 @@ std::vector<std::string> summary_columns(std::span<const Row* const> rows) {
   columns.insert(columns.end(), placements.begin(), placements.end());
   columns.insert(columns.end(),
                  {"repetitions", "median_ms", "min_ms", "ci_low_ms", "ci_high_ms", "rows_per_s", "gb_per_s",
-                  "share_of_limit", "input_rows", "input_bytes", "flags"});
+                  "share_of_limit", "input_rows", "input_bytes", "flags", "host", "gpu", "gpu_uuid"});
   columns.insert(columns.end(), observations.begin(), observations.end());
   return columns;
 }
 
 /// The row's finished cells by column. Those it has no value for are missing.
 std::map<std::string, std::string> summary_cells(const Row& row) {
-  const auto& [label, outcome] = row;
+  const CaseLabel& label = row.label;
+  const Outcome& outcome = row.outcome;
   std::map<std::string, std::string> cells{{"case", csv_cell(label.id)},
                                            {"benchmark", csv_cell(label.benchmark)},
                                            {"operator", csv_cell(label.operator_name)},
                                            {"variant", csv_cell(label.variant)},
                                            {"status", std::string(status_name(outcome.status))},
-                                           {"message", csv_cell(outcome.message)}};
+                                           {"message", csv_cell(outcome.message)},
+                                           {"host", csv_cell(row.origin.host)},
+                                           {"gpu", csv_cell(row.origin.gpu)},
+                                           {"gpu_uuid", csv_cell(row.origin.gpu_uuid)}};
   for (const auto& [column, value] : label.settings) cells[column] = csv_cell(value);
   for (const auto& [name, value] : outcome.answers) cells["answer." + name] = csv_number_or_text(value);
   for (const auto& [name, value] : outcome.details) cells["detail." + name] = csv_number_or_text(value);
@@ -106,6 +111,26 @@ std::string csv_cell(const Cell& cell) {
   std::string quoted = "\"";
   for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
   return quoted + '"';
+}
+
+std::vector<std::vector<std::string>> csv_lines(std::string_view csv) {
+  std::vector<std::vector<std::string>> lines;
+  std::vector<std::string> line(1);
+  bool is_quoted = false;
+  for (std::size_t i = 0; i <= csv.size(); ++i) {
+    const char c = i < csv.size() ? csv[i] : '\n';
+    if (c == '"') {
+      if (!is_quoted && i > 0 && csv[i - 1] == '"') line.back() += c;
+      is_quoted = !is_quoted;
+    } else if (!is_quoted && c == ',') {
+      line.emplace_back();
+    } else if (!is_quoted && (c == '\n' || c == '\r')) {
+      if (line.size() > 1 || !line.front().empty()) lines.push_back(std::exchange(line, {""}));
+    } else {
+      line.back() += c;
+    }
+  }
+  return lines;
 }
 
 std::string summary_csv(std::span<const Row* const> rows) {

@@ -11,6 +11,9 @@ namespace opsweep {
 /// does text that looks as if it had got one, so that a reader can always take the guard off again.
 std::string csv_cell(const Cell& cell);
 
+/// The cells of each line that is not empty, without their quotes.
+std::vector<std::vector<std::string>> csv_lines(std::string_view csv);
+
 /// The text of summary.csv: a line a case.
 std::string summary_csv(std::span<const Row* const> rows);
 

@@ -1,73 +1,146 @@
 #include "harness/results/folder.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
 
-#include <unordered_set>
+#include <algorithm>
+#include <cerrno>
+#include <thread>
 #include <vector>
 
 #include "harness/data/input_error.hpp"
-#include "harness/results/csv.hpp"
 
 namespace opsweep {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr const char* journal_name = "journal.jsonl";
-constexpr const char* manifest_name = "manifest.json";
+namespace names = folder_names;
+using namespace std::chrono_literals;
 
 [[noreturn]] void refuse(const fs::path& folder, const std::string& cause) {
   throw InputError(fmt::format("{} {}; choose another folder with -o", folder.string(), cause));
 }
 
-/// Whether a run that died before it wrote its manifest could have left this file.
+/// Whether a run or `submit` that has not written the manifest yet could have made this file.
 bool is_from_false_start(const fs::path& file) {
-  return file.filename() == partial_path(manifest_name) ||
-         (file.filename() == journal_name && fs::is_empty(file));
+  const fs::path journal = file.parent_path() / names::journal;
+  const fs::path name = file.filename();
+  if (is_partial_of(file, names::manifest)) return true;
+  return (name == names::journal || name == names::slurm) && fs::exists(journal) && fs::is_empty(journal);
 }
 
-/// Makes sure that writing to the folder destroys nothing, and returns the path of its journal.
-fs::path claim(const fs::path& folder) {
+/// Makes sure that writing to the folder destroys nothing, and opens its main journal.
+Descriptor claim(const fs::path& folder) {
   if (fs::exists(folder) && !fs::is_directory(folder)) refuse(folder, "is not a folder");
   fs::create_directories(folder);
-  if (!fs::exists(folder / manifest_name) || !fs::exists(folder / journal_name)) {
-    for (const fs::path& file : fs::directory_iterator(folder)) {
-      if (is_from_false_start(file)) continue;
-      refuse(folder, fmt::format("holds {} but no run to resume", file.filename().string()));
+  // Listed first: another shard may begin the folder at any moment, and what it adds follows its manifest.
+  const std::vector<fs::path> files(fs::directory_iterator(folder), {});
+  const auto stranger = std::ranges::find_if_not(files, is_from_false_start);
+  if (stranger != files.end() &&
+      !(fs::exists(folder / names::manifest) && fs::exists(folder / names::journal)))
+    refuse(folder, fmt::format("holds {} but no run to resume", stranger->filename().string()));
+  return open_file(folder / names::journal, O_RDWR | O_CREAT);
+}
+
+/// False if the file system has no locks.
+bool lock(const Descriptor& journal, int kind, const fs::path& folder) {
+  // `opsweep status` takes the lock for an instant, to see whether a run has it.
+  for (int attempt = 0; attempt < 10; ++attempt) {
+    if (flock(journal.number(), kind | LOCK_NB) == 0) return true;
+    if (errno != EWOULDBLOCK) return false;
+    std::this_thread::sleep_for(20ms);
+  }
+  throw InputError(
+      fmt::format("another run is using {}; wait for it, or choose another folder with -o", folder.string()));
+}
+
+void remove_partial_files(const fs::path& folder) {
+  for (const fs::path& file : fs::directory_iterator(folder)) {
+    for (const char* name : {names::manifest, names::samples, names::summary}) {
+      if (is_partial_of(file, name)) fs::remove(file);
     }
   }
-  return folder / journal_name;
 }
 
 }  // namespace
 
-ResultsFolder::ResultsFolder(const fs::path& path) : path_(path), journal_(claim(path)) {
-  if (fs::exists(path_ / manifest_name)) manifest_ = Manifest::read(path_ / manifest_name);
+ResultsFolder::ResultsFolder(const fs::path& path, const std::string& shard)
+    : path_(path),
+      journal_(shard.empty() ? names::journal : fmt::format("{}/{}.jsonl", names::shards, shard)),
+      folder_lock_(claim(path)),
+      ledger_(path) {
+  // A shard's lock only spares the user some work done twice.
+  if (!lock(folder_lock_, is_shard() ? LOCK_SH : LOCK_EX, path_) && !is_shard())
+    refuse(path_, "is on a file system without locks, where only a run with --shard 0/1 is safe");
+  if (is_shard() && fs::exists(path_ / journal_)) hold_shard_journal();
+  if (fs::exists(path_ / names::manifest)) manifest_ = Manifest::read(path_ / names::manifest);
+  ledger_.catch_up();
+}
+
+void ResultsFolder::hold_shard_journal() {
+  fs::create_directories(path_ / names::shards);
+  lock(shard_lock_.emplace(open_file(path_ / journal_, O_RDWR | O_CREAT)), LOCK_EX, path_);
+  sync_name(path_ / journal_);
+  sync_name(path_ / names::shards);
+}
+
+void ResultsFolder::refuse_if(const std::optional<std::string>& conflict) const {
+  if (!conflict) return;
+  if (!ledger_.rows().empty()) refuse(path_, "holds rows measured with " + *conflict);
+  // Any build may take over an empty folder, unless rows may be on their way.
+  if (is_admitted_ || is_shard() || fs::exists(path_ / names::shards))
+    refuse(path_, "was begun with " + *conflict);
+}
+
+void ResultsFolder::check(const Manifest& manifest) const {
+  if (manifest_) refuse_if(manifest_->conflict_with(manifest));
+}
+
+void ResultsFolder::check_files(const Manifest& manifest) const {
+  if (manifest_) refuse_if(manifest_->conflict_in_files(manifest));
 }
 
 void ResultsFolder::admit(Manifest manifest) {
-  if (manifest_ && !journal_.rows().empty()) {
-    if (const auto conflict = manifest_->conflict_with(manifest)) {
-      refuse(path_, "holds rows measured with " + *conflict);
-    }
+  const fs::path file = path_ / names::manifest;
+  if (is_shard()) {
+    // Of shards that start at once, one sets the build and the GPU model for all.
+    if (!fs::exists(file)) create_file(file, manifest.text());
+    manifest_ = Manifest::read(file);
+  }
+  check(manifest);
+  if (is_shard() && !shard_lock_) hold_shard_journal();
+  if (!fs::exists(path_ / names::shards)) remove_partial_files(path_);
+  ledger_.catch_up();
+
+  if (manifest_ && !ledger_.rows().empty()) {
     manifest.data.insert(manifest_->data.begin(), manifest_->data.end());
+    manifest.own_modules.insert(manifest_->own_modules.begin(), manifest_->own_modules.end());
     manifest.machine_json = manifest_->machine_json;
   }
-  replace_file(path_ / manifest_name, manifest.text());
+  if (const std::string text = manifest.text(); !manifest_ || text != manifest_->text())
+    replace_file(file, text);
   manifest_ = std::move(manifest);
+  is_admitted_ = true;
 }
 
-void ResultsFolder::write_tables(std::span<const std::string> order) const {
-  std::vector<const Row*> rows;
-  std::unordered_set<const Row*> taken;
-  const auto take = [&](const Row* row) {
-    if (row != nullptr && taken.insert(row).second) rows.push_back(row);
-  };
-  for (const std::string& id : order) take(journal_.find(id));
-  for (const Row& row : journal_.rows()) take(&row);
+const Row& ResultsFolder::append(Row row) {
+  if (const Row* earlier = ledger_.find(row.label.id)) row.attempt = earlier->attempt + 1;
+  row.ended = std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
+  return ledger_.append(journal_, row);
+}
 
-  replace_file(path_ / "samples.csv", samples_csv(rows));
-  replace_file(path_ / "summary.csv", summary_csv(rows));
+void ResultsFolder::refresh_tables() {
+  // Writing the tables takes longer as they grow. With a fixed share of the time, a case's cost does not.
+  const Clock::time_point start = Clock::now();
+  if (spent_on_tables_ > 250ms + (start - opened_) / 50) return;
+  ledger_.write_tables(manifest());
+  spent_on_tables_ += Clock::now() - start;
+}
+
+void ResultsFolder::write_final_tables() {
+  if (is_shard()) ledger_.announce_end(journal_);
+  ledger_.write_tables(manifest());
 }
 
 }  // namespace opsweep

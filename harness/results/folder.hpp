@@ -1,36 +1,53 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <optional>
-#include <span>
 #include <string>
 
-#include "harness/results/journal.hpp"
-#include "harness/results/manifest.hpp"
+#include "harness/results/ledger.hpp"
 
 namespace opsweep {
 
-/// A results folder that this process alone writes to.
+/// A results folder as one run writes to it: alone, or beside other shards, each with a journal of its own.
 class ResultsFolder {
  public:
-  /// Creates or reopens it. Throws InputError, having changed nothing, if it holds anything but results that
-  /// can be resumed, or if another run is using it.
-  explicit ResultsFolder(const std::filesystem::path& path);
+  /// Creates or reopens it. `shard` is empty, or a name that no other shard has. Throws InputError, having
+  /// changed nothing, if it holds anything but results that can be resumed, or if another run is in the way.
+  explicit ResultsFolder(const std::filesystem::path& path, const std::string& shard = {});
 
-  /// Call before appending rows measured with `manifest`. Throws InputError if they may not join those here.
+  /// Throws InputError if rows measured with `manifest` may not join those here.
+  void check(const Manifest& manifest) const;
+  /// The same, for a run on a machine that is not known yet.
+  void check_files(const Manifest& manifest) const;
+  /// Checks the manifest and records it. Call it before the rest.
   void admit(Manifest manifest);
 
-  [[nodiscard]] Journal& journal() { return journal_; }
-  /// Only after `admit`.
+  /// Returns once the row is on the disk.
+  const Row& append(Row row);
+  /// Brings the tables up to date, unless that has had its share of the run's time.
+  void refresh_tables();
+  void write_final_tables();
+
+  [[nodiscard]] const Ledger& ledger() const { return ledger_; }
   [[nodiscard]] const Manifest& manifest() const { return manifest_.value(); }
 
-  /// Writes summary.csv and samples.csv with every row: the cases in `order` first, then any others.
-  void write_tables(std::span<const std::string> order) const;
-
  private:
+  using Clock = std::chrono::steady_clock;
+
+  [[nodiscard]] bool is_shard() const { return journal_ != folder_names::journal; }
+  void hold_shard_journal();
+  void refuse_if(const std::optional<std::string>& conflict) const;
+
   std::filesystem::path path_;
-  Journal journal_;
+  std::string journal_;
+  Descriptor folder_lock_;
+  std::optional<Descriptor> shard_lock_;
+  Ledger ledger_;
   std::optional<Manifest> manifest_;
+  bool is_admitted_ = false;
+  Clock::time_point opened_ = Clock::now();
+  Clock::duration spent_on_tables_{};
 };
 
 }  // namespace opsweep

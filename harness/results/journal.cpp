@@ -4,60 +4,62 @@
 #include <fmt/format.h>
 #include <sys/file.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <iterator>
 #include <nlohmann/json.hpp>
 
 #include "harness/data/input_error.hpp"
 
 namespace opsweep {
+namespace {
 
-Journal::Journal(std::filesystem::path path)
-    : path_(std::move(path)), file_(open_file(path_, O_RDWR | O_CREAT | O_APPEND)) {
-  const std::string what = "cannot lock " + path_.string();
-  const int locked = flock(file_.number(), LOCK_EX | LOCK_NB);
-  if (locked < 0 && errno == EWOULDBLOCK) {
-    throw InputError(fmt::format("another run is using {}; wait for it, or choose another folder with -o",
-                                 path_.parent_path().string()));
-  }
-  check_call(locked, what);
-  load();
+bool is_blank(std::string_view text) { return text.find_first_not_of(" \t\r\n") == std::string_view::npos; }
+
+}  // namespace
+
+std::vector<Row> Journal::read_on() {
+  return take_whole_lines(read_rest(open_file(path_, O_RDONLY), bytes_, path_));
 }
 
-void Journal::load() {
-  const std::string text = read_file(path_);
+std::vector<Row> Journal::append(const Row& row) {
+  const Descriptor file = open_file(path_, O_RDWR | O_APPEND);
+  const std::string rest = read_rest(file, bytes_, path_);
+  const std::size_t size = bytes_ + rest.size();
+  std::vector<Row> rows = take_whole_lines(rest);
+  // What remains is from a write that a crash or a full disk cut short.
+  if (bytes_ < size) std::filesystem::resize_file(path_, bytes_);
+
+  const std::string line = json_text(row) + '\n';
+  write_durably(file, line, path_);
+  std::ranges::move(take_whole_lines(line), std::back_inserter(rows));
+  return rows;
+}
+
+std::vector<Row> Journal::take_whole_lines(std::string_view text) {
+  std::vector<Row> rows;
   std::size_t start = 0;
-  for (std::size_t line = 1; start < text.size(); ++line) {
-    const std::size_t end = text.find('\n', start);
-    if (end == std::string::npos) {
-      torn_from_ = start;
-      return;
-    }
+  std::size_t lines = lines_;
+  for (std::size_t end = 0; (end = text.find('\n', start)) != std::string_view::npos; start = end + 1) {
+    const std::string_view line = text.substr(start, end - start);
+    // After a power cut, the end of the last line may be on the disk without its middle.
+    if (end + 1 == text.size() && !is_blank(line) && !Json::accept(line)) break;
+    ++lines;
     try {
-      const Json record = Json::parse(text.substr(start, end - start));
-      remember({record.at("label").get<CaseLabel>(), record.at("outcome").get<Outcome>()});
+      if (!is_blank(line)) rows.push_back(Json::parse(line).get<Row>());
     } catch (const std::exception& error) {
       throw InputError(fmt::format("{}:{}: this line is damaged; delete it and its case will run again ({})",
-                                   path_.string(), line, error.what()));
+                                   path_.string(), lines, error.what()));
     }
-    start = end + 1;
   }
+  bytes_ += start;
+  lines_ = lines;
+  return rows;
 }
 
-const Row& Journal::append(Row row) {
-  if (torn_from_) std::filesystem::resize_file(path_, *std::exchange(torn_from_, std::nullopt));
-  write_durably(file_, json_text({{"label", row.label}, {"outcome", row.outcome}}) + '\n', path_);
-  return remember(std::move(row));
-}
-
-const Row& Journal::remember(Row row) {
-  Row*& slot = by_id_[row.label.id];
-  if (slot == nullptr) slot = &rows_.emplace_back();
-  return *slot = std::move(row);
-}
-
-const Row* Journal::find(const std::string& id) const {
-  const auto found = by_id_.find(id);
-  return found == by_id_.end() ? nullptr : found->second;
+bool is_in_use(const std::filesystem::path& journal) {
+  const Descriptor file = open_file(journal, O_RDONLY);
+  return flock(file.number(), LOCK_SH | LOCK_NB) < 0 && errno == EWOULDBLOCK;
 }
 
 }  // namespace opsweep

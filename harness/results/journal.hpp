@@ -1,42 +1,39 @@
 #pragma once
 
 #include <cstddef>
-#include <deque>
 #include <filesystem>
-#include <optional>
-#include <string>
-#include <unordered_map>
+#include <vector>
 
 #include "harness/results/file.hpp"
 #include "harness/results/row.hpp"
 
 namespace opsweep {
 
-/// The append-only record of finished cases, a line of JSON each, from which the CSV files are made.
-/// A line counts once its newline is written. A later line for a case replaces an earlier one.
+/// An append-only record of finished cases, a line of JSON each. One process writes it, and any may read it.
+/// A line counts once it is whole.
 class Journal {
  public:
-  /// Opens or creates the file, locks it for this object's life and reads it.
-  /// Throws InputError if another process holds it or a line is damaged.
-  explicit Journal(std::filesystem::path path);
+  explicit Journal(std::filesystem::path path) : path_(std::move(path)) {}
 
-  /// Returns once the row is on the disk.
-  const Row& append(Row row);
+  /// The rows that have been added since the last call. Throws InputError if a line is damaged.
+  std::vector<Row> read_on();
 
-  /// Null if the case has not finished. Rows keep their addresses.
-  [[nodiscard]] const Row* find(const std::string& id) const;
-  [[nodiscard]] const std::deque<Row>& rows() const { return rows_; }
+  /// Returns once the row is on the disk, with what `read_on` would give after that.
+  std::vector<Row> append(const Row& row);
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  /// Of the lines read so far.
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
  private:
-  void load();
-  const Row& remember(Row row);
+  std::vector<Row> take_whole_lines(std::string_view text);
 
   std::filesystem::path path_;
-  Descriptor file_;
-  std::deque<Row> rows_;
-  std::unordered_map<std::string, Row*> by_id_;
-  /// Where a line that a crash cut short begins.
-  std::optional<std::size_t> torn_from_;
+  std::size_t bytes_ = 0;
+  std::size_t lines_ = 0;
 };
+
+/// Whether a run holds the journal. Only one on this machine is sure to be seen.
+bool is_in_use(const std::filesystem::path& journal);
 
 }  // namespace opsweep

@@ -35,7 +35,9 @@ Manifest Manifest::read(const std::filesystem::path& file) {
             .experiment_json = json_text(json.at("experiment")),
             .modules = json.at("modules").get<Hashes>(),
             .data = json.at("data").get<Hashes>(),
-            .machine_json = json_text(json.at("machine"))};
+            .machine_json = json_text(json.at("machine")),
+            .own_modules = json.value("own_modules", Hashes{}),
+            .cases = json.value("cases", std::vector<std::string>{})};
   } catch (const Json::exception& error) {
     throw InputError(fmt::format("{} is not an opsweep manifest ({})", file.string(), error.what()));
   }
@@ -43,9 +45,9 @@ Manifest Manifest::read(const std::filesystem::path& file) {
 
 std::string Manifest::text() const {
   const Json json{
-      {"format_version", format_version},           {"commit", commit},   {"executable", executable},
-      {"experiment", Json::parse(experiment_json)}, {"modules", modules}, {"data", data},
-      {"machine", Json::parse(machine_json)}};
+      {"format_version", format_version},           {"commit", commit},           {"executable", executable},
+      {"experiment", Json::parse(experiment_json)}, {"modules", modules},         {"data", data},
+      {"machine", Json::parse(machine_json)},       {"own_modules", own_modules}, {"cases", cases}};
   return json_text(json, 2) + '\n';
 }
 
@@ -55,12 +57,17 @@ std::optional<std::string> Manifest::gpu_model() const {
   return gpu.at("name").get<std::string>();
 }
 
-std::optional<std::string> Manifest::conflict_with(const Manifest& next) const {
+std::optional<std::string> Manifest::conflict_in_files(const Manifest& next) const {
   if (executable != next.executable) return fmt::format("another build of opsweep (commit {})", commit);
   if (const auto module = first_changed(modules, next.modules))
     return "another version of the module " + *module;
   if (modules != next.modules) return "another set of modules";
   if (const auto file = first_changed(data, next.data)) return "other data in " + *file;
+  return std::nullopt;
+}
+
+std::optional<std::string> Manifest::conflict_with(const Manifest& next) const {
+  if (auto conflict = conflict_in_files(next)) return conflict;
   if (gpu_model() != next.gpu_model()) {
     return fmt::format("another GPU (then {}, now {})", gpu_model().value_or("none"),
                        next.gpu_model().value_or("none"));

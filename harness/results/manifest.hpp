@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace opsweep {
 
@@ -19,6 +20,10 @@ struct Manifest {
   Hashes modules;
   Hashes data;
   std::string machine_json = "{}";
+  /// The users' own. Unlike the rest they may change, since their content is part of a case's id.
+  Hashes own_modules{};
+  /// The ids of the latest experiment, in order. Empty in a folder from before they were kept.
+  std::vector<std::string> cases{};
 
   /// Throws InputError if the file is not a manifest of this format.
   static Manifest read(const std::filesystem::path& file);
@@ -29,6 +34,8 @@ struct Manifest {
 
   /// Why rows measured with `next` may not join these rows, in words that follow "measured with".
   [[nodiscard]] std::optional<std::string> conflict_with(const Manifest& next) const;
+  /// The part of that which can be told before the machine is known.
+  [[nodiscard]] std::optional<std::string> conflict_in_files(const Manifest& next) const;
 };
 
 std::string hash_of_file(const std::filesystem::path& file);

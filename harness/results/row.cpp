@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
@@ -17,13 +19,6 @@ constexpr std::array<std::pair<Status, std::string_view>, 6> status_names{{
     {Status::fault, "fault"},
     {Status::timeout, "timeout"},
 }};
-
-Status status_named(const std::string& name) {
-  for (const auto& [status, known] : status_names) {
-    if (known == name) return status;
-  }
-  throw std::runtime_error(fmt::format("unknown status '{}'", name));
-}
 
 Cell cell_from(const Json& json) {
   if (json.is_number_integer()) return json.get<std::int64_t>();
@@ -86,6 +81,13 @@ std::string_view status_name(Status status) {
   throw std::logic_error("a status has no name");
 }
 
+std::optional<Status> status_named(std::string_view name) {
+  for (const auto& [status, known] : status_names) {
+    if (known == name) return status;
+  }
+  return std::nullopt;
+}
+
 bool is_failure(Status status) { return status != Status::ok && status != Status::unsupported; }
 
 std::string cell_text(const Cell& cell) {
@@ -93,6 +95,17 @@ std::string cell_text(const Cell& cell) {
 }
 
 bool is_placement_column(std::string_view column) { return column.starts_with("placement."); }
+
+bool is_tuning_column(std::string_view column) {
+  constexpr std::string_view shapes[]{"grid",    "grid_y",  "grid_z",      "block",
+                                      "block_y", "block_z", "shared_bytes"};
+  return column.starts_with("defines.") || std::ranges::count(shapes, column) != 0;
+}
+
+std::string CaseLabel::text_of(std::string_view column) const {
+  const auto found = std::ranges::find(settings, column, &Field::column);
+  return found == settings.end() ? "" : cell_text(found->value);
+}
 
 std::string json_text(const Json& json, int indent) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
@@ -104,7 +117,11 @@ void to_json(Json& json, const CaseLabel& label) {
           {"operator", label.operator_name},
           {"variant", label.variant}};
   for (const Field& field : label.settings) {
-    json[field.column] = std::visit([](const auto& value) { return Json(value); }, field.value);
+    // JSON has no infinity.
+    const auto* real = std::get_if<double>(&field.value);
+    json[field.column] = real != nullptr && !std::isfinite(*real)
+                             ? Json(cell_text(field.value))
+                             : std::visit([](const auto& value) { return Json(value); }, field.value);
   }
 }
 
@@ -137,7 +154,10 @@ void to_json(Json& json, const Outcome& outcome) {
 }
 
 void from_json(const Json& json, Outcome& outcome) {
-  outcome.status = status_named(json.at("status").get<std::string>());
+  const auto name = json.at("status").get<std::string>();
+  const std::optional<Status> status = status_named(name);
+  if (!status) throw std::runtime_error(fmt::format("unknown status '{}'", name));
+  outcome.status = *status;
   json.at("message").get_to(outcome.message);
   outcome.phases.clear();
   for (const Json& times : json.at("phases")) {
@@ -153,6 +173,20 @@ void from_json(const Json& json, Outcome& outcome) {
     outcome.conditions.push_back(conditions_from(one));
   outcome.traffic = traffic_from(json.value("traffic", Json::object()));
   get_unless_null(json.value("least_ms", Json()), outcome.least_ms);
+}
+
+void to_json(Json& json, const Row& row) {
+  json = {{"label", row.label},    {"outcome", row.outcome},          {"host", row.origin.host},
+          {"gpu", row.origin.gpu}, {"gpu_uuid", row.origin.gpu_uuid}, {"attempt", row.attempt},
+          {"ended", row.ended}};
+}
+
+void from_json(const Json& json, Row& row) {
+  row = {.label = json.at("label").get<CaseLabel>(),
+         .outcome = json.at("outcome").get<Outcome>(),
+         .origin = {json.value("host", ""), json.value("gpu", ""), json.value("gpu_uuid", "")},
+         .attempt = json.value("attempt", 1),
+         .ended = json.value("ended", 0.0)};
 }
 
 }  // namespace opsweep

@@ -31,19 +31,38 @@ struct CaseLabel {
   std::string variant;
   std::vector<Field> settings;  ///< Parameters, then `placement.ROLE`.
   bool operator==(const CaseLabel&) const = default;
+
+  /// The setting as text; empty if the case has none of that name.
+  [[nodiscard]] std::string text_of(std::string_view column) const;
+};
+
+/// The machine that a case ran on. Without a GPU only `host` is filled.
+struct Origin {
+  std::string host;
+  std::string gpu;
+  std::string gpu_uuid;
 };
 
 struct Row {
   CaseLabel label;
   Outcome outcome;
+  Origin origin{};
+  /// Rises with each `--retry`. It orders a case's rows across journals, which the machines' clocks could
+  /// not.
+  int attempt = 1;
+  /// In seconds since 1970; 0 if not known.
+  double ended = 0;
 };
 
 std::string_view status_name(Status status);
+std::optional<Status> status_named(std::string_view name);
 /// Whether the case went wrong. One that is `unsupported` was never tried.
 bool is_failure(Status status);
 
 std::string cell_text(const Cell& cell);
 bool is_placement_column(std::string_view column);
+/// Whether it says how a user's kernel is compiled or launched, rather than what it computes.
+bool is_tuning_column(std::string_view column);
 
 /// JSON is UTF-8, so other bytes in a file name or a driver's message become U+FFFD.
 std::string json_text(const Json& json, int indent = -1);
@@ -53,5 +72,8 @@ void to_json(Json& json, const CaseLabel& label);
 void from_json(const Json& json, CaseLabel& label);
 void to_json(Json& json, const Outcome& outcome);
 void from_json(const Json& json, Outcome& outcome);
+/// A row is a line of a journal.
+void to_json(Json& json, const Row& row);
+void from_json(const Json& json, Row& row);
 
 }  // namespace opsweep

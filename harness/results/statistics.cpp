@@ -37,8 +37,11 @@ double SampleStatistics::relative_interval() const {
 }
 
 std::string Timing::flags() const {
-  if (disturbed_samples == 0) return above_limit ? "above_limit" : "";
-  return above_limit ? "above_limit+disturbed" : "disturbed";
+  std::string text;
+  if (is_unverified) text += "+unverified";
+  if (above_limit) text += "+above_limit";
+  if (disturbed_samples > 0) text += "+disturbed";
+  return text.erase(0, 1);
 }
 
 SampleStatistics statistics_of(std::vector<double> samples) {
@@ -64,6 +67,7 @@ std::optional<Timing> timing_of(const Outcome& outcome) {
   timing.above_limit = timing.share_of_limit > most_plausible_share && !outcome.traffic.may_be_less;
   timing.disturbed_samples = std::ranges::count_if(
       outcome.conditions, [](const Conditions& conditions) { return !conditions.disturbance.empty(); });
+  timing.is_unverified = outcome.details.contains("unverified");
   return timing;
 }
 

@@ -32,8 +32,9 @@ struct Timing {
   std::optional<double> share_of_limit;
   bool above_limit = false;  ///< Faster than the ceilings allow, with nothing to explain it.
   std::size_t disturbed_samples = 0;
+  bool is_unverified = false;  ///< Nothing said what the output should be.
 
-  /// `above_limit` and `disturbed`, as they apply, joined by `+`.
+  /// `unverified`, `above_limit` and `disturbed`, as they apply, joined by `+`.
   [[nodiscard]] std::string flags() const;
 };
 

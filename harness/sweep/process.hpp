@@ -22,8 +22,11 @@ class Process {
  public:
   struct Options {
     std::optional<int> shared_descriptor;
-    bool output_to_standard_error = false;
+    /// The descriptor that becomes its standard output.
+    std::optional<int> output;
     std::vector<int> blocked_signals;
+    /// NAME=VALUE, in place of this process's value.
+    std::optional<std::string> variable;
   };
 
   /// Looks for `command[0]` on PATH. Throws std::system_error if it cannot be started.
@@ -33,13 +36,22 @@ class Process {
   Process& operator=(const Process&) = delete;
 
   Ending wait();
-  /// A process that had already ended keeps its own ending.
+  /// A process that had already ended keeps its own ending. One that is stuck in a driver cannot die, so this
+  /// waits for a minute at most.
   Ending kill();
 
  private:
   pid_t id_ = 0;
   std::optional<Ending> ending_;
 };
+
+struct Reply {
+  Ending ending;
+  std::string output;
+};
+
+/// Runs `command` to its end. Its standard error is this process's.
+Reply reply_of(std::vector<std::string> command);
 
 /// Turns this process into `command`. Throws std::system_error if it cannot be started.
 [[noreturn]] void become(std::vector<std::string> command);

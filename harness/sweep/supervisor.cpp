@@ -1,13 +1,9 @@
 #include "harness/sweep/supervisor.hpp"
 
 #include <fmt/format.h>
-#include <poll.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
-#include <algorithm>
-#include <cerrno>
-#include <chrono>
-#include <cmath>
-#include <limits>
 #include <nlohmann/json.hpp>
 
 #include "harness/sweep/case_message.hpp"
@@ -17,69 +13,78 @@
 namespace opsweep {
 namespace {
 
-constexpr double never = std::numeric_limits<double>::infinity();
 constexpr double seconds_to_exit = 60;
 
-double now_in_seconds() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
-
-/// Waits until `channel` has a message or has closed. False if the deadline comes first.
-bool await(const Channel& channel, const StopRequest& stop, double deadline) {
-  while (true) {
-    const double left = deadline - now_in_seconds();
-    const int wait_ms = static_cast<int>(std::ceil(std::clamp(left, 0.0, 3600.0) * 1e3));
-    pollfd watched[]{{stop.descriptor(), POLLIN, 0}, {channel.descriptor(), POLLIN, 0}};
-    const int ready = poll(watched, std::size(watched), wait_ms);
-    if (ready < 0 && errno == EINTR) continue;
-    check_call(ready, "poll");
-    if (watched[0].revents != 0) throw Stopped();
-    if (watched[1].revents != 0) return true;
-    if (left <= 0) return false;
-  }
-}
-
-Process spawn_worker(std::vector<std::string> command, const Channel& its_end) {
+Process spawn_worker(std::vector<std::string> command, const std::optional<std::string>& gpu,
+                     const Channel& its_end) {
   command.push_back(std::to_string(its_end.descriptor()));
   // Terminals and schedulers signal the whole process group. A worker that died of it would look like a
   // fault.
   return {std::move(command),
           {.shared_descriptor = its_end.descriptor(),
-           .output_to_standard_error = true,
-           .blocked_signals = {StopRequest::signals.begin(), StopRequest::signals.end()}}};
+           .output = STDERR_FILENO,
+           .blocked_signals = {StopRequest::signals.begin(), StopRequest::signals.end()},
+           .variable = gpu ? std::optional("CUDA_VISIBLE_DEVICES=" + *gpu) : std::nullopt}};
+}
+
+Origin origin_of(const Json& machine) {
+  const Json gpu = machine.at("gpu").is_null() ? Json::object() : machine.at("gpu");
+  return {machine.at("host").get<std::string>(), gpu.value("name", ""), gpu.value("uuid", "")};
+}
+
+Outcome death_of_worker(const Ending& ending) {
+  const bool was_killed = WIFSIGNALED(ending.wait_status) && WTERMSIG(ending.wait_status) == SIGKILL;
+  return {.status = Status::fault,
+          .message =
+              fmt::format("the worker {}{}", ending.description(),
+                          was_killed ? ", as happens when the machine or the job runs out of memory" : "")};
 }
 
 }  // namespace
 
 struct Supervisor::Worker {
-  Worker(const std::vector<std::string>& command, std::pair<Channel, Channel> ends)
-      : channel(std::move(ends.first)), process(spawn_worker(command, ends.second)) {}
+  Worker(const std::vector<std::string>& command, const std::optional<std::string>& gpu,
+         std::pair<Channel, Channel> ends)
+      : channel(std::move(ends.first)), process(spawn_worker(command, gpu, ends.second)) {}
 
   Channel channel;
   Process process;
 };
 
 Supervisor::Supervisor(std::vector<std::string> worker_command, const StopRequest& stop,
-                       WorkerCheck check_worker)
-    : worker_command_(std::move(worker_command)), stop_(&stop), check_worker_(std::move(check_worker)) {
+                       WorkerCheck check_worker, WorkerOptions options)
+    : worker_command_(std::move(worker_command)),
+      stop_(&stop),
+      check_worker_(std::move(check_worker)),
+      options_(std::move(options)) {
   start_worker();
 }
 
 Supervisor::~Supervisor() = default;
 
 void Supervisor::start_worker() {
-  auto worker = std::make_unique<Worker>(worker_command_, Channel::connected_pair());
-  await(worker->channel, *stop_, never);
+  auto worker = std::make_unique<Worker>(worker_command_, options_.gpu, Channel::connected_pair());
+  if (!stop_->await(worker->channel.descriptor(), now_in_seconds() + options_.seconds_to_start)) {
+    throw std::runtime_error(fmt::format("the GPU does not answer: a worker could not open it in {} s",
+                                         options_.seconds_to_start));
+  }
   const std::optional<Json> greeting = worker->channel.receive();
   if (!greeting) {
     throw std::runtime_error(
         fmt::format("the worker {} as it started", worker->process.kill().description()));
   }
-  check_worker_(greeting->at("machine").get<std::string>());
+  const auto machine_json = greeting->at("machine").get<std::string>();
+  const Json machine = Json::parse(machine_json);
+  if (!origin_.gpu.empty() && machine.at("gpu").is_null())
+    throw std::runtime_error("the GPU does not answer any more: " + machine.value("no_gpu", ""));
+  check_worker_(machine_json);
+  origin_ = origin_of(machine);
+  visible_gpus_ = greeting->at("gpus").get<int>();
   worker_ = std::move(worker);
 }
 
 Outcome Supervisor::run(const Case& c) {
+  stop_->check();
   if (!worker_) start_worker();
   worker_->channel.send(case_message(c));
   Outcome outcome = await_outcome(c);
@@ -89,22 +94,25 @@ Outcome Supervisor::run(const Case& c) {
 
 Outcome Supervisor::await_outcome(const Case& c) {
   const double timeout = c.optional_real("timeout").value_or(never);
-  double deadline = never;
-  while (await(worker_->channel, *stop_, deadline)) {
+  double deadline = now_in_seconds() + options_.seconds_to_prepare + timeout;
+  bool has_data = false;
+  while (stop_->await(worker_->channel.descriptor(), deadline)) {
     const std::optional<Json> message = worker_->channel.receive();
-    if (!message)
-      return {.status = Status::fault, .message = "the worker " + worker_->process.kill().description()};
+    if (!message) return death_of_worker(worker_->process.kill());
     if (message->contains("outcome")) return message->at("outcome").get<Outcome>();
+    has_data = true;
     deadline = now_in_seconds() + timeout;
   }
   return {.status = Status::timeout,
-          .message = fmt::format("still running after its timeout of {} s", timeout)};
+          .message = has_data ? fmt::format("still running after its timeout of {} s", timeout)
+                              : fmt::format("still making its data and reference after {} s",
+                                            options_.seconds_to_prepare + timeout)};
 }
 
 void Supervisor::finish() {
   if (!worker_) return;
   worker_->channel.finish_sending();
-  await(worker_->channel, *stop_, now_in_seconds() + seconds_to_exit);
+  static_cast<void>(stop_->await(worker_->channel.descriptor(), now_in_seconds() + seconds_to_exit));
   worker_.reset();
 }
 

@@ -1,8 +1,10 @@
 #include "harness/sweep/worker.hpp"
 
+#include <cuda_runtime_api.h>
 #include <sys/prctl.h>
 
 #include <csignal>
+#include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "harness/measure/runner.hpp"
@@ -10,6 +12,11 @@
 
 namespace opsweep {
 namespace {
+
+int visible_gpus() {
+  int count = 0;
+  return cudaGetDeviceCount(&count) == cudaSuccess ? count : 0;
+}
 
 Outcome run_case(Runner& runner, const Json& message, const Channel& supervisor) {
   try {
@@ -25,7 +32,9 @@ Outcome run_case(Runner& runner, const Json& message, const Channel& supervisor)
 void serve_cases(const Channel& supervisor, const std::filesystem::path& modules) {
   // A supervisor that died before this line has sent no case, so the loop below ends at once.
   check_call(prctl(PR_SET_PDEATHSIG, SIGKILL), "prctl");
-  supervisor.send({{"machine", describe_machine()}});
+  // When memory runs out, the system should end this process, which costs one case, and no other.
+  std::ofstream("/proc/self/oom_score_adj") << 1000;
+  supervisor.send({{"machine", describe_machine()}, {"gpus", visible_gpus()}});
 
   Runner runner(modules);
   while (const std::optional<Json> message = supervisor.receive()) {

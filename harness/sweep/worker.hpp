@@ -6,8 +6,9 @@
 
 namespace opsweep {
 
-/// The life of a worker process. It sends {"machine": JSON text}, and then answers each case that it is sent
-/// with {"data_ready": true}, if it gets that far, and {"outcome": …}. It returns when no more will come.
+/// The life of a worker process. It sends {"machine": JSON text, "gpus": how many it sees}, and then answers
+/// each case that it is sent with {"data_ready": true}, if it gets that far, and {"outcome": …}. It returns
+/// when no more will come.
 void serve_cases(const Channel& supervisor, const std::filesystem::path& modules);
 
 }  // namespace opsweep

@@ -10,6 +10,12 @@ def own_cache(tmp_path_factory):
     os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
 
 
+@pytest.fixture(scope="session", autouse=True)
+def idle_threads_sleep():
+    """On a busy machine, threads that spin make a tiny case take a hundred times as long."""
+    os.environ["OMP_WAIT_POLICY"] = "passive"
+
+
 @pytest.fixture
 def opsweep(tmp_path):
     home = tmp_path / 'it\'s a "$HOME"'

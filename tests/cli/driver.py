@@ -23,6 +23,11 @@ ENDLESS = (
 )
 
 
+def many(sizes):
+    """A quick case for each of so many sizes."""
+    return QUICK.replace("100", f"{{from: 1, to: {sizes}, step: 1}}")
+
+
 def experiment_of(*benchmarks):
     return "benchmarks:\n" + "".join(f"  - {benchmark}\n" for benchmark in benchmarks)
 
@@ -32,6 +37,24 @@ def wait_until(condition):
     while not condition():
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.02)
+
+
+def state_of(process_id):
+    """The process's state letter and its parent's id, or None if it has gone."""
+    try:
+        state, parent = Path(f"/proc/{process_id}/stat").read_text().rpartition(")")[2].split()[:2]
+    except OSError:
+        return None
+    return state, int(parent)
+
+
+def has_ended(process_id):
+    return (state_of(process_id) or "Z")[0] == "Z"
+
+
+def children_of(process_id):
+    ids = (int(path.name) for path in Path("/proc").glob("[0-9]*"))
+    return [i for i in ids if (state_of(i) or (None, None))[1] == process_id]
 
 
 def read_csv(path):
@@ -92,5 +115,19 @@ class Opsweep:
         path = self.results / "journal.jsonl"
         return path.read_bytes() if path.exists() else b""
 
+    def records(self):
+        """The whole lines of every journal."""
+        texts = (path.read_text() for path in sorted(self.results.rglob("*.jsonl")))
+        return [json.loads(line) for text in texts for line in text.split("\n")[:-1]]
+
+    def assert_each_case_ran_once(self):
+        planned = [case["case"] for case in self.plan()]
+        assert [row["case"] for row in self.summary()] == planned
+        assert sorted(record["label"]["case"] for record in self.records()) == sorted(planned)
+
+    def status(self):
+        return json.loads(self("status", self.results, "--json").stdout)
+
     def files(self):
-        return {path.name: path.read_bytes() for path in self.results.iterdir()}
+        paths = (path for path in self.results.rglob("*") if path.is_file())
+        return {str(path.relative_to(self.results)): path.read_bytes() for path in paths}

@@ -90,6 +90,20 @@ def test_a_bad_experiment_is_refused_before_anything_is_written(opsweep, command
         (["run", "sweep.yaml", "-o", "sweep.yaml/below"], "cannot keep results"),
         (["run", "sweep.yaml", "--only", "f00"], "no case 'f00'"),
         (["run", "sweep.yaml", "--modules", "absent"], "absent"),
+        (["run", "sweep.yaml", "--shard", "2/2"], "I goes from 0 to 1"),
+        (["run", "sweep.yaml", "--shard", "0/0"], "N goes from 1"),
+        (["run", "sweep.yaml", "--shard", "1"], "I/N"),
+        (["run", "sweep.yaml", "--retry", "fault,timeuot"], "did you mean 'timeout'"),
+        (["run", "sweep.yaml", "--retry", "ok"], "another folder"),
+        (["run", "sweep.yaml", "--max-time", "soon"], "55m"),
+        (["run", "sweep.yaml", "--max-time", "0"], "above 0"),
+        (["run", "sweep.yaml", "--gpus", "0,0"], "named twice"),
+        (["run", "sweep.yaml", "--gpus", "first"], "give numbers"),
+        (["run", "sweep.yaml", "--profile", "--set", "rows=[1, 2]"], "--only"),
+        (["submit", "sweep.yaml"], "--shards N is missing"),
+        (["submit", "sweep.yaml", "--shards", "0"], "from 1"),
+        (["status"], "DIR is missing"),
+        (["status", "."], "not a results folder"),
         (["plan", "sweep.yaml", "--js"], "--js"),
         (["plan", "sweep.yaml", "--set", "rows"], "rows"),
         (["list", "jion"], "did you mean 'join'"),
@@ -101,7 +115,9 @@ def test_bad_usage_is_explained(opsweep, arguments, words):
 
 
 @pytest.mark.usefixtures("with_python")
-@pytest.mark.parametrize("command", [[], ["run"], ["plan"], ["list"], ["import"], ["report"]])
+@pytest.mark.parametrize(
+    "command", [[], ["run"], ["plan"], ["list"], ["status"], ["submit"], ["import"], ["report"]]
+)
 def test_everything_has_help(opsweep, command):
     usage = " ".join(["usage: opsweep", *command])
     assert opsweep(*command, "--help").stdout.lower().startswith(usage)

@@ -1,24 +1,14 @@
 """Crashes, timeouts, interruptions and resuming."""
 
+import itertools
 import os
+import random
+import resource
 import signal
-from pathlib import Path
+import time
 
 import pytest
-from driver import ENDLESS, LAST, PATIENCE_S, QUICK, wait_until
-
-
-def state_of(process_id):
-    """The process's state letter and its parent's id, or None if it has gone."""
-    try:
-        state, parent = Path(f"/proc/{process_id}/stat").read_text().rpartition(")")[2].split()[:2]
-    except OSError:
-        return None
-    return state, int(parent)
-
-
-def has_ended(process_id):
-    return (state_of(process_id) or "Z")[0] == "Z"
+from driver import ENDLESS, LAST, PATIENCE_S, QUICK, children_of, has_ended, many, wait_until
 
 
 def start_and_get_stuck(opsweep, *arguments):
@@ -26,8 +16,7 @@ def start_and_get_stuck(opsweep, *arguments):
     opsweep.write(QUICK, ENDLESS % "10m", LAST)
     supervisor = opsweep.start("run", "sweep.yaml", *arguments)
     wait_until(lambda: opsweep.journal().endswith(b"\n"))
-    ids = (int(path.name) for path in Path("/proc").glob("[0-9]*"))
-    (worker,) = (i for i in ids if (state_of(i) or (None, None))[1] == supervisor.pid)
+    (worker,) = children_of(supervisor.pid)
     return supervisor, worker
 
 
@@ -99,7 +88,10 @@ def test_a_finished_run_measures_nothing_again_and_a_grown_one_only_what_is_new(
     assert opsweep.summary()[1] == row
 
 
-@pytest.mark.parametrize("name", ["thesis.tex", "summary.csv", "manifest.json", "journal.jsonl"])
+@pytest.mark.parametrize(
+    "name",
+    ["thesis.tex", "summary.csv", "manifest.json", "journal.jsonl", "experiment.yaml", "slurm"],
+)
 def test_a_folder_that_holds_something_else_is_left_alone(opsweep, name):
     opsweep.results.mkdir(parents=True)
     (opsweep.results / name).write_text("mine")
@@ -140,3 +132,83 @@ def test_a_module_that_changes_during_a_run_stops_the_next_worker(opsweep):
     assert supervisor.returncode == 2
     assert "another set of modules" in stderr
     assert opsweep.statuses() == [("quick", "ok"), ("endless", "fault")]
+
+
+def test_fifty_kills_at_random_moments_leave_every_case_once(opsweep):
+    # The last case keeps a run from ending before it is killed.
+    opsweep.write(many(400), ENDLESS % "10m")
+    chance = random.Random(8)
+    saved = b""
+    for _ in range(50):
+        left = 400 - len(opsweep.records())
+        supervisor = opsweep.start("run", "sweep.yaml")
+        # Some die as they start, and the others once they have recorded a few cases.
+        cases = min(chance.choice([0, 0, 1, 2, 4, 8]), left)
+        recorded = (line for line in supervisor.stderr if line.startswith("["))
+        assert len(list(itertools.islice(recorded, cases))) == cases
+        time.sleep(chance.uniform(0, 0.005 if cases else 0.1))
+        supervisor.kill()
+        supervisor.communicate(timeout=PATIENCE_S)  # The worker holds these pipes too.
+        assert supervisor.returncode == -signal.SIGKILL
+        assert opsweep.journal().startswith(saved)
+        saved = opsweep.journal().rpartition(b"\n")[0]
+    opsweep.write(many(400))
+    opsweep.run()
+    opsweep.assert_each_case_ran_once()
+    assert not list(opsweep.results.glob("*.partial"))
+
+
+@pytest.mark.parametrize("room", [100, 20_000])
+def test_a_run_that_has_no_room_to_write_stops_and_resumes(opsweep, room):
+    def fill_the_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+    opsweep.write(many(60))
+    supervisor = opsweep.start("run", "sweep.yaml", preexec_fn=fill_the_disk)
+    _, stderr = supervisor.communicate(timeout=PATIENCE_S)
+    assert supervisor.returncode == 4
+    assert "cannot write" in stderr
+    assert stderr.count(": ok") == len(opsweep.records())
+    opsweep.run()
+    opsweep.assert_each_case_ran_once()
+
+
+def test_retry_runs_again_only_the_statuses_named(opsweep):
+    huge = "{name: huge, operator: scan, variant: cpu, rows: 2^40, value_bytes: 8}"
+    opsweep.write(QUICK, ENDLESS % "0.05s", huge)
+    opsweep.run(status=1)
+    opsweep.run("--retry", "Fault, TIMEOUT", status=1)
+    names = [record["label"]["benchmark"] for record in opsweep.records()]
+    assert names == ["quick", "endless", "huge", "endless"]
+    assert len(opsweep.summary()) == 3
+
+
+def test_a_retry_that_succeeds_replaces_the_row_and_one_cut_short_keeps_it(opsweep):
+    opsweep.write(QUICK, ENDLESS % "10m")
+    opsweep.run("--only", opsweep.plan()[0]["case"])
+    row = opsweep.journal().replace(b'"ok"', b'"fault"')
+    other = row.replace(*(case["case"].encode() for case in opsweep.plan()))
+    (opsweep.results / "journal.jsonl").write_bytes(row + other)
+    supervisor = opsweep.start("run", "sweep.yaml", "--retry", "fault")
+    wait_until(lambda: len(opsweep.records()) == 3)
+    supervisor.terminate()
+    assert supervisor.wait() == 4
+    assert [row["status"] for row in opsweep.summary()] == ["ok", "fault"]
+
+
+def test_max_time_ends_the_case_in_hand_and_does_not_blame_it(opsweep):
+    opsweep.write(QUICK, ENDLESS % "10m", LAST)
+    opsweep.run("--only", opsweep.plan()[0]["case"], "--max-time", "55m")
+    stderr = opsweep.run("--max-time", "1s", status=4).stderr
+    assert "--max-time is up" in stderr
+    assert opsweep.statuses() == [("quick", "ok")]
+
+
+def test_an_experiment_kept_in_a_results_folder_runs_into_a_new_one(opsweep):
+    opsweep.write(QUICK)
+    opsweep.run()
+    kept = opsweep.results / "experiment.yaml"
+    if not kept.exists():
+        kept.write_text((opsweep.home / "sweep.yaml").read_text())
+    opsweep("run", kept)
+    assert (opsweep.home / "out/sweep-rerun/summary.csv").exists()

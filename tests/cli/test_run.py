@@ -84,6 +84,23 @@ def test_only_runs_the_case_named(opsweep):
     assert opsweep.statuses() == [("last", "ok")]
 
 
+def test_each_row_names_its_machine(opsweep):
+    opsweep.write(QUICK)
+    opsweep.run()
+    (row,), gpu = opsweep.summary(), opsweep.manifest()["machine"]["gpu"] or {}
+    assert row["host"] == os.uname().nodename
+    assert (row["gpu"], row["gpu_uuid"]) == (gpu.get("name", ""), gpu.get("uuid", ""))
+
+
+def test_profile_runs_one_case_and_saves_nothing(opsweep):
+    opsweep.write(QUICK, SCAN % "variant: cpu")
+    case = opsweep.plan()[1]["case"]
+    assert opsweep.run("--only", case, "--profile").stdout == (
+        f"{case} scan cpu: ok, matches 4, sum -8\n"
+    )
+    assert not (opsweep.home / "out").exists()
+
+
 def test_the_table_shows_what_varies_and_the_log_has_a_plain_line_a_case(opsweep):
     opsweep.write("{operator: scan, variant: cpu, rows: [2^10, 2^11], seed: 5, repetitions: 2}")
     output = opsweep.run()

@@ -3,7 +3,9 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstdlib>
+#include <limits>
 
 #include "harness/data/input_error.hpp"
 
@@ -32,10 +34,11 @@ class Folder : public testing::Test {
   }
   void TearDown() override { fs::remove_all(path); }
 
-  void record(const std::vector<Row>& rows) const {
-    ResultsFolder folder(path);
+  void record(const std::vector<Row>& rows, const std::string& shard = {}) const {
+    ResultsFolder folder(path, shard);
     folder.admit(manifest);
-    for (const Row& row : rows) folder.journal().append(row);
+    for (const Row& row : rows) folder.append(row);
+    folder.write_final_tables();
   }
 
   fs::path path;
@@ -49,19 +52,19 @@ class Folder : public testing::Test {
 TEST_F(Folder, RowsComeBackExactly) {
   record({row_for("a")});
   ResultsFolder folder(path);
-  const Row* row = folder.journal().find("a");
+  const Row* row = folder.ledger().find("a");
   ASSERT_NE(row, nullptr);
   EXPECT_EQ(row->label, row_for("a").label);
   EXPECT_EQ(row->outcome.phases.at(0).ms, row_for("a").outcome.phases[0].ms);
   EXPECT_EQ(row->outcome.answers, row_for("a").outcome.answers);
-  EXPECT_EQ(folder.journal().find("b"), nullptr);
+  EXPECT_EQ(folder.ledger().find("b"), nullptr);
 }
 
 TEST_F(Folder, ALaterRowForACaseReplacesTheEarlier) {
   record({row_for("a", Status::fault), row_for("a", Status::ok)});
   ResultsFolder folder(path);
-  ASSERT_EQ(folder.journal().rows().size(), 1U);
-  EXPECT_EQ(folder.journal().rows()[0].outcome.status, Status::ok);
+  ASSERT_EQ(folder.ledger().rows().size(), 1U);
+  EXPECT_EQ(folder.ledger().rows()[0].outcome.status, Status::ok);
 }
 
 TEST_F(Folder, ATornLastLineCostsOnlyItsOwnCase) {
@@ -70,10 +73,22 @@ TEST_F(Folder, ATornLastLineCostsOnlyItsOwnCase) {
   for (const std::size_t bytes_lost : {1, 2, 100}) {
     const std::string whole = read_file(journal);
     fs::resize_file(journal, whole.size() - bytes_lost);
-    EXPECT_EQ(ResultsFolder(path).journal().rows().size(), 1U);
+    EXPECT_EQ(ResultsFolder(path).ledger().rows().size(), 1U);
     record({row_for("b")});
-    EXPECT_EQ(read_file(journal), whole);
+    EXPECT_THAT(read_file(journal), testing::StartsWith(whole.substr(0, whole.find('\n'))));
+    EXPECT_EQ(std::ranges::count(read_file(journal), '\n'), 2);
+    EXPECT_EQ(ResultsFolder(path).ledger().rows().size(), 2U);
   }
+}
+
+TEST_F(Folder, ALastLineWithAHoleInItIsTornToo) {
+  record({row_for("a"), row_for("b")});
+  std::string text = read_file(path / "journal.jsonl");
+  text.replace(text.size() - 50, 20, 20, '\0');
+  replace_file(path / "journal.jsonl", text);
+  EXPECT_EQ(ResultsFolder(path).ledger().rows().size(), 1U);
+  record({row_for("b")});
+  EXPECT_EQ(ResultsFolder(path).ledger().rows().size(), 2U);
 }
 
 TEST_F(Folder, ADamagedLineIsRefusedByItsNumber) {
@@ -132,9 +147,71 @@ TEST_F(Folder, AnotherFormatIsRefused) {
 }
 
 TEST_F(Folder, TheSummaryFollowsTheExperimentAndKeepsRowsThatLeftIt) {
+  manifest.cases = {"first", "unfinished", "second"};
   record({row_for("old"), row_for("second"), row_for("first")});
-  ResultsFolder(path).write_tables(std::vector<std::string>{"first", "unfinished", "second"});
   EXPECT_THAT(read_file(path / "summary.csv"), ContainsRegex("\nfirst,.*\nsecond,.*\nold,"));
+}
+
+TEST_F(Folder, RowsOfAnEditedModuleLeaveTheTablesUntilTheEditIsUndone) {
+  Row row = row_for("mine");
+  row.label.settings = {{"module", "mine.cu"}, {"module_hash", "aaa"}};
+  manifest.own_modules = {{"mine.cu", "aaa111"}};
+  record({row, row_for("baseline")});
+  manifest.own_modules = {{"mine.cu", "bbb222"}};
+  record({});
+  EXPECT_THAT(read_file(path / "summary.csv"), testing::AllOf(HasSubstr("baseline"), Not(HasSubstr("mine"))));
+  manifest.own_modules = {{"mine.cu", "aaa111"}};
+  record({});
+  EXPECT_THAT(read_file(path / "summary.csv"), HasSubstr("\nmine,"));
+}
+
+TEST_F(Folder, AnInfiniteSettingCanBeRecorded) {
+  Row row = row_for("a");
+  row.label.settings = {{"limit", std::numeric_limits<double>::infinity()}};
+  record({row});
+  EXPECT_EQ(ResultsFolder(path).ledger().find("a")->label.text_of("limit"), "inf");
+}
+
+TEST_F(Folder, AShardsTablesCoverRowsThatOthersAddedMeanwhile) {
+  ResultsFolder slow(path, "0-of-2.a");
+  slow.admit(manifest);
+  slow.append(row_for("early"));
+  record({row_for("other")}, "1-of-2.b");
+  slow.write_final_tables();
+  EXPECT_THAT(read_file(path / "summary.csv"), ContainsRegex("\nearly,.*\nother,"));
+}
+
+TEST_F(Folder, AShardThatRunsOnTwoMachinesAtOnceGivesACaseOneRow) {
+  ResultsFolder here(path, "0-of-1.here");
+  ResultsFolder there(path, "0-of-1.there");
+  here.admit(manifest);
+  there.admit(manifest);
+  here.append(row_for("a", Status::ok));
+  there.append(row_for("a", Status::fault));
+  const ResultsFolder later(path, "0-of-1.later");
+  ASSERT_EQ(later.ledger().rows().size(), 1U);
+  EXPECT_EQ(later.ledger().find("a")->outcome.status, Status::ok);
+}
+
+TEST_F(Folder, ARetryWinsInWhicheverJournalItIs) {
+  record({row_for("a", Status::fault)}, "1-of-2.a");
+  record({row_for("a", Status::timeout)});
+  EXPECT_EQ(ResultsFolder(path).ledger().find("a")->outcome.status, Status::timeout);
+}
+
+TEST_F(Folder, OfShardsThatStartAtOnceTheFirstSetsTheGpu) {
+  ResultsFolder first(path, "0-of-2.a");
+  ResultsFolder second(path, "1-of-2.b");
+  first.admit(manifest);
+  manifest.machine_json = R"({"gpu":{"name":"H200"}})";
+  EXPECT_THAT([&] { second.admit(manifest); }, is_refused_with("then H100, now H200"));
+}
+
+TEST_F(Folder, AShardIsHeldByOneRunAndKeepsAWholeRunOut) {
+  ResultsFolder first(path, "0-of-2.a");
+  first.admit(manifest);
+  EXPECT_THAT([&] { record({}, "0-of-2.a"); }, is_refused_with("another run"));
+  EXPECT_THAT([&] { record({}); }, is_refused_with("another run"));
 }
 
 }  // namespace

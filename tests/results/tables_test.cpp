@@ -7,6 +7,7 @@
 
 #include "harness/results/csv.hpp"
 #include "harness/results/statistics.hpp"
+#include "harness/results/tuning.hpp"
 #include "tests/support/property.hpp"
 
 namespace opsweep {
@@ -78,7 +79,8 @@ Row measured_scan() {
            .answers = {{"sum", "-9223372036854775807"}},
            .details = {{"flags", "-O2"}, {"shift", "-3"}},
            .input_rows = 1000,
-           .input_bytes = 4000}};
+           .input_bytes = 4000},
+          {"node7", "H100", "GPU-1"}};
 }
 
 TEST(Csv, TheSummaryHasTheColumnsOfEveryCaseAndTimesOnlyWhereOk) {
@@ -92,16 +94,53 @@ TEST(Csv, TheSummaryHasTheColumnsOfEveryCaseAndTimesOnlyWhereOk) {
   EXPECT_EQ(summary_csv(std::vector{&scan, &join}),
             "case,benchmark,operator,variant,status,message,rows,zipf,placement.input,placement.build,"
             "repetitions,median_ms,min_ms,ci_low_ms,ci_high_ms,rows_per_s,gb_per_s,share_of_limit,"
-            "input_rows,input_bytes,flags,answer.sum,detail.flags,detail.shift\n"
-            "a1,sizes,scan,auto,ok,,1000,,device,,3,2,1,1,4,500000,0.002,,1000,4000,,"
+            "input_rows,input_bytes,flags,host,gpu,gpu_uuid,answer.sum,detail.flags,detail.shift\n"
+            "a1,sizes,scan,auto,ok,,1000,,device,,3,2,1,1,4,500000,0.002,,1000,4000,,node7,H100,GPU-1,"
             "-9223372036854775807,'-O2,-3\n"
-            "b2,keys,join,radix,timeout,\"too slow, by far\",,0.5,,host+copy,,,,,,,,,,,,,,\n");
+            "b2,keys,join,radix,timeout,\"too slow, by far\",,0.5,,host+copy,,,,,,,,,,,,,,,,,\n");
 }
 
 TEST(Csv, AnEmptyInputHasATimeButNoThroughput) {
   Row row = measured_scan();
   row.outcome.input_rows = row.outcome.input_bytes = 0;
   EXPECT_THAT(summary_csv(std::vector<const Row*>{&row}), HasSubstr(",3,2,1,1,4,,,,0,0,"));
+}
+
+TEST(Csv, AnUnverifiedCaseIsFlagged) {
+  Row row = measured_scan();
+  row.outcome.details["unverified"] = "it has no expect";
+  row.outcome.conditions = {{.disturbance = "throttled"}};
+  EXPECT_THAT(summary_csv(std::vector<const Row*>{&row}), HasSubstr(",unverified+disturbed,"));
+}
+
+TEST(Csv, CellsAreReadBackAsTheyWereWritten) {
+  const std::string awkward = "a,\"b\"\r\n\"\"";
+  using Lines = std::vector<std::vector<std::string>>;
+  EXPECT_EQ(csv_lines("x,,\"\"\r\n\r\n" + csv_cell(awkward) + ",y"), (Lines{{"x", "", ""}, {awkward, "y"}}));
+}
+
+Row tuned(std::int64_t rows, std::int64_t block, double ms, Outcome outcome = {}) {
+  if (outcome.status == Status::ok) outcome.phases = {{"total", {ms}}};
+  return {{.settings = {{"rows", rows}, {"module", "mine.cu"}, {"defines.ITEMS", "4"}, {"block", block}}},
+          outcome};
+}
+
+TEST(Tuning, TheFastestVerifiedSettingOfEachProblemWins) {
+  const std::vector rows{tuned(10, 32, 5),
+                         tuned(10, 64, 3),
+                         tuned(10, 128, 1, {.details = {{"unverified", "no expect"}}}),
+                         tuned(10, 256, 0, {.status = Status::wrong_result}),
+                         tuned(20, 32, 7),
+                         tuned(20, 64, 7),
+                         tuned(30, 32, 1)};
+  std::vector<const Row*> pointers;
+  pointers.reserve(rows.size());
+  for (const Row& row : rows) pointers.push_back(&row);
+  const std::vector<BestSetting> best = best_settings(pointers);
+  ASSERT_EQ(best.size(), 2U);
+  EXPECT_EQ(best[0].setting, (std::vector<Field>{{"block", std::int64_t{64}}}));
+  EXPECT_EQ(std::pair(best[0].candidates, best[0].near_ties), std::pair(4UL, 0UL));
+  EXPECT_EQ(std::pair(best[1].row, best[1].near_ties), std::pair(pointers[4], 1UL));
 }
 
 TEST(Csv, SamplesHaveALineForEachRepetitionAndPhase) {

@@ -1,0 +1,108 @@
+"""`submit`, against a real Slurm."""
+
+import getpass
+import re
+
+import pytest
+from driver import ENDLESS, LAST, QUICK, many, wait_until
+from slurm_cluster import obstacle, running_cluster
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    if reason := obstacle():
+        pytest.skip(reason)
+    with running_cluster() as running:
+        yield running
+
+
+@pytest.fixture
+def slurm(cluster, opsweep):
+    opsweep.env = {**cluster.env, "OPSWEEP_PYTHON": "echo"}
+    yield cluster
+    cluster("scancel", "--user", getpass.getuser())
+    cluster.wait_until_idle()
+
+
+def submit(opsweep, *arguments):
+    """The ids of the array and of the report's job."""
+    stdout = opsweep("submit", "sweep.yaml", *arguments).stdout
+    return re.findall(r"^job (?:array )?(\d+):", stdout, re.MULTILINE)
+
+
+def logs(opsweep):
+    return "".join(path.read_text() for path in sorted(opsweep.results.glob("slurm/*.log")))
+
+
+def test_an_array_runs_every_case_once_and_then_draws_the_report(opsweep, slurm):
+    opsweep.env = slurm.env
+    opsweep.write(many(9))
+    jobs = submit(opsweep, "--shards", "3", "--", "-p", "other", "--comment", "it's mine")
+    slurm.wait_until_idle()
+    opsweep.assert_each_case_ran_once()
+    assert "9 cases: 9 ok" in logs(opsweep)
+    assert "quick" in (opsweep.results / "report.html").read_text()
+    assert len(list(opsweep.results.glob("slurm/*.log"))) == 4
+    assert len(jobs) == 2
+    for job in jobs:
+        assert re.search(
+            r"(?s)Partition=other.*Comment=it's mine", slurm("scontrol", "show", "job", job)
+        )
+
+
+@pytest.mark.parametrize("name", ["100%j `touch x`; $(touch x)\n#SBATCH --hold", "-back\\slash %a"])
+def test_users_words_stay_text(opsweep, slurm, name):
+    opsweep.write(QUICK)
+    words = ("--set", "rows=[7, 8]", f"--output={name}", "--shards", "2")
+    submit(opsweep, *words, "--", "--wait", "--array", "0-1%1")
+    assert "2 cases: 2 ok" in opsweep("status", opsweep.home / name).stdout
+    assert list((opsweep.home / name).glob("slurm/*.log"))
+    assert {path.name for path in opsweep.home.iterdir()} == {"sweep.yaml", name}
+
+
+def start_again(slurm, task):
+    """Spares the test the time for which Slurm holds back a requeued job."""
+    wait_until(lambda: slurm("squeue", "-h", "-j", task, "-o", "%t").strip() == "PD")
+    slurm("scontrol", "update", f"JobId={task}", "StartTime=now")
+
+
+def test_a_requeued_job_resumes_and_the_report_waits_for_it(opsweep, slurm):
+    opsweep.write(QUICK, ENDLESS % "10m", LAST)
+    array, _ = submit(opsweep, "--shards", "1")
+    wait_until(opsweep.records)
+    opsweep.write(QUICK, LAST)
+    slurm("scontrol", "requeue", f"{array}_0")
+    start_again(slurm, f"{array}_0")
+    slurm.wait_until_idle()
+    opsweep.assert_each_case_ran_once()
+    assert "resuming: 1 of 2" in logs(opsweep)
+    assert logs(opsweep).count("opsweep report") == 1
+    assert "2 cases: 2 ok" in next(opsweep.results.glob("slurm/*-report.log")).read_text()
+
+
+def test_at_max_time_a_job_requeues_itself_for_as_long_as_it_advances(opsweep, slurm):
+    opsweep.write(QUICK.replace("quick", "calibrates"))
+    opsweep.run("-o", "first")
+    opsweep.write(QUICK, ENDLESS % "10m")
+    array, _ = submit(opsweep, "--shards", "1", "--max-time", "3s")
+    wait_until(lambda: "requeueing" in logs(opsweep))
+    start_again(slurm, f"{array}_0")
+    slurm.wait_until_idle()
+    assert logs(opsweep).count("requeueing") == 1
+    assert "no case was gained" in logs(opsweep)
+    assert opsweep.statuses() == [("quick", "ok")]
+
+
+def test_what_the_jobs_would_refuse_is_not_queued(opsweep, slurm):
+    opsweep.write(QUICK)
+    refusal = opsweep("submit", "sweep.yaml", "--shards", "2", "--", "-p", "absent", status=2)
+    assert "invalid partition" in refusal.stderr.lower()
+    refusal = opsweep("submit", "sweep.yaml", "--shards", "2", "-o", ".", status=2)
+    assert "no run to resume" in refusal.stderr
+    assert slurm("squeue", "--noheader") == ""
+
+
+def test_without_slurm_submit_says_what_to_do(opsweep):
+    opsweep.env["PATH"] = str(opsweep.home)
+    opsweep.write(QUICK)
+    assert "--shard I/N" in opsweep("submit", "sweep.yaml", "--shards", "2", status=3).stderr
