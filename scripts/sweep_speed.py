@@ -1,0 +1,96 @@
+#!/usr/bin/env python3
+"""Measures what a sweep costs beyond the work that it times."""
+
+import argparse
+import itertools
+import json
+import os
+import statistics
+import subprocess
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+LARGE_JOIN = "operator: join, build_rows: 2^27, probe_rows: 2^27"
+# A timeout is part of a case's id and changes nothing else, so it makes copies of a case.
+COPIES = "timeout: {from: 101, to: %d, step: 1}"
+SHARING_DATA = {
+    "scan of 2^28 rows": "operator: scan, rows: 2^28, variant: [auto, cub]",
+    "join, 2^24 x 2^26": "operator: join, build_rows: 2^24, probe_rows: 2^26,"
+    " variant: [auto, linear_probing, radix]",
+    "join, 2^27 x 2^27": f"{LARGE_JOIN}, variant: [auto, radix]",
+}
+
+
+@dataclass
+class Sweep:
+    started: float
+    ended: float
+    records: list[dict[str, Any]]
+
+
+def run(opsweep: str, benchmark: str, scratch: Path) -> Sweep:
+    """One benchmark, into a new folder and with no report."""
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    (folder / "sweep.yaml").write_text(f"benchmarks: [{{{benchmark}}}]\n")
+    caches = {"XDG_CACHE_HOME": str(scratch), "CUDA_CACHE_PATH": str(scratch / "cuda")}
+    started = time.time()
+    result = subprocess.run(
+        [opsweep, "run", folder / "sweep.yaml", "-o", folder / "out"],
+        env={**os.environ, **caches, "OPSWEEP_PYTHON": "true"},
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    ended = time.time()
+    if result.returncode != 0:
+        raise SystemExit(f"{benchmark}\n{result.stdout[-1000:]}{result.stderr[-1000:]}")
+    lines = (folder / "out/journal.jsonl").read_text().splitlines()
+    return Sweep(started, ended, [json.loads(line) for line in lines])
+
+
+def cold_start(opsweep: str, scratch: Path) -> None:
+    for state in ("empty caches", "kept ceilings and compiled PTX"):
+        sweep = run(opsweep, LARGE_JOIN, scratch)
+        seconds = sweep.records[0]["ended"] - sweep.started
+        print(f"start to a verified 2^27 x 2^27 join, {state}: {seconds:.2f} s")
+
+
+def sharing(opsweep: str, scratch: Path) -> None:
+    for title, benchmark in SHARING_DATA.items():
+        records = run(opsweep, f"{benchmark}, {COPIES % 110}", scratch).records
+        beyond = [
+            (row["ended"] - before["ended"]) * 1e3 - sum(row["outcome"]["phases"][0]["ms"])
+            for before, row in itertools.pairwise(records)
+        ]
+        print(
+            f"{title}, beyond its repetitions: median {statistics.median(beyond):.1f} ms,"
+            f" most {max(beyond):.1f} ms, of {len(beyond)} cases"
+        )
+
+
+def recording(opsweep: str, scratch: Path) -> None:
+    tiny = "operator: scan, variant: cpu, rows: 100, threads: 1, repetitions: 1, cache: warm"
+    run(opsweep, tiny, scratch)  # Calibrates, if nothing has yet.
+    for cases in (1_000, 10_000):
+        sweep = run(opsweep, f"{tiny}, {COPIES % (100 + cases)}", scratch)
+        each = (sweep.ended - sweep.started) / cases * 1e3
+        print(f"a tiny case in a sweep of {cases:,}: {each:.2f} ms")
+
+
+def main() -> None:
+    parts = {"cold": cold_start, "sharing": sharing, "recording": recording}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--opsweep", default=str(Path(__file__).parents[1] / "build/bin/opsweep"))
+    parser.add_argument("--only", choices=list(parts), help="only `recording` needs no GPU")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        for name, part in parts.items():
+            if arguments.only in {None, name}:
+                part(arguments.opsweep, Path(scratch))
+
+
+if __name__ == "__main__":
+    main()
