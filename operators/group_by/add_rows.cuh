@@ -2,6 +2,7 @@
 
 #include "operators/group_by/arguments.hpp"
 #include "operators/partition/row_batch.cuh"
+#include "ptx/vector.cuh"
 
 namespace opsweep {
 
@@ -53,6 +54,30 @@ class FrequentGroup {
 template <class T>
 using GroupBatch = RowBatch<T, kGroupRowsPerThread<T>>;
 
+/// A warp's share of a tile, from row `first`, in 16-byte loads. Sums do not care which lane gets which row.
+template <class T>
+__device__ void load_vectors(GroupBatch<T>& batch, const ColumnRows<T>& source, u64 first) {
+  constexpr u32 kItems = Vector<T>::kSize;
+#pragma unroll
+  for (u32 i = 0; i < GroupBatch<T>::kSize; i += kItems) {
+    const u64 row = first + i * kWarpSize + lane() * kItems;
+    const Vector<T> keys = load_once(&source.keys[row]);
+    const Vector<T> payloads = load_once(&source.payloads[row]);
+#pragma unroll
+    for (u32 item = 0; item < kItems; ++item) batch.rows[i + item] = {keys.items[item], payloads.items[item]};
+  }
+}
+template <class T>
+__device__ void load_vectors(GroupBatch<T>& batch, const PartitionedRows<T>& source, u64 first) {
+  constexpr u32 kItems = Vector<Row<T>>::kSize;
+#pragma unroll
+  for (u32 i = 0; i < GroupBatch<T>::kSize; i += kItems) {
+    const Vector<Row<T>> rows = load_once(&source.rows[first + i * kWarpSize + lane() * kItems]);
+#pragma unroll
+    for (u32 item = 0; item < kItems; ++item) batch.rows[i + item] = rows.items[item];
+  }
+}
+
 /// Adds a batch's rows one by one, each lane skipping those it lacks. The highest goes first, which
 /// takes one comparison a row to pick, and the loop holds a single copy of `add`.
 template <class Batch, class Table>
@@ -71,16 +96,24 @@ __device__ void add_each(const Batch& batch, const Table& table) {
 /// Has the block add the rows in `range` to a table. `add_known(batch)` is the table's fast path, which
 /// takes out the rows it can; `add(key, sum)` takes any.
 template <class Source, class Table>
-__device__ void add_rows(const Source& source, RowRange range, const Table& table) {
+__device__ void add_rows(const Source& source, RowRange range, const Table& table, bool prefetch) {
   using Batch = GroupBatch<typename Source::Key>;
   constexpr u32 kRowsPerWarp = kWarpSize * Batch::kSize;
   FrequentGroup<typename Source::Key> frequent;
   Batch batch;
   for (u64 tile = first_tile(range); tile < range.end; tile += Batch::tile_rows()) {
-    batch.load(source, tile, range);
+    const u64 first = tile + warp_in_block() * kRowsPerWarp;
+
+    if (first >= range.begin && first + kRowsPerWarp <= range.end) {
+      load_vectors(batch, source, first);
+      batch.present = (1U << Batch::kSize) - 1;
+    } else {
+      batch.load(source, tile, range);
+    }
     // A warp's part of a later tile waits in L2, which takes no registers.
-    const u64 ahead = tile + Batch::tile_rows() + Batch::first_row_of_thread();
-    if (lane() == 0 && ahead + kRowsPerWarp <= range.end) prefetch_rows(source, ahead, kRowsPerWarp);
+    const u64 ahead = first + Batch::tile_rows();
+    if (prefetch && lane() == 0 && ahead + kRowsPerWarp <= range.end)
+      prefetch_rows(source, ahead, kRowsPerWarp);
     if (!__any_sync(kWholeWarp, batch.present)) continue;
     frequent.take_from(batch, table);
     table.add_known(batch);

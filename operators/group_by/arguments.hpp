@@ -57,6 +57,7 @@ struct SharedGroupArguments {
   using T = typename Source::Key;
   Source source;
   SharedGroupsShape<T> shape;
+  bool prefetch;  ///< Has the next tile wait in L2.
   GlobalGroups<T> global;
   GroupOutput<T> output;
 };
@@ -103,6 +104,13 @@ constexpr u32 kSketchRegisters = 1 << kSketchBits;
 template <class T>
 struct SketchArguments {
   LaunchableSpan<const T> keys;
+  LaunchablePtr<u32> registers;
+};
+
+/// Of the last partition alone.
+template <class T>
+struct PartitionSketchArguments {
+  PartitionedRows<T> source;
   LaunchablePtr<u32> registers;
 };
 

@@ -1,4 +1,5 @@
-// Two looks at the keys, to tell how many groups there are: a sample of rows, and a sketch of all.
+// Looks at the keys, to tell how many groups there are: a sample of rows, and a sketch of all or of a
+// partition.
 #include "operators/group_by/global_groups.cuh"
 #include "ptx/tile.cuh"
 
@@ -24,30 +25,49 @@ __device__ void sample(const SampleArguments<T>& arguments) {
   atomic_add(&arguments.counts->repeated_keys, repeated);
 }
 
+/// Has `add_keys(add)` feed the block's own registers, and then merges those into `merged`.
+template <class AddKeys>
+__device__ void sketch_in_block(LaunchablePtr<u32> merged, AddKeys add_keys) {
+  __shared__ u32 registers[kSketchRegisters];
+  for (u32 i = threadIdx.x; i < kSketchRegisters; i += blockDim.x) registers[i] = 0;
+  __syncthreads();
+  add_keys([](i64 key) {
+    const u64 hash = mixed_hash(key);
+    u32& longest = registers[hash >> (64 - kSketchBits)];
+    const u32 run = __clz(top_word(hash << kSketchBits)) + 1;
+    if (run > longest) atomicMax(&longest, run);
+  });
+  __syncthreads();
+  for (u32 i = threadIdx.x; i < kSketchRegisters; i += blockDim.x) {
+    if (registers[i] != 0) atomicMax(&merged[i], registers[i]);
+  }
+}
+
 /// The zeros that pad the last tile may count as one more key, which is well within the error.
 template <class T>
 __device__ void sketch(const SketchArguments<T>& arguments) {
   using Slice = TileSlice<T, kSketchVectorsPerThread>;
-  __shared__ u32 registers[kSketchRegisters];
-  for (u32 i = threadIdx.x; i < kSketchRegisters; i += blockDim.x) registers[i] = 0;
-  __syncthreads();
-  for (u32 tile = blockIdx.x; Slice::first_row(tile) < arguments.keys.size(); tile += gridDim.x) {
-    Slice slice;
-    slice.load(arguments.keys, tile);
+  sketch_in_block(arguments.registers, [&](auto add) {
+    for (u32 tile = blockIdx.x; Slice::first_row(tile) < arguments.keys.size(); tile += gridDim.x) {
+      Slice slice;
+      slice.load(arguments.keys, tile);
 #pragma unroll
-    for (const Vector<T>& vector : slice.vectors) {
+      for (const Vector<T>& vector : slice.vectors) {
 #pragma unroll
-      for (const T key : vector.items) {
-        const u64 hash = mixed_hash(key);
-        u32& longest = registers[hash >> (64 - kSketchBits)];
-        const u32 run = __clz(top_word(hash << kSketchBits)) + 1;
-        if (run > longest) atomicMax(&longest, run);
+        for (const T key : vector.items) add(key);
       }
     }
-  }
-  __syncthreads();
-  for (u32 i = threadIdx.x; i < kSketchRegisters; i += blockDim.x)
-    atomicMax(&arguments.registers[i], registers[i]);
+  });
+}
+
+template <class T>
+__device__ void sketch(const PartitionSketchArguments<T>& arguments) {
+  const RowRange range = arguments.source.range(arguments.source.partitions() - 1);
+  sketch_in_block(arguments.registers, [&](auto add) {
+#pragma unroll 4
+    for (u64 row = range.begin + thread_in_grid(); row < range.end; row += threads_in_grid())
+      add(arguments.source.rows[row].key);
+  });
 }
 
 }  // namespace
@@ -62,6 +82,14 @@ extern "C" __global__ void __launch_bounds__(kSketchThreads) sketch_4(SketchArgu
   sketch(arguments);
 }
 extern "C" __global__ void __launch_bounds__(kSketchThreads) sketch_8(SketchArguments<i64> arguments) {
+  sketch(arguments);
+}
+extern "C" __global__ void __launch_bounds__(kSketchThreads)
+    sketch_partition_4(PartitionSketchArguments<i32> arguments) {
+  sketch(arguments);
+}
+extern "C" __global__ void __launch_bounds__(kSketchThreads)
+    sketch_partition_8(PartitionSketchArguments<i64> arguments) {
   sketch(arguments);
 }
 

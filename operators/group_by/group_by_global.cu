@@ -36,7 +36,7 @@ __device__ void group(const GlobalGroupArguments<T>& arguments) {
   const ColumnRows<T>& source = arguments.source;
   const auto rows_before = [&](u32 partition) { return source.rows_before(partition); };
   for_each_share(source, rows_before, [&](u32 /*partition*/, RowRange rows) {
-    add_rows(source, rows, GlobalAdder<T>{arguments.global});
+    add_rows(source, rows, GlobalAdder<T>{arguments.global}, true);
   });
 }
 

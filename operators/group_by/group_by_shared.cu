@@ -31,11 +31,17 @@ __device__ void group_in_shared_memory(const SharedGroupArguments<Source>& argum
   const auto work_before = [&](u32 partition) {
     return source.rows_before(partition) + (source.partitions() > 1 ? partition * kWorkPerPartition : 0);
   };
+  // A small partition is left whole to the block where it starts, which spares its groups the global table.
+  const u64 most_undivided_rows = source.rows_before(source.partitions()) / gridDim.x / 16;
   for_each_share(source, work_before, [&](u32 partition, RowRange rows) {
+    const RowRange whole = source.range(partition);
+    if (whole.size() <= most_undivided_rows) {
+      if (rows.begin != whole.begin) return;
+      rows = whole;
+    }
     if (threadIdx.x == blockDim.x - 1) prefetch_start(source, partition + 1);
-    const bool has_all_rows = rows.size() == source.range(partition).size();
-    add_rows(source, rows, table);
-    table.drain(has_all_rows, arguments.output);
+    add_rows(source, rows, table, arguments.prefetch);
+    table.drain(rows.size() == whole.size(), arguments.output);
   });
 }
 

@@ -78,6 +78,17 @@ TEST(GroupByTables, SpillPartitionsThatDoNotFit) {
   }
 }
 
+TEST(GroupByTables, GrowWhenOnePartitionMisleads) {
+  OPSWEEP_NEEDS_GPU();
+  // The tables are sized by the last partition, which none of these keys falls into.
+  std::vector<i64> keys;
+  for (i32 key = 0; keys.size() < 200'000; ++key) {
+    if (Radix<i32>::of_hash(2)(key) != 3) keys.push_back(key);
+  }
+  EXPECT_TRUE(
+      verifies(make_case("group_by", "partitioned", {{"key", inline_column(keys)}, {"radix_bits", i64{2}}})));
+}
+
 TEST(GroupByTables, GrowWhenTheSampleMisleads) {
   OPSWEEP_NEEDS_GPU();
   // The rows that the sample draws all hold one key, and every other row a key of its own.

@@ -34,7 +34,7 @@ class HashGroupBy final : public Workload {
     std::string algorithm = variant_;
     if (variant_ == "auto") algorithm = estimate.suits_shared_memory ? "shared_memory" : "partitioned";
     if (algorithm == "partitioned") {
-      partitioned_->group(run, input, estimate.groups, global_);
+      partitioned_->group(run, input, estimate.groups, census_, global_);
     } else {
       run.phase("group");
       global_.group(run.stream(), estimate.groups, [&](const GlobalGroups<T>& table) {

@@ -53,7 +53,7 @@ class GlobalGroupTable {
   Kernel<CollectArguments<T>> collect_;
 };
 
-/// A table in each multiprocessor's shared memory.
+/// A table in each block's shared memory.
 template <class Source>
 class SharedGroupTables {
   using T = typename Source::Key;
@@ -62,42 +62,50 @@ class SharedGroupTables {
   explicit SharedGroupTables(const GroupJob& job)
       : gpu_(usable_limits(job.settings, job.workspace.gpu())),
         kernel_(job.workspace.kernel<SharedGroupArguments<Source>>("group_by_shared",
-                                                                   entry_for<T>(Source::kName))) {
-    for (u32 copy_bits = 0; copy_bits <= kMostCopyBits; ++copy_bits) {
-      slots_[copy_bits] = slots_in(gpu_.shared_bytes_per_block, copy_bits);
-      small_slots_[copy_bits] = slots_in(kSmallTableBytes, copy_bits);
-    }
-  }
+                                                                   entry_for<T>(Source::kName))) {}
 
-  /// The groups that a table takes before searches grow long.
-  [[nodiscard]] u64 comfortable_groups() const { return slots_[0] * 6 / 10; }
-  [[nodiscard]] u32 most_blocks() const { return gpu_.multiprocessors; }
+  /// The groups that the largest table takes before searches grow long.
+  [[nodiscard]] u64 comfortable_groups() const { return slots_in(gpu_.shared_bytes_per_block, 0) * 6 / 10; }
+  [[nodiscard]] u32 most_blocks() const { return 2 * gpu_.multiprocessors; }
 
   /// `groups` is how many to expect in one partition.
   void add_rows(const Stream& stream, const Source& source, u64 rows, u32 partition_bits, u64 groups,
                 const GlobalGroups<T>& global, const GroupOutput<T>& output) const {
-    // Copies of the sums take the room of slots, which is worth it only while keys rarely collide.
-    constexpr u64 kSlotsPerGroup = 32;
-    // Shared memory is taken from the L1, which loads in flight need, so a few groups get a small table.
-    const auto& slots = small_slots_[1] >= kSlotsPerGroup * groups ? small_slots_ : slots_;
-    u32 copy_bits = kMostCopyBits;
-    while (copy_bits > 0 && slots[copy_bits] < kSlotsPerGroup * groups) --copy_bits;
-    const SharedGroupsShape<T> shape{slots[copy_bits], copy_bits, partition_bits};
-    const u64 work = partition_bits != 0 ? u64{1} << partition_bits : rows / kSharedGroupThreads;
-    const auto grid = static_cast<u32>(std::clamp<u64>(work, 1, most_blocks()));
-    kernel_.launch(stream, {grid, kSharedGroupThreads, shape.bytes()}, {source, shape, global, output});
+    const SharedGroupsShape<T> shape = shape_for(rows >> partition_bits, groups, partition_bits);
+    const u32 resident = shape.bytes() <= half_bytes() ? 2 : 1;
+    const u32 threads = kSharedGroupThreads / resident;
+    const u64 work = partition_bits != 0 ? u64{1} << partition_bits : rows / threads;
+    const auto grid = static_cast<u32>(std::clamp<u64>(work, 1, resident * gpu_.multiprocessors));
+    // Prefetching slows a plain stream of rows, and helps one that stalls for searches or drains.
+    const bool prefetch = partition_bits != 0 || shape.slots < 8 * groups;
+    kernel_.launch(stream, {grid, threads, shape.bytes()}, {source, shape, prefetch, global, output});
   }
 
  private:
-  static constexpr u32 kMostCopyBits = 5;
+  /// What each of two blocks on a multiprocessor can have. The driver keeps a little for each.
+  [[nodiscard]] u32 half_bytes() const { return gpu_.shared_bytes_per_block / 2 - 1024; }
 
-  static constexpr u32 kSmallTableBytes = 30 << 10;
+  [[nodiscard]] SharedGroupsShape<T> shape_for(u64 rows, u64 groups, u32 partition_bits) const {
+    // A warp waits for its longest search, so tables are as empty as there is room for.
+    const u64 wanted = 32 * groups;
+    // Shared memory is taken from the L1, which loads in flight need. What a small table has to spare goes to
+    // copies of the sums.
+    constexpr u32 kSmallTableBytes = 15 << 10;
+    u32 copy_bits = 5;
+    while (copy_bits > 0 && slots_in(kSmallTableBytes, copy_bits) < wanted) --copy_bits;
+    // Short partitions are drained so often that it pays to have a second block work meanwhile.
+    const bool halves =
+        rows <= 2 * kSharedGroupThreads * kGroupRowsPerThread<T> && 3 * groups <= slots_in(half_bytes(), 0);
+    const u64 slots = std::min<u64>(std::max<u64>(wanted, slots_in(kSmallTableBytes, copy_bits)),
+                                    slots_in(halves ? half_bytes() : gpu_.shared_bytes_per_block, copy_bits));
+    return {prime_up_to(slots), copy_bits, partition_bits};
+  }
 
   static u32 slots_in(u32 bytes, u32 copy_bits) {
     // Two slots are left for key 0 and for rounding.
     const u32 room =
         (bytes - SharedGroupsShape<T>::kSpareBytes) / SharedGroupsShape<T>::slot_bytes(copy_bits) - 2;
-    return prime_up_to(std::min(room, 0xffffU));
+    return std::min(room, 0xffffU);
   }
 
   static u32 prime_up_to(u32 most) {
@@ -109,8 +117,6 @@ class SharedGroupTables {
 
   GpuLimits gpu_;
   Kernel<SharedGroupArguments<Source>> kernel_;
-  u32 slots_[kMostCopyBits + 1]{};  ///< For each number of copies.
-  u32 small_slots_[kMostCopyBits + 1]{};
 };
 
 }  // namespace opsweep

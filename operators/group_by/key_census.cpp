@@ -55,7 +55,9 @@ KeyCensus<T>::KeyCensus(Workspace& workspace)
       seen_(workspace.allocate_on_device<GroupSlot<T>>(kSeenSlots + 3)),
       registers_(workspace.allocate_on_device<u32>(kSketchRegisters)),
       sample_(workspace.kernel<SampleArguments<T>>("group_by_estimate", entry_for<T>("sample"))),
-      sketch_(workspace.kernel<SketchArguments<T>>("group_by_estimate", entry_for<T>("sketch"))) {}
+      sketch_(workspace.kernel<SketchArguments<T>>("group_by_estimate", entry_for<T>("sketch"))),
+      sketch_partition_(workspace.kernel<PartitionSketchArguments<T>>("group_by_estimate",
+                                                                      entry_for<T>("sketch_partition"))) {}
 
 template <class T>
 KeySample KeyCensus<T>::sample(const Stream& stream, LaunchableSpan<const T> keys) const {
@@ -72,6 +74,13 @@ template <class T>
 u64 KeyCensus<T>::sketch(const Stream& stream, LaunchableSpan<const T> keys) const {
   fill(stream, registers_, 0);
   sketch_.launch(stream, {3 * multiprocessors_, kSketchThreads}, {keys, registers_.data()});
+  return groups_in_sketch(read_back(stream, registers_));
+}
+
+template <class T>
+u64 KeyCensus<T>::sketch_one(const Stream& stream, const PartitionedRows<T>& partitions) const {
+  fill(stream, registers_, 0);
+  sketch_partition_.launch(stream, {multiprocessors_, kSketchThreads}, {partitions, registers_.data()});
   return groups_in_sketch(read_back(stream, registers_));
 }
 

@@ -35,6 +35,8 @@ class KeyCensus {
   [[nodiscard]] KeySample sample(const Stream& stream, LaunchableSpan<const T> keys) const;
   /// Reads every key, and is right to a few percent whatever their distribution.
   [[nodiscard]] u64 sketch(const Stream& stream, LaunchableSpan<const T> keys) const;
+  /// The groups in one partition. Hashing gives the others about as many.
+  [[nodiscard]] u64 sketch_one(const Stream& stream, const PartitionedRows<T>& partitions) const;
 
  private:
   u32 multiprocessors_;
@@ -43,6 +45,7 @@ class KeyCensus {
   LaunchableSpan<u32> registers_;
   Kernel<SampleArguments<T>> sample_;
   Kernel<SketchArguments<T>> sketch_;
+  Kernel<PartitionSketchArguments<T>> sketch_partition_;
 };
 
 }  // namespace opsweep

@@ -5,70 +5,95 @@
 
 #include "harness/measure/run.hpp"
 #include "operators/group_by/hash_tables.hpp"
+#include "operators/group_by/key_census.hpp"
 
 namespace opsweep {
 
 /// Partitions the rows until each partition's groups fit shared memory. The number of groups is not known
-/// when memory is allocated, so there is a partitioner for one pass, and one for a group a row.
+/// when memory is allocated, so there are partitioners of several widths, which share their buffers.
 template <class T>
 class PartitionedGroups {
   static constexpr auto kWithGaps = Partitioner<T>::Layout::with_gaps;
+  /// By how much a guess from a sample may be too low. Tables that are so much emptier are quicker too.
+  static constexpr u64 kMargin = 4;
 
  public:
   explicit PartitionedGroups(const GroupJob& job) : tables_(job) {
-    // With fewer partitions than this, a warp's rows contend for the same counters.
-    constexpr u32 kLeastBits = 5;
-    // A wider pass writes such short runs that it takes a quarter longer.
-    constexpr u32 kMostQuickBits = 10;
     const GpuLimits gpu = usable_limits(job.settings, job.workspace.gpu());
     const PartitionKnobs knobs = partition_knobs(job.settings, "auto");
-    const auto offer = [&](u32 bits) {
+    const std::vector<u32> widths = widths_for(job, widest_pass<T>(knobs, gpu), knobs.passes.value_or(2));
+    const auto midway = Partitioner<T>::allocate_midway(
+        job.workspace, plan_partitioning<T>(widths.back(), knobs, gpu), job.rows(), kWithGaps);
+    const auto output = Partitioner<T>::allocate_output(job.workspace, "scratch", job.rows(), kWithGaps);
+    for (const u32 bits : widths) {
       const PartitionPlan plan = plan_partitioning<T>(bits, knobs, gpu);
-      const auto midway = Partitioner<T>::allocate_midway(job.workspace, plan, job.rows(), kWithGaps);
-      choices_.push_back(
-          {bits, {job.workspace, "scratch", plan, Radix<T>::of_hash(bits), job.rows(), kWithGaps, midway}});
-    };
-    if (const auto bits = job.settings.optional_integer("radix_bits")) {
-      offer(*bits);
-      return;
+      choices_.push_back({bits,
+                          plan.passes.size(),
+                          {job.workspace, plan, Radix<T>::of_hash(bits), kWithGaps, midway, output}});
     }
-    const u32 widest = widest_pass<T>(knobs, gpu);
-    const u32 enough = std::clamp<u32>(std::bit_width(job.rows() / tables_.comfortable_groups()), kLeastBits,
-                                       knobs.passes.value_or(2) * widest);
-    const u32 first = std::min({enough, widest, kMostQuickBits});
-    offer(first);
-    if (enough > first) offer(enough);
   }
 
-  /// Whether the choice of partitioner stands even if there are several times as many groups.
-  [[nodiscard]] bool is_safe_guess(u64 groups) const { return &choose(groups) == &choose(4 * groups); }
+  /// Whether the partitions would fit even if there were several times as many groups.
+  [[nodiscard]] bool is_safe_guess(u64 groups) const {
+    return &choose(groups) == &first_that_fits(kMargin * groups);
+  }
 
-  void group(Run& run, const ColumnRows<T>& input, u64 groups, const GlobalGroupTable<T>& global) const {
-    const Choice& choice = choose(groups);
+  void group(Run& run, const ColumnRows<T>& input, u64 guess, const KeyCensus<T>& census,
+             const GlobalGroupTable<T>& global) const {
+    const Choice& choice = choose(guess);
+    run.details["radix_bits"] = std::to_string(choice.bits);
     run.phase("partition");
     choice.partitioner.count(run.stream(), input);
     choice.partitioner.scatter(run.stream(), input);
     run.phase("group");
-    const u64 in_partition = ceil_div(groups, u64{1} << choice.bits);
+    const PartitionedRows<T> partitions = choice.partitioner.output();
+    const u64 in_partition = census.sketch_one(run.stream(), partitions);
+    const u64 groups = in_partition << choice.bits;
     // The global table gets the partitions that blocks share, and those that do not fit.
     const u64 merged = fits(choice, groups) ? std::min(groups, in_partition * tables_.most_blocks()) : groups;
     global.group(run.stream(), merged, [&](const GlobalGroups<T>& table) {
-      tables_.add_rows(run.stream(), choice.partitioner.output(), input.rows, choice.bits, in_partition,
-                       table, global.output());
+      tables_.add_rows(run.stream(), partitions, input.rows, choice.bits, in_partition, table,
+                       global.output());
     });
   }
 
  private:
   struct Choice {
     u32 bits;
+    std::size_t passes;
     Partitioner<T> partitioner;
   };
+
+  /// Rising, up to enough for a group a row.
+  [[nodiscard]] std::vector<u32> widths_for(const GroupJob& job, u32 widest, u32 most_passes) const {
+    if (const auto bits = job.settings.optional_integer("radix_bits")) return {static_cast<u32>(*bits)};
+    // With fewer partitions than this, a warp's rows contend for the same counters.
+    constexpr u32 kLeastBits = 5;
+    // A pass of up to 9 bits runs at full speed. Past 10 its runs are so short that it takes a quarter
+    // longer.
+    const u32 one_pass = std::min(widest, 10U);
+    const u32 enough = std::clamp<u32>(std::bit_width(job.rows() / tables_.comfortable_groups()), kLeastBits,
+                                       most_passes * widest);
+    std::vector<u32> widths;
+    for (const u32 bits : {one_pass - 1, one_pass, one_pass + 3}) {
+      if (bits < enough) widths.push_back(bits);
+    }
+    widths.push_back(enough);
+    return widths;
+  }
 
   [[nodiscard]] bool fits(const Choice& choice, u64 groups) const {
     return groups >> choice.bits <= tables_.comfortable_groups();
   }
+  [[nodiscard]] const Choice& first_that_fits(u64 groups) const {
+    return *std::find_if(choices_.begin(), choices_.end() - 1,
+                         [&](const Choice& choice) { return fits(choice, groups); });
+  }
+  /// As much of the margin as costs no further pass.
   [[nodiscard]] const Choice& choose(u64 groups) const {
-    return fits(choices_.front(), groups) ? choices_.front() : choices_.back();
+    const Choice* choice = &first_that_fits(kMargin * groups);
+    while (choice->passes > first_that_fits(groups).passes) --choice;
+    return *choice;
   }
 
   SharedGroupTables<PartitionedRows<T>> tables_;

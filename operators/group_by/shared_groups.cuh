@@ -21,8 +21,7 @@ class SharedGroups {
     if (threadIdx.x == 0) state() = {};
   }
 
-  /// Adds and takes out the rows whose keys are in one of their first two slots. Nearly all are, and this
-  /// finds them without a loop, for which the whole warp would wait.
+  /// Adds and takes out the rows whose slots are quick to find or to claim. Nearly all are.
   template <class Batch>
   __device__ void add_known(Batch& batch) const {
     // Key 0 is never found here, so it can stand in for absent rows.
@@ -32,7 +31,7 @@ class SharedGroups {
     }
     u32 slots[Batch::kSize];
     T found[Batch::kSize];
-    look_twice(batch, slots, found);
+    find_slots(batch, slots, found);
 
     // A conditional atomic takes a branch, so rows that were not found add to a word that nobody reads.
     const u32 unread = shape_.bytes() - (1 + lane()) * sizeof(u32);
@@ -88,6 +87,7 @@ class SharedGroups {
 
  private:
   static constexpr u32 kNoSlot = ~0U;
+
   struct State {
     u32 groups;
     bool spilled;
@@ -115,7 +115,7 @@ class SharedGroups {
   }
 
   template <class Batch>
-  __device__ void look_twice(const Batch& batch, u32 (&slots)[Batch::kSize], T (&found)[Batch::kSize]) const {
+  __device__ void find_slots(const Batch& batch, u32 (&slots)[Batch::kSize], T (&found)[Batch::kSize]) const {
     bool all_at_home = true;
 #pragma unroll
     for (u32 i = 0; i < Batch::kSize; ++i) {
@@ -124,30 +124,85 @@ class SharedGroups {
       all_at_home &= found[i] == batch.rows[i].key;
     }
     if (__all_sync(kWholeWarp, all_at_home)) return;
-#pragma unroll
-    for (u32 i = 0; i < Batch::kSize; ++i) {
-      const u32 second = after(slots[i], batch.rows[i].key);
-      const bool moves_on = found[i] != batch.rows[i].key;
-      slots[i] = moves_on ? second : slots[i];
-      if (moves_on) found[i] = keys()[second];
+    constexpr int kLeastNewKeys = 4;
+    const bool is_new = (found[0] == 0) & (batch.rows[0].key != 0);
+    if (__popc(__ballot_sync(kWholeWarp, is_new)) >= kLeastNewKeys && __all_sync(kWholeWarp, has_room())) {
+      claim_slots(batch, slots, found);
+    } else {
+      look_again(batch, slots, found);
     }
   }
 
+  /// Takes each row that has not found its key one step further. For known keys one such step is nearly
+  /// always enough.
+  template <class Batch>
+  __device__ void look_again(const Batch& batch, u32 (&slots)[Batch::kSize], T (&found)[Batch::kSize]) const {
+#pragma unroll
+    for (u32 i = 0; i < Batch::kSize; ++i) {
+      const u32 next = after(slots[i], batch.rows[i].key);
+      const bool moves_on = found[i] != batch.rows[i].key;
+      slots[i] = moves_on ? next : slots[i];
+      if (moves_on) found[i] = keys()[next];
+    }
+  }
+
+  /// Steps the whole batch on, claiming the empty slots that it meets, until no lane has two rows left.
+  template <class Batch>
+  __device__ void claim_slots(const Batch& batch, u32 (&slots)[Batch::kSize],
+                              T (&found)[Batch::kSize]) const {
+    constexpr u32 kMostSteps = 8;
+    u32 claimed = 0;
+#pragma unroll 1
+    for (u32 step = 0;; ++step) {
+      u32 left = 0;
+#pragma unroll
+      for (u32 i = 0; i < Batch::kSize; ++i) {
+        const T key = batch.rows[i].key;
+        const bool tries = (found[i] == 0) & (key != 0);
+        if (tries) found[i] = atomic_replace(&keys()[slots[i]], T{0}, key);
+        if (tries & (found[i] == 0)) claimed |= 1U << i;
+        found[i] = found[i] == 0 ? key : found[i];
+        left += (found[i] != key) & (key != 0);
+      }
+      if (step == kMostSteps || __all_sync(kWholeWarp, left < 2)) break;
+      look_again(batch, slots, found);
+    }
+    list_as_used(slots, claimed);
+  }
+
+  /// `chosen` has a bit for each of `slots`.
+  template <u32 kSize>
+  __device__ void list_as_used(const u32 (&slots)[kSize], u32 chosen) const {
+    const u32 up_to_mine = warp_inclusive_sum<u32>(__popc(chosen));
+    u32 first = 0;
+    if (lane() == kWarpSize - 1) first = atomicAdd(&state().groups, up_to_mine);
+    u32 end = __shfl_sync(kWholeWarp, first, kWarpSize - 1) + up_to_mine;
+#pragma unroll
+    for (u32 i = 0; i < kSize; ++i) {
+      if ((chosen >> i & 1) != 0) used_slots()[--end] = slots[i];
+    }
+  }
+
+  __device__ bool has_room() const {
+    return static_cast<volatile u32&>(state().groups) < shape_.most_groups();
+  }
+
   __device__ u32 claim(T key) const {
+    // Warps that see room at the same time can fill the table, so a search needs an end of its own.
+    constexpr u32 kMostProbes = 40;
     const T mark = mark_of(key);
-    const u32 first = key == 0 ? shape_.slots : home(key);
-    const bool has_room = static_cast<volatile u32&>(state().groups) < shape_.most_groups();
-    u32 slot = first;
+    const bool may_claim = has_room();
+    u32 slot = key == 0 ? shape_.slots : home(key);
     T found = 0;
 #pragma unroll 1
-    do {
+    for (u32 probe = 0; probe < kMostProbes; ++probe) {
       found = keys()[slot];
-      if (found == 0 && has_room) found = atomic_replace(&keys()[slot], T{0}, mark);
+      if (found == 0 && may_claim) found = atomic_replace(&keys()[slot], T{0}, mark);
       if (found == 0 || found == mark) break;
       slot = after(slot, key);
-    } while (slot != first);
+    }
     if (found == mark) return slot;
-    if (found != 0 || !has_room) return kNoSlot;
+    if (found != 0 || !may_claim) return kNoSlot;
     used_slots()[atomicAdd(&state().groups, 1)] = slot;
     return slot;
   }

@@ -68,9 +68,8 @@ class RadixJoin final : public GpuJoin<T> {
         probe_rows_at_once_(std::min(job.workspace.input("probe").chunk_rows, kMostProbeRowsAtOnce)),
         midway_(Partitioner<T>::allocate_midway(job.workspace, plan,
                                                 std::max(build_rows_, probe_rows_at_once_), kWithGaps)),
-        build_(job.workspace, "scratch", plan, Radix<T>::of_hash(plan.bits), build_rows_, kWithGaps, midway_),
-        probe_(job.workspace, "scratch", plan, Radix<T>::of_hash(plan.bits), probe_rows_at_once_, kWithGaps,
-               midway_),
+        build_(partitioner_for(build_rows_, job.workspace, plan)),
+        probe_(partitioner_for(probe_rows_at_once_, job.workspace, plan)),
         join_(job, plan.bits) {
     plan.note(job.workspace);
   }
@@ -91,6 +90,10 @@ class RadixJoin final : public GpuJoin<T> {
   }
 
  private:
+  Partitioner<T> partitioner_for(u64 rows, Workspace& workspace, const PartitionPlan& plan) const {
+    return {workspace, plan,    Radix<T>::of_hash(plan.bits),
+            kWithGaps, midway_, Partitioner<T>::allocate_output(workspace, "scratch", rows, kWithGaps)};
+  }
   static void partition(Run& run, const Partitioner<T>& partitioner, const ColumnRows<T>& rows) {
     partitioner.count(run.stream(), rows);
     partitioner.scatter(run.stream(), rows);

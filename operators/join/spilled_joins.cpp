@@ -14,13 +14,14 @@ class GpuSpilledJoin final : public SpilledJoin<Table> {
  public:
   explicit GpuSpilledJoin(const JoinJob& job)
       : SpilledJoin<Table>(job),
-        partitioner_(
-            job.workspace, "scratch",
-            plan_partitioning<T>(this->radix().bits, {.passes = 1},
-                                 usable_limits(job.settings, job.workspace.gpu())),
-            this->radix(),
-            std::max(job.workspace.input("build").transfer_rows, job.workspace.input("probe").transfer_rows),
-            Partitioner<T>::Layout::dense, {}),
+        partitioner_(job.workspace,
+                     plan_partitioning<T>(this->radix().bits, {.passes = 1},
+                                          usable_limits(job.settings, job.workspace.gpu())),
+                     this->radix(), Partitioner<T>::Layout::dense, {},
+                     Partitioner<T>::allocate_output(job.workspace, "scratch",
+                                                     std::max(job.workspace.input("build").transfer_rows,
+                                                              job.workspace.input("probe").transfer_rows),
+                                                     Partitioner<T>::Layout::dense)),
         state_(job.workspace.allocate_on_device<Keeper::State>(1)),
         last_split_(job.workspace.allocate_on_device<Keeper::Split>(1).data()),
         spill_blocks_(job.workspace.gpu().multiprocessors),

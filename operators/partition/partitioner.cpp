@@ -36,8 +36,15 @@ LaunchableSpan<Row<T>> Partitioner<T>::allocate_midway(Workspace& workspace, con
 }
 
 template <class T>
-Partitioner<T>::Partitioner(Workspace& workspace, const std::string& role, const PartitionPlan& plan,
-                            Radix<T> radix, u64 most_rows, Layout layout, LaunchableSpan<Row<T>> midway)
+LaunchableSpan<Row<T>> Partitioner<T>::allocate_output(Workspace& workspace, const std::string& role,
+                                                       u64 most_rows, Layout layout) {
+  return workspace.allocate<Row<T>>(role,
+                                    room_for(most_rows, layout == Layout::with_gaps, kLastPassSpareDivisor));
+}
+
+template <class T>
+Partitioner<T>::Partitioner(Workspace& workspace, const PartitionPlan& plan, Radix<T> radix, Layout layout,
+                            LaunchableSpan<Row<T>> midway, LaunchableSpan<Row<T>> output)
     : radix_(radix),
       layout_(layout),
       histogram_bins_(plan.histogram_bins),
@@ -52,12 +59,11 @@ Partitioner<T>::Partitioner(Workspace& workspace, const std::string& role, const
       second_scatter_(workspace.kernel<ScatterArguments<PartitionedRows<T>>>(
           "partition_scatter", entry_for<T>(name_of(plan.method) + "_partitions"))) {
   const u32 alignment = plan.method == ScatterMethod::write_combining ? kRowsPerSector<T> : 1;
-  const u64 last_room = room_for(most_rows, layout == Layout::with_gaps, kLastPassSpareDivisor);
   Radix<T> so_far{radix.multiplier, 0};
   for (const PassPlan& pass : plan.passes) {
     so_far.bits += pass.bits;
     const u32 partitions = so_far.partitions();
-    const auto rows = so_far.bits == radix.bits ? workspace.allocate<Row<T>>(role, last_room) : midway;
+    const auto rows = so_far.bits == radix.bits ? output : midway;
     passes_.push_back({pass,
                        so_far,
                        rows,

@@ -28,13 +28,14 @@ class Partitioner {
  public:
   enum class Layout : bool { dense, with_gaps };
 
-  /// What the first of two passes writes. Partitioners that take turns may share it.
+  /// What the first of two passes writes. Partitioners that take turns may share it, and their output.
   static LaunchableSpan<Row<T>> allocate_midway(Workspace& workspace, const PartitionPlan& plan,
                                                 u64 most_rows, Layout layout);
+  static LaunchableSpan<Row<T>> allocate_output(Workspace& workspace, const std::string& role, u64 most_rows,
+                                                Layout layout);
 
-  /// The partitions go where the case places `role`.
-  Partitioner(Workspace& workspace, const std::string& role, const PartitionPlan& plan, Radix<T> radix,
-              u64 most_rows, Layout layout, LaunchableSpan<Row<T>> midway);
+  Partitioner(Workspace& workspace, const PartitionPlan& plan, Radix<T> radix, Layout layout,
+              LaunchableSpan<Row<T>> midway, LaunchableSpan<Row<T>> output);
 
   /// The first step: counts or samples the keys.
   void count(const Stream& stream, const ColumnRows<T>& input) const;

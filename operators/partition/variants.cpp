@@ -37,8 +37,9 @@ class TiledPartition final : public Workload {
  public:
   TiledPartition(const PartitionPlan& plan, Radix<T> radix, Workspace& workspace)
       : rows_(workspace.whole_input("input").rows),
-        partitioner_(workspace, "output", plan, radix, rows_, kDense,
-                     Partitioner<T>::allocate_midway(workspace, plan, rows_, kDense)) {
+        partitioner_(workspace, plan, radix, kDense,
+                     Partitioner<T>::allocate_midway(workspace, plan, rows_, kDense),
+                     Partitioner<T>::allocate_output(workspace, "output", rows_, kDense)) {
     plan.note(workspace);
   }
 
