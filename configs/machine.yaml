@@ -34,6 +34,12 @@ benchmarks:
     bytes: 256MiB
     repetitions: 5
     placement: [unified, unified+prefetch, unified+mapped, unified+resident]
+  - name: page-faults
+    operator: bandwidth
+    bytes: 256MiB
+    warp_bytes: [64KiB, 2MiB]
+    repetitions: 5
+    placement: unified
   - name: random-in-host-memory
     operator: bandwidth
     variant: [auto, cpu]
@@ -52,12 +58,28 @@ benchmarks:
     bytes: 1GiB
     repetitions: 5
     placement: pinned
-  # One pointer to a 2 MiB page: the data stays in L2, and the translations outgrow the TLBs.
-  - name: tlb-reach
+  # One pointer to a page: the pointers are few, and their translations outgrow the TLBs.
+  - name: tlb-device
     operator: latency
     stride: 2097280
     first_cache: l2
     bytes: {from: 8MiB, to: 8GiB, times: 4}
+    repetitions: 5
+  - name: tlb-link
+    operator: latency
+    stride: 65664
+    first_cache: l2
+    bytes: {from: 32MiB, to: 1GiB, times: 2}
+    steps: 2^15
+    repetitions: 3
+    placement: pinned
+  - name: tlb-cpu
+    operator: latency
+    variant: cpu
+    stride: 4160
+    bytes: {from: 256KiB, to: 64MiB, times: 4}
+    pages: [small, transparent_huge]
+    steps: 2^17
     repetitions: 5
   - name: copy
     operator: copy

@@ -46,6 +46,7 @@ struct BandwidthArguments {
   LaunchablePtr<std::byte> buffer;
   u64 first_item = 0;  ///< With `end_item`, the range of a sequential pass.
   u64 end_item = 0;
+  u32 warp_items = 0;  ///< For the entries in which each warp takes a stretch of its own.
   RandomAccesses random;
   LaunchablePtr<Totals> totals;  ///< The sum of the words read; as `matches`, the swaps that succeeded.
 };

@@ -18,6 +18,8 @@ void resolve(Case& c) {
     throw SettingError("bytes",
                        fmt::format("it must be a whole number of items of {} bytes", plan.item_bytes));
   }
+  if (c.optional_integer("warp_bytes").value_or(0) % 512 != 0)
+    throw SettingError("warp_bytes", "it must be a multiple of 512, the most that a warp accesses at once");
   if (const u64 least = plan.first_item + plan.random.items_each; plan.items < least) {
     throw SettingError("bytes", fmt::format("one such access needs {} bytes", least * plan.item_bytes));
   }
@@ -46,6 +48,13 @@ Description describe() {
             .allowed = {4, 8, 16}},
            word_parameter("alignment", "Misaligned accesses start one item past their boundary",
                           {"aligned", "misaligned"}),
+           {.name = "warp_bytes",
+            .help = "Bytes that one warp takes at a stretch; by default a block's warps take turns",
+            .default_value = "auto",
+            .min = 512,
+            .max = 1 << 30,
+            .words = {"auto"},
+            .applies = [](const Case& c) { return !is_random(c) && !c.runs_on_cpu(); }},
            {.name = "accesses",
             .help = "Random accesses to make",
             .default_value = i64{1} << 24,

@@ -49,6 +49,19 @@ struct Toucher {
 };
 
 template <Touch kTouch, u32 kBytes>
+__device__ void touch_in_stretches(const BandwidthArguments& arguments) {
+  Toucher<kTouch, kBytes, true> touch{arguments};
+  const u64 step = threads_in_grid() / kWarpSize * arguments.warp_items;
+  for (u64 first = arguments.first_item + thread_in_grid() / kWarpSize * arguments.warp_items;
+       first < arguments.end_item; first += step) {
+    const auto items = static_cast<u32>(min(u64{arguments.warp_items}, arguments.end_item - first));
+#pragma unroll 4
+    for (u32 i = lane(); i < items; i += kWarpSize) touch(first + i);
+  }
+  touch.report();
+}
+
+template <Touch kTouch, u32 kBytes>
 __device__ void touch_in_order(const BandwidthArguments& arguments) {
   constexpr u32 kTileItems = kBandwidthTileBytes / kBytes;
   Toucher<kTouch, kBytes, true> touch{arguments};
@@ -90,6 +103,10 @@ __device__ void touch_at_random(const BandwidthArguments& arguments) {
   extern "C" __global__ void __launch_bounds__(kBandwidthBlock)                            \
       sequential_##touch##_##bytes(const __grid_constant__ BandwidthArguments arguments) { \
     touch_in_order<Touch::touch, bytes>(arguments);                                        \
+  }                                                                                        \
+  extern "C" __global__ void __launch_bounds__(kBandwidthBlock)                            \
+      stretches_##touch##_##bytes(const __grid_constant__ BandwidthArguments arguments) {  \
+    touch_in_stretches<Touch::touch, bytes>(arguments);                                    \
   }                                                                                        \
   extern "C" __global__ void __launch_bounds__(kBandwidthBlock)                            \
       random_##touch##_##bytes(const __grid_constant__ BandwidthArguments arguments) {     \

@@ -45,6 +45,19 @@ TEST_P(Bandwidth, CountsTheBytesAccessedNotTheBuffers) {
       1584);
 }
 
+TEST(BandwidthOnGpu, GivesEachWarpAStretchOfAnyLength) {
+  OPSWEEP_NEEDS_GPU();
+  for (const i64 warp_bytes : {512, 1536, 1 << 20}) {
+    for (const char* access : {"read", "write", "cas", "add"}) {
+      EXPECT_TRUE(verifies(make_case("bandwidth", "auto",
+                                     {{"access", access},
+                                      {"bytes", i64{100'016}},
+                                      {"alignment", "misaligned"},
+                                      {"warp_bytes", warp_bytes}})));
+    }
+  }
+}
+
 TEST(BandwidthOnGpu, SharesAccessesAmongAnyNumberOfThreads) {
   OPSWEEP_NEEDS_GPU();
   for (const i64 threads : {2, 3, 17, 32}) {

@@ -13,13 +13,15 @@ class GpuBandwidth final : public Workload {
  public:
   GpuBandwidth(const Case& c, Workspace& workspace)
       : plan_(c),
+        warp_bytes_(c.optional_integer("warp_bytes").value_or(0)),
         // Blocks that end with a sum are kept few. Others go fastest when they follow each other through
         // memory.
         most_blocks_(plan_.is_random || plan_.touch == Touch::read || plan_.touch == Touch::cas
                          ? workspace.gpu().multiprocessors * 16
                          : 0x7fffffff),
         kernel_(workspace.kernel<BandwidthArguments>(
-            "bandwidth", fmt::format("{}_{}_{}", c.word("pattern"), c.word("access"), plan_.item_bytes))),
+            "bandwidth", fmt::format("{}_{}_{}", warp_bytes_ != 0 ? "stretches" : c.word("pattern"),
+                                     c.word("access"), plan_.item_bytes))),
         totals_(workspace.allocate_on_device<Totals>(1)) {
     if (plan_.touch == Touch::read) {
       if (plan_.is_random || plan_.first_item != 0) workspace.whole_input("input");
@@ -60,15 +62,18 @@ class GpuBandwidth final : public Workload {
 
  private:
   void launch(const Stream& stream, LaunchableSpan<std::byte> buffer) const {
+    const u64 block_bytes =
+        warp_bytes_ != 0 ? u64{warp_bytes_} * (kBandwidthBlock / 32) : kBandwidthTileBytes;
     const u64 blocks = plan_.is_random
                            ? ceil_div<u64>(plan_.random.count * plan_.random.items_each, kBandwidthBlock)
-                           : ceil_div<u64>(buffer.size(), kBandwidthTileBytes);
-    kernel_.launch(
-        stream, {static_cast<u32>(std::clamp<u64>(blocks, 1, most_blocks_)), kBandwidthBlock},
-        {buffer.data(), plan_.first_item, buffer.size() / plan_.item_bytes, plan_.random, totals_.data()});
+                           : ceil_div<u64>(buffer.size(), block_bytes);
+    kernel_.launch(stream, {static_cast<u32>(std::clamp<u64>(blocks, 1, most_blocks_)), kBandwidthBlock},
+                   {buffer.data(), plan_.first_item, buffer.size() / plan_.item_bytes,
+                    warp_bytes_ / plan_.item_bytes, plan_.random, totals_.data()});
   }
 
   AccessPlan plan_;
+  u32 warp_bytes_;  ///< 0 for `auto`.
   u32 most_blocks_;
   Kernel<BandwidthArguments> kernel_;
   LaunchableSpan<Totals> totals_;

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
 
 #include "harness/measure/column_settings.hpp"
 #include "harness/measure/run.hpp"
@@ -69,6 +70,28 @@ class GpuChase final : public Workload {
   ChainArguments arguments_{};
 };
 
+/// The calling core's clock rate now, from a chain of additions that take one cycle each. The time-stamp
+/// counter would give the nominal rate, and the cycle counter is often closed to users.
+double cpu_cycles_per_ns() {
+  constexpr u64 kAdditions = 1 << 17;
+  double fastest = 0;
+  for (int attempt = 0; attempt < 3; ++attempt) {
+    u64 sum = 0;
+    u64 addend = 1;
+    asm volatile("" : "+r"(addend));
+    const auto start = std::chrono::steady_clock::now();
+#pragma GCC unroll 16
+    for (u64 i = 0; i < kAdditions; ++i) {
+      // Some cores add a constant in no time, so both operands are registers.
+      sum += addend;
+      asm volatile("" : "+r"(sum));
+    }
+    const std::chrono::duration<double, std::nano> taken = std::chrono::steady_clock::now() - start;
+    fastest = std::max(fastest, kAdditions / taken.count());
+  }
+  return fastest;
+}
+
 class CpuChase final : public Workload {
  public:
   CpuChase(const Case& c, Workspace& workspace)
@@ -97,7 +120,8 @@ class CpuChase final : public Workload {
 
   [[nodiscard]] Result observe() const override { return result_of(offset_sum_); }
   [[nodiscard]] Figures figures(double ms) const override {
-    return {{"ns_per_access", ms * 1e6 / chain_.steps}};
+    const double ns = ms * 1e6 / chain_.steps;
+    return {{"ns_per_access", ns}, {"cycles_per_access", ns * cpu_cycles_per_ns()}};
   }
 
  private:

@@ -27,7 +27,7 @@ TEST_P(Latency, ReportsTheTimeOfOneAccess) {
   const Outcome outcome = chase("random", 1 << 20, 4096);
   EXPECT_EQ(outcome.input_rows, 4096);
   EXPECT_TRUE(outcome.details.contains("ns_per_access"));
-  EXPECT_EQ(outcome.details.contains("cycles_per_access"), GetParam() != "cpu");
+  EXPECT_TRUE(outcome.details.contains("cycles_per_access"));
 }
 
 TEST(LatencyOnGpu, CanLoadPastTheFirstCache) {
