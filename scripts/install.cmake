@@ -17,9 +17,18 @@ endfunction()
 opsweep_install_executable(opsweep)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/scripts/opsweep DESTINATION share/opsweep/python
   PATTERN __pycache__ EXCLUDE)
-install(FILES ${PROJECT_SOURCE_DIR}/scripts/requirements.txt DESTINATION share/opsweep/python)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/configs DESTINATION share/opsweep)
+install(FILES scripts/pyproject.toml scripts/requirements.txt DESTINATION share/opsweep/python)
+install(PROGRAMS scripts/set-up-python DESTINATION share/opsweep)
+install(DIRECTORY configs examples DESTINATION share/opsweep)
+install(FILES LICENSE README.md DESTINATION share/doc/opsweep)
+install(DIRECTORY docs DESTINATION share/doc/opsweep)
 
 if(OPSWEEP_TESTS)
   opsweep_install_executable(opsweep_tests COMPONENT tests EXCLUDE_FROM_ALL)
 endif()
+
+# The target `package` makes an archive of the same tree.
+set(CPACK_GENERATOR TGZ)
+set(CPACK_PACKAGE_FILE_NAME opsweep-${PROJECT_VERSION}-${CMAKE_SYSTEM_PROCESSOR}-cuda${CUDAToolkit_VERSION_MAJOR})
+set(CPACK_SOURCE_GENERATOR "")
+include(CPack)

@@ -1,9 +1,19 @@
 # shellcheck shell=bash
 # Set-up that the scripts share. Source it from the top of the checkout. Each step does only what is missing.
 
-build_packages=(g++ cmake ninja-build libboost-program-options-dev libyaml-cpp-dev libfmt-dev
+debian_build=(g++ cmake ninja-build libboost-program-options-dev libyaml-cpp-dev libfmt-dev
   nlohmann-json3-dev libxxhash-dev libnuma-dev libbenchmark-dev python3-venv)
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
+debian_test=(libgtest-dev libgmock-dev librapidcheck-dev shellcheck)
+debian_slurm=(slurmctld slurmd slurm-client munge)
+
+# GCC 14 is the newest that CUDA 12.8 takes, and glibc 2.28 is that of the oldest clusters that CUDA supports.
+conda_platform=linux-$(uname -m | sed s/x86_64/64/)
+conda_build=("gxx_$conda_platform=14" "sysroot_$conda_platform=2.28" cmake ninja libboost-devel yaml-cpp fmt
+  nlohmann_json xxhash libnuma benchmark python=3.12)
+conda_test=(gtest gmock rapidcheck shellcheck)
+# The oldest CUDA that will do runs on the most drivers, and still compiles for the V100.
+conda_cuda=(cuda-version=12.8 cuda-nvcc cuda-nvrtc-dev cuda-nvtx-dev libcurand-dev)
+
 clang_release=22.1.8
 
 say() { printf '== %s\n' "$*" >&2; }
@@ -14,45 +24,131 @@ give_up() {
   exit 3
 }
 
-# Puts nvcc on PATH and sets cuda_root.
+has() { command -v "$1" >/dev/null; }
+
+# Sets cuda_root to the first toolkit that is new enough, or fails.
 find_cuda_toolkit() {
-  local root
-  for root in "${CUDAToolkit_ROOT:-}" "${CUDA_HOME:-}"; do
-    if [[ -n $root && -x $root/bin/nvcc ]]; then
-      PATH=$root/bin:$PATH
-      break
-    fi
+  local nvcc
+  for nvcc in .conda/bin/nvcc "${CUDAToolkit_ROOT:-/nowhere}/bin/nvcc" "${CUDA_HOME:-/nowhere}/bin/nvcc" \
+    "$(command -v nvcc)" /usr/local/cuda/bin/nvcc; do
+    [[ -x $nvcc && $("$nvcc" --version) =~ release\ ([0-9]+)\.([0-9]+) ]] || continue
+    ((100 * BASH_REMATCH[1] + BASH_REMATCH[2] >= 1208)) || continue
+    cuda_root=$(dirname "$(dirname "$(realpath "$nvcc")")")
+    return
   done
-  command -v nvcc >/dev/null || PATH=$PATH:/usr/local/cuda/bin
-  command -v nvcc >/dev/null || give_up \
-    "opsweep needs the CUDA toolkit, 12.8 or later, and nvcc was not found." \
-    "Get it from https://developer.nvidia.com/cuda-downloads (building needs no GPU or driver)." \
-    "If it is installed, put nvcc on PATH or set CUDA_HOME."
-  cuda_root=$(dirname "$(dirname "$(realpath "$(command -v nvcc)")")")
+  return 1
 }
 
-as_root() {
-  if ((EUID == 0)); then
-    "$@"
-  else
-    command -v sudo >/dev/null || give_up "There is no sudo here. Ask an administrator to run: $*"
-    sudo "$@"
-  fi
+# conda's own shell hook, which makes it a function, leaves the program's path in a variable.
+conda_program() { command -v micromamba || command -v "${MAMBA_EXE:-mamba}" || command -v "${CONDA_EXE:-conda}"; }
+
+is_in_conda() {
+  local record
+  for record in .conda/conda-meta/"${1%%=*}"-[0-9]*.json; do
+    [[ -e $record ]] && return
+  done
+  return 1
 }
+
+install_conda_packages() {
+  local package program verb=install missing=()
+  for package in "$@"; do
+    is_in_conda "$package" || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  program=$(conda_program) || give_up "Installing ${missing[*]} needs micromamba or conda on PATH."
+  say "Installing from conda-forge into .conda: ${missing[*]}"
+  if [[ ! -d .conda/conda-meta ]]; then
+    verb=create
+    rm -f build/CMakeCache.txt # It names the system's compiler and libraries.
+  fi
+  "$program" "$verb" --yes --quiet --prefix "$PWD/.conda" --override-channels --channel conda-forge "$@"
+}
+
+# Not `conda activate`, which would also change the compiler's flags.
+use_conda() {
+  export PATH=$PWD/.conda/bin:$PATH CMAKE_PREFIX_PATH=$PWD/.conda
+  CXX=$PWD/.conda/bin/$(uname -m)-conda-linux-gnu-g++
+  export CXX
+}
+
+as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
 
 is_installed() { [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null) == installed* ]]; }
 
-install_packages() {
-  command -v apt-get >/dev/null ||
-    give_up "These scripts are for Debian and Ubuntu. docs/install.md shows how to build elsewhere."
-  local package missing=()
-  for package in "$@"; do
-    is_installed "$package" || missing+=("$package")
+are_installed() {
+  local package
+  for package in "$@"; do is_installed "$package" || return; done
+}
+
+update_apt() {
+  [[ -n ${apt_is_updated:-} ]] || as_root apt-get update --quiet
+  apt_is_updated=1
+}
+
+apt_offers() { update_apt && apt-get install --simulate "$@" >/dev/null 2>&1; }
+
+# Takes packages, and options for apt-get.
+apt_install() {
+  update_apt
+  as_root env DEBIAN_FRONTEND=noninteractive \
+    apt-get install --quiet --yes --no-install-recommends --no-upgrade --no-remove "$@"
+}
+
+# Takes Debian's names for what is needed, and says whether it comes from conda-forge instead.
+needs_conda() {
+  [[ ! -d .conda/conda-meta ]] || return 0
+  find_cuda_toolkit && has apt-get || return 0
+  ((EUID != 0)) && ! are_installed "$@" || return 1
+  conda_program >/dev/null || ! has sudo
+}
+
+# Takes ON or OFF: whether the tests' dependencies are needed too. Sets cuda_root.
+install_dependencies() {
+  local debian=("${debian_build[@]}") conda=("${conda_build[@]}")
+  if [[ $1 == ON ]]; then debian+=("${debian_test[@]}") conda+=("${conda_test[@]}"); fi
+  if needs_conda "${debian[@]}"; then
+    [[ -d .conda/conda-meta ]] || conda_program >/dev/null || give_up \
+      "Some of what opsweep needs is missing here. Do one of these, and run this again:" \
+      "- Put micromamba or conda on PATH. Neither needs root, and everything then comes from conda-forge." \
+      "- On Debian or Ubuntu, have root install CUDA 12.8 or later, and: ${debian[*]}" \
+      "If CUDA is installed, put its nvcc on PATH or set CUDA_HOME."
+    if is_in_conda cuda-version || ! find_cuda_toolkit; then conda+=("${conda_cuda[@]}"); fi
+    install_conda_packages "${conda[@]}"
+    use_conda
+  elif ! are_installed "${debian[@]}"; then
+    say "Installing what is missing of ${debian[*]}"
+    apt_install "${debian[@]}"
+  fi
+  find_cuda_toolkit
+  PATH=$PATH:$cuda_root/bin
+}
+
+has_slurm() {
+  local PATH=$PATH:/usr/sbin
+  has sbatch || has slurmd || has slurmctld || has munged || [[ -n ${SLURM_CONF:-} || -e /etc/slurm/slurm.conf ]]
+}
+
+# The tests start their own daemons, so the packages' commands that enable and start services do nothing.
+install_slurm() {
+  local program stand_ins
+  say "Installing ${debian_slurm[*]}, without their services"
+  stand_ins=$(mktemp --directory)
+  for program in deb-systemd-helper deb-systemd-invoke invoke-rc.d update-rc.d; do
+    ln --symbolic /bin/true "$stand_ins/$program"
   done
-  ((${#missing[@]} > 0)) || return 0
-  say "Installing ${missing[*]}"
-  as_root apt-get update --quiet
-  as_root env DEBIAN_FRONTEND=noninteractive apt-get install --quiet --yes --no-install-recommends "${missing[@]}"
+  apt_install --option "DPkg::Path=$stand_ins:/usr/sbin:/usr/bin:/sbin:/bin" "${debian_slurm[@]}"
+  rm --recursive "$stand_ins"
+}
+
+# Only as root, and never over any part of a Slurm that is here. Without them, their tests are skipped.
+install_programs_for_tests() {
+  ((EUID == 0)) && has apt-get || return 0
+  if ! has chromium && apt_offers chromium; then
+    say "Installing chromium"
+    apt_install chromium
+  fi
+  if ! has_slurm && apt_offers "${debian_slurm[@]}"; then install_slurm; fi
 }
 
 # Takes pip's arguments. With everything in place, pip needs no network.
@@ -68,17 +164,15 @@ install_python_packages() {
 clang_tool() { command -v "$1-${clang_release%%.*}" || echo ".venv/bin/$1"; }
 
 install_linters() {
-  install_packages python3-venv shellcheck
   install_python_packages -r scripts/requirements-dev.txt
   local tool package
   for tool in clang-format clang-tidy; do
     [[ ! -x $(clang_tool "$tool") ]] || continue
     package=$tool-${clang_release%%.*}
-    as_root apt-get update --quiet
-    if apt-get install --simulate "$package" >/dev/null 2>&1; then
-      install_packages "$package"
+    say "Installing $tool"
+    if ((EUID == 0)) && has apt-get && apt_offers "$package"; then
+      apt_install "$package"
     else
-      say "This distribution has no $package: installing it in .venv"
       install_python_packages "$tool==$clang_release"
     fi
   done
@@ -95,15 +189,14 @@ build() {
 }
 
 prepare_to_run() {
-  find_cuda_toolkit
-  install_packages "${build_packages[@]}"
+  install_dependencies OFF
   install_python_packages -r scripts/requirements.txt
   configure OFF
 }
 
 prepare_to_test() {
-  find_cuda_toolkit
-  install_packages "${build_packages[@]}" "${test_packages[@]}"
+  install_dependencies ON
+  install_programs_for_tests
   install_linters
   configure ON
 }

@@ -15,8 +15,9 @@ set_source_files_properties(doctor.cpp PROPERTIES
   COMPILE_DEFINITIONS OPSWEEP_PORTABLE_TARGET=${OPSWEEP_PORTABLE_TARGET})
 target_link_libraries(opsweep PRIVATE opsweep_sweep Boost::program_options fmt::fmt)
 
-# Links give the build tree the layout of an installed one. `venv` is the one thing that only it has.
+# Links give the build tree the layout of an installed one.
 set(share ${PROJECT_BINARY_DIR}/share/opsweep)
 file(MAKE_DIRECTORY ${share}/python)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scripts/opsweep ${share}/python/opsweep SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/examples ${share}/examples SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/.venv ${share}/venv SYMBOLIC)

@@ -1,6 +1,6 @@
 #include "harness/measure/cache_flush.hpp"
 
-#include "harness/measure/traffic.hpp"
+#include "harness/memory/host_room.hpp"
 #include "ptx/harness.hpp"
 
 namespace opsweep {

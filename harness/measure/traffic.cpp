@@ -1,8 +1,8 @@
 #include "harness/measure/traffic.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
+
+#include "harness/memory/host_room.hpp"
 
 namespace opsweep {
 namespace {
@@ -23,8 +23,6 @@ double share_on_device(const Flow& flow, const std::vector<const Allocation*>& b
 }
 
 }  // namespace
-
-u64 cpu_cache_bytes() { return std::max<long>(sysconf(_SC_LEVEL3_CACHE_SIZE), 32 << 20); }
 
 Work work_of(const Case& c, const std::vector<Input>& inputs, u64 output_bytes, const Answers& answers) {
   Work work;

@@ -13,7 +13,4 @@ Work work_of(const Case& c, const std::vector<Input>& inputs, u64 output_bytes, 
 Traffic traffic_of(const Case& c, const Work& work, const GpuLimits& gpu,
                    const std::vector<const Allocation*>& buffers);
 
-/// The size of the CPU's last cache, or a guess where the system does not tell.
-u64 cpu_cache_bytes();
-
 }  // namespace opsweep

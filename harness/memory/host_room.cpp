@@ -1,5 +1,7 @@
 #include "harness/memory/host_room.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
@@ -45,5 +47,7 @@ u64 room_in_control_group() {
 u64 available_host_bytes() {
   return std::min(named_number("/proc/meminfo", "MemAvailable:") * 1024, room_in_control_group());
 }
+
+u64 cpu_cache_bytes() { return std::max<long>(sysconf(_SC_LEVEL3_CACHE_SIZE), 32 << 20); }
 
 }  // namespace opsweep

@@ -48,12 +48,24 @@ Compiled compile_once(const std::string& source, const fs::path& name, const Com
   return compiled;
 }
 
-/// NVRTC makes a variable of every constexpr, though the code has its value built in and writing it does
-/// nothing.
-void drop_folded_constants(ModuleImage& image) {
-  std::erase_if(image.symbols, [&ptx = image.code](const SymbolInfo& symbol) {
-    return symbol.space == SymbolSpace::device && symbol.mangled.find("_INTERNAL_") != std::string::npos &&
-           ptx.find(symbol.mangled) == ptx.rfind(symbol.mangled);
+bool has_line_with(const std::string& text, const std::string& name, std::string_view qualifier) {
+  for (std::size_t at = text.find(name); at != std::string::npos; at = text.find(name, at + 1)) {
+    const std::size_t line = text.rfind('\n', at) + 1;
+    if (std::string_view(text).substr(line, at - line).find(qualifier) != std::string::npos) return true;
+  }
+  return false;
+}
+
+/// NVRTC makes a variable of every constant, though the code has its value built in and writing it would do
+/// nothing. In the PTX it looks like an unused `__device__` variable.
+void drop_folded_constants(ModuleImage& image, const std::vector<std::string>& texts) {
+  std::erase_if(image.symbols, [&](const SymbolInfo& symbol) {
+    if (symbol.space != SymbolSpace::device) return false;
+    const std::string name = symbol.name.substr(symbol.name.rfind(':') + 1);
+    const bool is_used = image.code.find(symbol.mangled) != image.code.rfind(symbol.mangled);
+    return !is_used && std::ranges::none_of(texts, [&](const std::string& text) {
+      return has_line_with(text, name, "__device__") || has_line_with(text, name, "__managed__");
+    });
   });
 }
 
@@ -68,10 +80,11 @@ std::string checked_extension(const fs::path& file) {
   return extension;
 }
 
-std::string hash_of_source(const std::string& text, const fs::path& name) {
-  std::vector<std::string> contents = included_headers(text, name, {name.parent_path()}).texts;
-  contents.push_back(text);
-  return hash_of_parts(contents);
+/// The headers beside the source that it includes, and then the source.
+std::vector<std::string> own_texts(const std::string& text, const fs::path& name) {
+  std::vector<std::string> texts = included_headers(text, name, {name.parent_path()}).texts;
+  texts.push_back(text);
+  return texts;
 }
 
 }  // namespace
@@ -82,8 +95,9 @@ ModuleImage compile_source(const std::string& source, const fs::path& name, cons
 
   // The PTX says more about the parameters than the cubin that was made from it.
   ModuleImage image = parse_ptx(std::move(compiled.ptx), name);
-  drop_folded_constants(image);
-  image.content_hash = hash_of_source(text, name);
+  const std::vector<std::string> texts = own_texts(text, name);
+  drop_folded_constants(image, texts);
+  image.content_hash = hash_of_parts(texts);
   image.compiler_log = std::move(compiled.log);
   if (!compiled.cubin.empty()) {
     image.format = CodeFormat::cubin;
@@ -111,7 +125,7 @@ std::string hash_of_module(const fs::path& file) {
   std::string bytes = read_module_file(file);
   if (extension == ".cubin") return hash_of_parts({bytes});
   const std::string text = plain_text(std::move(bytes), file);
-  return extension == ".cu" ? hash_of_source(text, file) : hash_of_parts({text});
+  return hash_of_parts(extension == ".cu" ? own_texts(text, file) : std::vector{text});
 }
 
 }  // namespace opsweep

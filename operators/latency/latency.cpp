@@ -5,9 +5,9 @@
 
 #include "harness/measure/column_settings.hpp"
 #include "harness/measure/run.hpp"
-#include "harness/measure/traffic.hpp"
 #include "harness/measure/workspace.hpp"
 #include "harness/memory/copy.hpp"
+#include "harness/memory/host_room.hpp"
 #include "operators/latency/arguments.hpp"
 
 namespace opsweep {

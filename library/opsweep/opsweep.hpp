@@ -1,0 +1,6 @@
+#pragma once
+
+#include "opsweep/buffer.hpp"
+#include "opsweep/device.hpp"
+#include "opsweep/module.hpp"
+#include "opsweep/timing.hpp"
