@@ -17,6 +17,7 @@ using cuda::std::int8_t, cuda::std::int16_t, cuda::std::int32_t, cuda::std::int6
 using cuda::std::uint8_t, cuda::std::uint16_t, cuda::std::uint32_t, cuda::std::uint64_t, cuda::std::uintptr_t;
 )"},
     {"cstdint", R"(#pragma once
+#include <cstddef>
 #include <stdint.h>
 namespace std {
 using ::int8_t, ::int16_t, ::int32_t, ::int64_t, ::intptr_t;
@@ -63,9 +64,9 @@ namespace std { using cuda::std::size_t, cuda::std::ptrdiff_t, cuda::std::nullpt
     // What a kernel can use of these is built in.
     {"assert.h", ""},
     {"cassert", ""},
-    {"cstdio", ""},
-    {"cstdlib", ""},
-    {"cstring", ""},
+    {"cstdio", "#include <cstddef>\nnamespace std { using ::printf; }\n"},
+    {"cstdlib", "#include <cstddef>\n"},
+    {"cstring", "#include <cstddef>\nnamespace std { using ::memcpy, ::memset; }\n"},
     {"cuda.h", ""},
     {"math.h", ""},
     {"stdio.h", ""},

@@ -42,6 +42,7 @@ TEST_F(Compiling, CubAndTheUsualHeadersCanBeIncluded) {
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <cub/cub.cuh>
 #include <cuda/atomic>
 #include <limits>
