@@ -13,7 +13,12 @@
 namespace opsweep {
 namespace {
 
-constexpr const char* how_to_choose = "set OPSWEEP_PYTHON to the Python to use";
+/// What to do about a Python that does not work.
+std::string remedy() {
+  const std::filesystem::path script = installed_path("share/opsweep/set-up-python");
+  return fmt::format("set OPSWEEP_PYTHON to the Python to use{}",
+                     std::filesystem::exists(script) ? ", or run " + script.string() : "");
+}
 
 std::string environment_variable(const char* name) {
   const char* value = std::getenv(name);
@@ -47,7 +52,7 @@ void hand_over_to_python(const std::string& command, const Arguments& arguments)
   try {
     become(prepare_python(command, arguments));
   } catch (const std::system_error& error) {
-    throw std::runtime_error(fmt::format("{}; {}", error.what(), how_to_choose));
+    throw std::runtime_error(fmt::format("{}; {}", error.what(), remedy()));
   }
 }
 
@@ -58,8 +63,9 @@ void try_to_draw_report(const std::filesystem::path& folder) {
     const Ending ending = Process(prepare_python("report", {"--", folder}), {}).wait();
     if (ending.succeeded()) return;
     cause = fmt::format("{} {}", interpreter(), ending.description());
+    if (interpreter() == "python3") cause += "; " + remedy();
   } catch (const std::system_error& error) {
-    cause = fmt::format("{}; {}", error.what(), how_to_choose);
+    cause = fmt::format("{}; {}", error.what(), remedy());
   }
   tell(fmt::format("the report was not drawn: {}. `opsweep report` can draw it later.", cause));
 }

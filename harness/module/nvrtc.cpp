@@ -17,9 +17,7 @@
 namespace opsweep {
 namespace {
 
-/// Line numbers cost no speed, and let ncu and compute-sanitizer point into the source.
-constexpr std::array kFlags{"--std=c++20", "--device-as-default-execution-space", "--device-int128",
-                            "--generate-line-info"};
+constexpr std::array kFlags{"--std=c++20", "--device-as-default-execution-space", "--device-int128"};
 
 void* open_nvrtc() {
   void* library = dlopen(toolkit().nvrtc.c_str(), RTLD_LAZY);
@@ -95,27 +93,46 @@ std::string shortened(const std::string& log) {
   return end == std::string::npos ? log : log.substr(0, end) + "\n(and more)";
 }
 
+struct Attempt {
+  Program program;
+  nvrtcResult status;
+  std::string log;
+};
+
+Attempt attempt_with(const std::string& source, const std::string& name,
+                     const std::vector<std::string>& flags) {
+  std::vector<const char*> words(kFlags.begin(), kFlags.end());
+  for (const std::string& flag : flags) words.push_back(flag.c_str());
+  const Program program = create_program(source, name);
+  const nvrtcResult status =
+      OPSWEEP_NVRTC(nvrtcCompileProgram)(program.get(), static_cast<int>(words.size()), words.data());
+  return {program, status,
+          trimmed(output(program, OPSWEEP_NVRTC(nvrtcGetProgramLogSize), OPSWEEP_NVRTC(nvrtcGetProgramLog)))};
+}
+
 }  // namespace
 
 Compiled compile_with_nvrtc(const std::string& source, const std::string& name,
                             std::vector<std::string> flags, int compute_capability) {
   flags.push_back(target_flag(compute_capability));
   for (const auto& folder : toolkit().include_folders) flags.push_back("--include-path=" + folder.string());
-  std::vector<const char*> words(kFlags.begin(), kFlags.end());
-  for (const std::string& flag : flags) words.push_back(flag.c_str());
+  // Line numbers cost no speed, and let ncu and compute-sanitizer point into the source.
+  flags.emplace_back("--generate-line-info");
+  Attempt attempt = attempt_with(source, name, flags);
+  if (attempt.status != NVRTC_SUCCESS && attempt.log.find("ptxas fatal") != std::string::npos) {
+    // They also put paths into the PTX unescaped, where a quote breaks it.
+    flags.pop_back();
+    attempt = attempt_with(source, name, flags);
+  }
 
-  const Program program = create_program(source, name);
-  const nvrtcResult status =
-      OPSWEEP_NVRTC(nvrtcCompileProgram)(program.get(), static_cast<int>(words.size()), words.data());
-  std::string log =
-      trimmed(output(program, OPSWEEP_NVRTC(nvrtcGetProgramLogSize), OPSWEEP_NVRTC(nvrtcGetProgramLog)));
+  const auto& [program, status, log] = attempt;
   if (status == NVRTC_ERROR_COMPILATION || status == NVRTC_ERROR_INVALID_OPTION) {
     throw InputError(fmt::format("{} does not compile:\n{}", name, shortened(log)));
   }
   check(status, fmt::format("compile {} ({})", name, log));
   return {.ptx = trimmed(output(program, OPSWEEP_NVRTC(nvrtcGetPTXSize), OPSWEEP_NVRTC(nvrtcGetPTX))),
           .cubin = output(program, OPSWEEP_NVRTC(nvrtcGetCUBINSize), OPSWEEP_NVRTC(nvrtcGetCUBIN)),
-          .log = std::move(log)};
+          .log = log};
 }
 
 std::string nvrtc_identity() {

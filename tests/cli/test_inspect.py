@@ -15,8 +15,8 @@ def words_of(text):
 
 
 def test_it_lists_entries_parameters_symbols_and_the_target(opsweep):
-    (opsweep.home / "my kernel.cu").write_text(SOURCE)
-    lines = words_of(opsweep("inspect", "my kernel.cu", "-DSIZE=3", "--target", "80").stdout)
+    (opsweep.home / "mön kernel.cu").write_text(SOURCE)
+    lines = words_of(opsweep("inspect", "mön kernel.cu", "-DSIZE=3", "--target", "80").stdout)
     assert {
         "target: sm_80",
         "entry mine::scale",

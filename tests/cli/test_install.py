@@ -79,7 +79,9 @@ def test_it_runs_and_draws_a_report(opsweep, tree):
 def test_it_looks_for_python_on_the_path(opsweep, tree):
     opsweep.binary = tree / "bin/opsweep"
     opsweep.env = {"PATH": str(opsweep.home)}
-    assert "cannot start python3" in opsweep("report", "results", status=3).stderr
+    message = opsweep("report", "results", status=3).stderr
+    assert "cannot start python3" in message
+    assert f"run {tree}/share/opsweep/set-up-python" in message
 
 
 def test_another_build_cannot_add_to_a_folder(opsweep, tree):
