@@ -29,10 +29,14 @@ void print_json(const std::vector<Case>& cases) {
 }
 
 void print_tables(const std::vector<Case>& cases) {
+  std::vector<MemoryNeeds> needs;
+  needs.reserve(cases.size());
+  for (const Case& c : cases) needs.push_back(memory_needs(c));
+
   std::vector<CaseColumn> columns;
   for (const auto& column : memory_columns) {
-    columns.push_back({column.first, TableColumn::Align::right, [&column](const Case& c) {
-                         const std::uint64_t bytes = memory_needs(c).*column.second;
+    columns.push_back({column.first, TableColumn::Align::right, [&](const Case& c) {
+                         const std::uint64_t bytes = needs[&c - cases.data()].*column.second;
                          return bytes == 0 ? "" : human_bytes(bytes);
                        }});
   }
