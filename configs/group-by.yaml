@@ -15,13 +15,13 @@ benchmarks:
   - name: skew
     operator: group_by
     rows: 2^26
-    groups: [2^12, 2^20]
+    groups: [16, 2^12, 2^20, 2^24]
     zipf: [0, 1, 2]
   - name: algorithms
     operator: group_by
     variant: [auto, shared_memory, global, partitioned]
     rows: 2^26
-    groups: [2^13, 2^14, 2^17]
+    groups: [300, 2^13, 2^14, 2^17, 2^23]
   - name: wide
     operator: group_by
     variant: [auto, cub]
