@@ -3,10 +3,14 @@
 import argparse
 import io
 import shlex
+import signal
 import sys
 from collections.abc import Sequence
 
+from opsweep.compare import command as compare_command
 from opsweep.errors import InputError
+from opsweep.export import command as export_command
+from opsweep.plot import command as plot_command
 from opsweep.report import command as report_command
 from opsweep.tables import command as import_command
 
@@ -15,7 +19,13 @@ EXIT_CANNOT_RUN = 3
 EXIT_INTERRUPTED = 130
 
 # A command's module imports its libraries inside `run`, so each needs only its own.
-_COMMANDS = {"import": import_command, "report": report_command}
+_COMMANDS = {
+    "import": import_command,
+    "report": report_command,
+    "plot": plot_command,
+    "compare": compare_command,
+    "export": export_command,
+}
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -31,7 +41,7 @@ def _parser() -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
     try:
-        _COMMANDS[arguments.command].run(arguments)
+        return int(_COMMANDS[arguments.command].run(arguments))
     except ModuleNotFoundError as error:
         library = str(error.name).partition(".")[0]
         remedy = shlex.join([sys.executable, "-m", "pip", "install", library])
@@ -43,8 +53,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         message, status = str(error), EXIT_BAD_INPUT
     except KeyboardInterrupt:
         message, status = "interrupted", EXIT_INTERRUPTED
-    else:
-        return 0
     print(f"opsweep {arguments.command}: {message}", file=sys.stderr)
     return status
 
@@ -52,4 +60,6 @@ def main(argv: Sequence[str] | None = None) -> int:
 if __name__ == "__main__":
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    # `opsweep compare A B | head` should end quietly.
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     sys.exit(main())

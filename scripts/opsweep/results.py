@@ -16,7 +16,7 @@ _LABELS = ["case", "benchmark", "operator", "variant", "status", "message"]
 _MEASURES = ["median_ms", "min_ms", "ci_low_ms", "ci_high_ms", "rows_per_s", "gb_per_s"]
 _SUMMARY_COLUMNS = [*_LABELS, "repetitions", *_MEASURES]
 _SAMPLE_COLUMNS = ["case", "repetition", "phase", "ms"]
-_ALWAYS_TEXT = {*_LABELS, "phase"}
+_ALWAYS_TEXT = {*_LABELS, "flags", "host", "gpu", "module", "module_hash", "entry", "phase"}
 _ALWAYS_FLOAT = {*_MEASURES, "share_of_limit", "ms"}
 
 _INTEGER = re.compile(r"-?(?:0|[1-9][0-9]{0,40})")
@@ -36,6 +36,11 @@ def setting_names(summary: pd.DataFrame) -> list[str]:
     return names[names.index("message") + 1 : names.index("repetitions")]
 
 
+def cases_to_come(results: Results) -> int:
+    """How many cases of the latest experiment have no row yet."""
+    return len(set(results.manifest.get("cases") or ()) - set(results.summary["case"]))
+
+
 def _exact_value(cell: str) -> int | float | str:
     if _INTEGER.fullmatch(cell):
         return int(cell)
@@ -48,15 +53,17 @@ def _typed(name: str, cells: "pd.Series[str]") -> "pd.Series[Any]":
         return cells.astype("float64")
     if name in _ALWAYS_TEXT or name.startswith("placement."):
         return cells.str.replace(_FORMULA_GUARD, r"\1", regex=True)
-    values = {cell: _exact_value(cell) for cell in cells.dropna().unique()}
-    kinds = {type(value) for value in values.values()}
-    largest = max((max(v, ~v) for v in values.values() if isinstance(v, int)), default=0)
+    codes, distinct = cells.factorize()
+    values = [_exact_value(cell) for cell in distinct]
+    kinds = {type(value) for value in values}
+    largest = max((max(v, ~v) for v in values if isinstance(v, int)), default=0)
     dtype = "object"
     if kinds <= {int} and largest < 2**63:
         dtype = "Int64"
     elif kinds <= {int, float} and largest <= 2**53:
         dtype = "float64"
-    return pd.Series([values.get(cell) for cell in cells], index=cells.index, dtype=dtype)
+    # An empty cell's code is -1.
+    return pd.Series([*values, None], dtype=dtype).take(codes).reset_index(drop=True)
 
 
 def _read_table(path: Path, required: list[str]) -> pd.DataFrame:
@@ -93,6 +100,9 @@ def read_results(folder: str | os.PathLike[str]) -> Results:
     if not (path / "manifest.json").is_file():
         raise InputError(f"{path} is not a results folder: it has no manifest.json")
     manifest = _read_manifest(path / "manifest.json")
+    if not (path / "summary.csv").exists():
+        raise InputError(f"{path} has no summary.csv yet; `opsweep status` on it writes one")
+    # A run replaces the samples first, so in this order every measured case has its own.
     return Results(
         _read_table(path / "summary.csv", _SUMMARY_COLUMNS),
         _read_table(path / "samples.csv", _SAMPLE_COLUMNS),

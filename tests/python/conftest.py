@@ -69,38 +69,51 @@ def run_import(command, tmp_path):
 _LABELS = ["case", "benchmark", "operator", "variant", "status", "message"]
 _MEASURES = [
     *("repetitions", "median_ms", "min_ms", "ci_low_ms", "ci_high_ms", "rows_per_s", "gb_per_s"),
-    *("share_of_limit", "input_rows", "input_bytes"),
+    *("share_of_limit", "input_rows", "input_bytes", "flags"),
 ]
 
 
 def _summary_row(number, case):
     row = {"case": f"{number:016x}", "operator": "scan", "variant": "auto", "status": "ok"} | case
+    row.pop("phases", None)
     if row["status"] != "ok":
-        return row
+        return {name: value for name, value in row.items() if name not in _MEASURES}
     median, size = row.get("median_ms", 2.0), row.get("input_bytes", 8_000_000)
-    times = {"median_ms": median, "ci_low_ms": median * 0.8, "ci_high_ms": median * 1.25}
+    times = {"median_ms": median, "ci_low_ms": median * 0.995, "ci_high_ms": median * 1.005}
     rate = {"gb_per_s": size / median / 1e6} if size else {}
-    return {"repetitions": 1, "min_ms": median * 0.8, "input_bytes": size} | times | rate | row
+    return {"repetitions": 3, "min_ms": median * 0.995, "input_bytes": size} | times | rate | row
+
+
+def _sample_lines(row, phases):
+    totals = [row[name] for name in ("ci_high_ms", "median_ms", "ci_low_ms") if name in row]
+    for phase, share in ({"total": 1} | phases).items():
+        yield from (f"{row['case']},{n},{phase},{ms * share}\n" for n, ms in enumerate(totals))
+
+
+def write_results(folder, cases, /, **manifest):
+    """Writes a results folder as `opsweep run` does, from each case's cells of interest.
+
+    A case's `phases` are shares of its time.
+    """
+    folder.mkdir(parents=True)
+    rows = [_summary_row(number, case) for number, case in enumerate(cases)]
+    extra = list(dict.fromkeys(k for row in rows for k in row if k not in _LABELS + _MEASURES))
+    observed = [key for key in extra if key.startswith(("host", "gpu", "answer.", "detail."))]
+    settings = [key for key in extra if key not in observed]
+    with (folder / "summary.csv").open("w", newline="", encoding="utf-8") as file:
+        summary = csv.DictWriter(file, _LABELS + settings + _MEASURES + observed)
+        summary.writeheader()
+        summary.writerows(rows)
+    with (folder / "samples.csv").open("w") as samples:
+        samples.write("case,repetition,phase,ms\n")
+        for row, case in zip(rows, cases, strict=True):
+            samples.writelines(_sample_lines(row, case.get("phases", {})))
+    (folder / "manifest.json").write_text(json.dumps({"format_version": 1} | manifest))
+    return folder
 
 
 @pytest.fixture
 def results_folder(tmp_path):
-    """Writes a results folder as `opsweep run` does, from each case's cells of interest."""
-
-    def write(cases, name="run", **manifest):
-        folder = tmp_path / name
-        folder.mkdir()
-        rows = [_summary_row(number, case) for number, case in enumerate(cases)]
-        extra = list(dict.fromkeys(k for row in rows for k in row if k not in _LABELS + _MEASURES))
-        observed = [key for key in extra if key.startswith(("answer.", "detail."))]
-        settings = [key for key in extra if key not in observed]
-        with (folder / "summary.csv").open("w", newline="", encoding="utf-8") as file:
-            summary = csv.DictWriter(file, _LABELS + settings + _MEASURES + observed)
-            summary.writeheader()
-            summary.writerows(rows)
-        samples = [f"{r['case']},0,total,{r['median_ms']}\n" for r in rows if "median_ms" in r]
-        (folder / "samples.csv").write_text("case,repetition,phase,ms\n" + "".join(samples))
-        (folder / "manifest.json").write_text(json.dumps({"format_version": 1} | manifest))
-        return folder
-
-    return write
+    return lambda cases, /, name="run", **manifest: write_results(
+        tmp_path / name, cases, **manifest
+    )

@@ -20,7 +20,11 @@ def test_labels_stay_text_even_when_they_look_like_numbers_or_nulls(results_fold
     cases = [{"case": "0012", "benchmark": "NA"}, {"case": "1e10", "benchmark": "7"}]
     results = opsweep.load(results_folder(cases))
     assert results.summary["benchmark"].tolist() == ["NA", "7"]
-    assert results.summary["case"].tolist() == results.samples["case"].tolist() == ["0012", "1e10"]
+    assert (
+        results.summary["case"].tolist()
+        == list(results.samples["case"].unique())
+        == ["0012", "1e10"]
+    )
 
 
 @pytest.mark.parametrize("column", ["benchmark", "detail.note"])

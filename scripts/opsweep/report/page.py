@@ -1,163 +1,203 @@
-"""Lays out the HTML page. It is built as a tree, so users' text can only ever be text."""
+"""Lays out the page: findings, then figures, the table of cases, and the machines."""
 
 import base64
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import resources
-from typing import Any
 from xml.etree.ElementTree import Element, tostring
 
-from opsweep.report import wording
-from opsweep.report.cases import Case
-from opsweep.report.charts import Benchmark, Chart, group
-from opsweep.report.figures import render
+from opsweep.analysis import wording
+from opsweep.analysis.cases import Case, Run, group
+from opsweep.analysis.difference import stays_on_gpu
+from opsweep.analysis.dimensions import Dimensions, dimensions_of
+from opsweep.analysis.machines import machine_facts, machine_summary
+from opsweep.figures.sheet import render
+from opsweep.report.case_table import case_table
+from opsweep.report.findings import Findings, run_against_run, times
+from opsweep.report.html import Content, table, tag
+from opsweep.report.sheets import Figure
+from opsweep.results import cases_to_come
 
-MOST_CHARTS_FOR_A_BENCHMARK = 24
-_MOST_CASES_NAMED = 8
-_LEGEND = (
-    "Points and bars are medians, and whiskers their confidence intervals. Throughput is the "
-    "input's bytes over the time, with 1 GB = 10⁹ bytes. A cross on the x axis is a case with "
-    "no result."
+_MOST_CAUSES = 8
+_MOST_CASES_NAMED = 6
+_MOST_WORKLOADS_LISTED = 300
+_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
+_ON_FINDINGS = (
+    "A case is called faster only if the 95% interval of the ratio, widened by what medians stray "
+    "between runs, leaves out 1. The limit is the least time that the machine needs to move a "
+    "case's input and output."
+)
+_ON_FIGURES = (
+    "Points and bars are medians, and whiskers their 95% intervals. Throughput is the input's "
+    "bytes over the time, with 1 GB = 10⁹ bytes. Dashed lines are the machine's measured read "
+    "bandwidths, and at the dotted line the swept input is as large as the GPU's L2 cache."
 )
 
 
 @dataclass(frozen=True)
-class Run:
-    name: str
-    columns: list[str]
-    benchmarks: list[Benchmark]
-    manifest: dict[str, Any]
+class Benchmark:
+    anchor: str
+    cases: list[Case]
+    figures: list[Figure]
+    findings: dict[Run, Findings]
+
+    @property
+    def is_small(self) -> bool:
+        return [figure.sheet.columns for figure in self.figures] == [1]
 
 
-def drawn_charts(benchmark: Benchmark) -> list[Chart]:
-    return [chart for chart in benchmark.charts if chart.is_measured][:MOST_CHARTS_FOR_A_BENCHMARK]
+def _overview(runs: list[Run], cases: list[Case]) -> Iterator[Element]:
+    by_run = group(cases, lambda case: case.run)
+    for run in runs:
+        name: list[Content] = [tag("b", run.name), ": "] if len(runs) > 1 else []
+        counts = wording.statuses(by_run.get(run, [])) or "none yet"
+        yield tag("p", *name, f"{machine_summary(run)}. Cases: {counts}.", class_="run")
+    for run in {id(run.results): run for run in runs}.values():
+        if missing := cases_to_come(run.results):
+            text = (
+                f"{run.name} is unfinished, with {wording.counted(missing, 'case')} still to come."
+            )
+            yield tag("p", f"{text} The findings may change.", class_="notice")
+    if unverified := sum(case.is_unverified for case in cases):
+        text = (
+            f"Unverified: {wording.counted(unverified, 'case')}, timed with no check of the answer."
+        )
+        yield tag("p", text, class_="notice")
+    if cases and not any(case.status == "ok" for case in cases):
+        yield tag("p", "No case was measured. The causes are below.", class_="notice failed")
 
 
-def _tag(name: str, text: str = "", *children: Element, **attributes: str) -> Element:
-    element = Element(name, {key.rstrip("_"): value for key, value in attributes.items()})
-    element.text = text
-    element.extend(children)
-    return element
+def _findings(benchmark: Benchmark, names_runs: bool) -> Element:
+    items = []
+    for run, findings in benchmark.findings.items():
+        items += [tag("li", run.name, class_="label")] * names_runs
+        items += [tag("li", *sentence) for sentence in findings.sentences()]
+    baseline, *others = benchmark.findings
+    for run in others:
+        sentences = run_against_run(baseline, run, benchmark.cases)
+        items += [tag("li", *words, class_="versus") for words in sentences]
+    title = tag("a", benchmark.cases[0].title, href=f"#{benchmark.anchor}")
+    return tag("div", tag("h3", title), tag("ul", *items), class_="finding")
 
 
-def _image(chart: Chart) -> Element:
-    svg = base64.b64encode(render([chart], "svg")).decode()
-    parts = (chart.title, wording.settings(chart.facet), chart.measure.label, chart.x_label)
-    return _tag("img", src=f"data:image/svg+xml;base64,{svg}", alt="; ".join(filter(None, parts)))
+def _figure(figure: Figure) -> Element:
+    svg = base64.b64encode(render([figure.sheet], "svg", for_a_page=True)).decode()
+    image = tag("img", src=f"data:image/svg+xml;base64,{svg}", alt=figure.caption)
+    kind = "narrow" if figure.sheet.columns == 1 else "wide"
+    return tag("figure", image, tag("figcaption", figure.caption), class_=kind)
 
 
-def _case_name(case: Case, benchmark: Benchmark) -> str:
-    varying = {name: value for name, value in case.settings.items() if name not in benchmark.fixed}
-    parts = (case.variant, wording.settings(case.placements), wording.settings(varying))
-    return ", ".join(filter(None, parts))
+def _omissions(cases: list[Case], names: list[str]) -> Iterator[Element]:
+    """The cases that the figures have no point for, by cause; failures first."""
 
+    def cause(case: Case) -> tuple[str, str]:
+        if case.status == "ok":
+            return "ok", "the input is empty, so its time is only in the table"
+        return case.status, case.cells.get("message", "no message")
 
-def _omission(case: Case) -> tuple[str, str]:
-    return (case.status, case.message or "no message")
-
-
-def _omissions(benchmark: Benchmark) -> Iterator[Element]:
-    """The cases that the figures have no point for, by cause."""
-    causes = group((case for case in benchmark.cases if case.status != "ok"), _omission)
-    empty = dict.fromkeys(
-        case
-        for chart in benchmark.charts
-        for cases in chart.series.values()
-        for case in cases
-        if case.status == "ok"
-        and (not chart.measure.of(case) or (chart.x and not case.settings[chart.x]))
-    )
-    if empty:
-        causes["ok", "the input is empty, so its time is only in the table"] = list(empty)
-    for (status, message), cases in causes.items():
-        names = [_case_name(case, benchmark) for case in cases[:_MOST_CASES_NAMED]]
-        if len(cases) > len(names):
-            names.append(f"and {len(cases) - len(names):,} more in the table")
-        yield _tag(
+    has_input = any(case.cells.get("input_bytes") for case in cases)
+    absent = [
+        c for c in cases if c.status != "ok" or (has_input and not c.cells.get("input_bytes"))
+    ]
+    causes = list(group(sorted(absent, key=lambda case: not case.has_failed), cause).items())
+    for (status, message), some in causes[:_MOST_CAUSES]:
+        examples = [wording.case_name(case, names) for case in some[:_MOST_CASES_NAMED] if names]
+        examples += [f"and {len(some) - len(examples):,} more"] * (len(some) > _MOST_CASES_NAMED)
+        yield tag(
             "div",
-            "",
-            _tag("strong", f"{len(cases):,} {status}: "),
-            _tag("span", message, class_="message"),
-            _tag("ul", "", *(_tag("li", name) for name in names)),
-            class_="omitted" if status in ("ok", "unsupported") else "omitted failed",
+            tag("b", f"{len(some):,} {status}: "),
+            tag("span", message, class_="message"),
+            tag("div", "; ".join(examples), class_="aside"),
+            class_="omitted failed" if some[0].has_failed else "omitted",
+        )
+    if rest := [case for _, some in causes[_MOST_CAUSES:] for case in some]:
+        yield tag("p", f"The table has the other causes: {wording.statuses(rest)}.", class_="aside")
+
+
+def _fastest(findings: Findings, title: str) -> Iterator[Element]:
+    contests = findings.contests
+    rows = [
+        (
+            findings.workload(ranking),
+            findings.names(ranking.leaders) + " (within noise)" * (len(ranking.leaders) > 1),
+            findings.amount(ranking.cases[0]),
+            findings.names([second]) if (second := ranking.runner_up) else "",
+            times(ranking.lead_over(second)) if second else "",
+        )
+        for ranking in contests[:_MOST_WORKLOADS_LISTED]
+    ]
+    if len(rows) > 1:
+        title += f" (the first {len(rows)} of {len(contests):,})" * (len(rows) < len(contests))
+        head = ("Workload", "Fastest", findings.measure.name, "Next", "Lead")
+        yield tag("details", tag("summary", title), table(head, rows, "fastest"))
+
+
+def _fixed_settings(cases: list[Case], dimensions: Dimensions) -> str:
+    """What the figures do not say, without the defaults that say nothing."""
+    variants = wording.listed(list(dict.fromkeys(case.variant for case in cases)))
+    fixed = {"variant": f"variant={variants}"} if "variant" not in dimensions.names else {}
+    if all(map(stays_on_gpu, cases)) and "placement" not in dimensions.names:
+        fixed["placement"] = f"placement={cases[0].get('placement')}"
+    plain = ("auto", "default", "device")
+    said = fixed | {name: value for name, value in dimensions.fixed.items() if value not in plain}
+    return wording.settings(list(said), list(said.values()))
+
+
+def _section(benchmark: Benchmark, names_runs: bool) -> Iterator[Element]:
+    dimensions = dimensions_of(benchmark.cases)
+    yield tag("h3", benchmark.cases[0].title, id=benchmark.anchor)
+    yield tag("p", _fixed_settings(benchmark.cases, dimensions), class_="aside")
+    yield tag("div", *map(_figure, benchmark.figures), class_="figures")
+    yield from _omissions(benchmark.cases, ["run"] * names_runs + dimensions.names)
+    for run, findings in benchmark.findings.items():
+        yield from _fastest(
+            findings, "The fastest for each workload" + f" in {run.name}" * names_runs
         )
 
 
-def _cell(name: str, value: Any) -> Element:
-    if value is None or isinstance(value, str):
-        return _tag("td", value or "", class_="message" if name == "message" else "text")
-    is_measure = name.endswith(("_ms", "_per_s")) or name == "share_of_limit"
-    return _tag("td", wording.measured(value, 4) if is_measure else wording.exact(value))
+def _machines(runs: list[Run]) -> Element:
+    """Runs with the same facts share a column."""
+    alike = group(runs, lambda run: tuple(machine_facts(run).items()))
+    columns = [dict(facts) for facts in alike]
+    names = dict.fromkeys(name for facts in columns for name in facts)
+    head = ["", *(wording.listed([run.name for run in some]) for some in alike.values())]
+    rows = ([name, *(facts.get(name, "") for facts in columns)] for name in names)
+    return tag("div", table(head, rows, "machine"), class_="scrolls")
 
 
-def _case_table(benchmark: Benchmark, columns: list[str]) -> Element:
-    said_above = {"benchmark", "operator", *benchmark.fixed}
-    used = {name for case in benchmark.cases for name in case.cells} - said_above
-    # The long cells go last, so that the times are in view without scrolling.
-    names = sorted((n for n in columns if n in used), key=lambda n: n in ("case", "message"))
-    rows = (
-        _tag("tr", "", *(_cell(name, case.cells.get(name)) for name in names))
-        for case in benchmark.cases
-    )
-    head = _tag("thead", "", _tag("tr", "", *(_tag("th", name) for name in names)))
-    return _tag("div", "", _tag("table", "", head, _tag("tbody", "", *rows)), class_="cases")
+def _resource(name: str) -> str:
+    return resources.files("opsweep.report").joinpath(name).read_text(encoding="utf-8")
 
 
-def _benchmark_section(benchmark: Benchmark, columns: list[str]) -> Iterator[Element]:
-    yield _tag("h3", benchmark.title)
-    yield _tag("p", wording.settings(benchmark.fixed), class_="aside")
-    charts = drawn_charts(benchmark)
-    yield _tag("div", "", *map(_image, charts), class_="charts")
-    if undrawn := sum(chart.is_measured for chart in benchmark.charts) - len(charts):
-        yield _tag("p", f"{undrawn:,} more figures are left out; their cases are in the table.")
-    yield from _omissions(benchmark)
-    yield _case_table(benchmark, columns)
-
-
-def _facts(name: str, value: Any) -> Iterator[tuple[str, str]]:
-    """Flatten whatever the manifest holds, so that new keys show without a change here."""
-    if isinstance(value, dict):
-        for key, inner in value.items():
-            yield from _facts(f"{name}.{key}" if name else key, inner)
-    elif isinstance(value, list):
-        for index, inner in enumerate(value):
-            yield from _facts(f"{name}[{index}]", inner)
-    elif name.endswith("_bytes") and isinstance(value, int):
-        yield name, f"{value:,} ({wording.measured(value / 2**20)} MiB)"
-    else:
-        yield name, "none" if value is None else str(value)
-
-
-def _machine_table(manifest: dict[str, Any]) -> Element:
-    facts = [*_facts("", manifest.get("machine")), *_facts("commit", manifest.get("commit"))]
-    rows = (_tag("tr", "", _tag("th", name), _tag("td", text)) for name, text in facts if name)
-    return _tag("table", "", *rows, class_="machine")
-
-
-def _run_section(run: Run) -> Iterator[Element]:
-    cases = [case for benchmark in run.benchmarks for case in benchmark.cases]
-    counts = (
-        f"{len(some):,} {status}" for status, some in group(cases, lambda c: c.status).items()
-    )
-    yield _tag("h2", run.name)
-    yield _tag("p", f"Cases: {', '.join(counts) or 'none yet'}.")
-    for benchmark in run.benchmarks:
-        yield _tag("section", "", *_benchmark_section(benchmark, run.columns))
-    yield _tag("section", "", _tag("h3", "Machine"), _machine_table(run.manifest))
-
-
-def render_page(runs: list[Run]) -> str:
-    style = resources.files("opsweep.report").joinpath("style.css").read_text(encoding="utf-8")
+def render_page(
+    runs: list[Run], benchmarks: list[Benchmark], figures_left_out: bool, where: list[str]
+) -> str:
+    cases = [case for benchmark in benchmarks for case in benchmark.cases]
+    title, names_runs = wording.listed([run.name for run in runs]), len(runs) > 1
+    body = [tag("h1", tag("span", "opsweep report"), title), *_overview(runs, cases)]
+    if where:
+        body.append(tag("p", f"Only the cases with {', '.join(where)}.", class_="notice"))
+    if cases:
+        body += [tag("h2", "Findings"), *(_findings(b, names_runs) for b in benchmarks)]
+        if any(case.status == "ok" for case in cases):
+            body += [tag("p", _ON_FINDINGS, class_="aside"), tag("h2", "Figures")]
+            body.append(tag("p", _ON_FIGURES, class_="aside"))
+        if figures_left_out:
+            text = "Some figures are left out for length. Narrow the report with --where."
+            body.append(tag("p", text, class_="notice"))
+        sections = (
+            tag("section", *_section(b, names_runs), class_="half" if b.is_small else "")
+            for b in benchmarks
+        )
+        body.append(tag("div", *sections, class_="sections"))
+        body += [tag("h2", "Cases"), *case_table(cases)]
+    body += [tag("h2", "Machine"), _machines(runs), tag("script", _resource("table.js"))]
     head = (
-        _tag("meta", charset="utf-8"),
-        Element("meta", name="viewport", content="width=device-width, initial-scale=1"),
-        _tag("title", f"opsweep: {', '.join(run.name for run in runs)}"),
-        _tag("style", style),
+        tag("meta", charset="utf-8"),
+        tag("meta", http_equiv="Content-Security-Policy", content=_POLICY),
+        tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
+        tag("title", f"opsweep: {title}"),
+        tag("style", _resource("style.css")),
     )
-    body = (
-        _tag("h1", "opsweep report"),
-        _tag("p", _LEGEND, class_="aside"),
-        *(_tag("article", "", *_run_section(run)) for run in runs),
-    )
-    page = _tag("html", "", _tag("head", "", *head), _tag("body", "", *body), lang="en")
+    page = tag("html", tag("head", *head), tag("body", *body), lang="en")
     return f"<!DOCTYPE html>\n{tostring(page, encoding='unicode', method='html')}\n"

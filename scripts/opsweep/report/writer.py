@@ -1,56 +1,36 @@
 """Turns results folders into the report's files."""
 
-import os
 from dataclasses import replace
 from pathlib import Path
 
+from opsweep.analysis.cases import by_benchmark, group, read_runs
+from opsweep.analysis.selection import select
 from opsweep.errors import InputError
-from opsweep.report.cases import read_cases
-from opsweep.report.charts import arrange
-from opsweep.report.figures import render
-from opsweep.report.page import Run, drawn_charts, render_page
-from opsweep.report.wording import is_size
-from opsweep.results import read_results
+from opsweep.figures.sheet import render
+from opsweep.files import write_file
+from opsweep.report.findings import Findings
+from opsweep.report.page import Benchmark, render_page
+from opsweep.report.sheets import choose_figures
 
 
-def _read_runs(folders: list[Path]) -> list[Run]:
-    # A report is passed on, so it gives whole paths only where the names alone are alike.
-    names = [folder.resolve().name for folder in folders]
-    if len(set(names)) < len(names):
-        names = list(map(str, folders))
-    return [
-        Run(name, list(summary.columns), arrange(read_cases(summary)), manifest)
-        for name, (summary, _, manifest) in zip(names, map(read_results, folders), strict=True)
+def write_report(folders: list[Path], where: list[str], page: Path, image: Path | None) -> None:
+    runs, cases = read_runs(folders)
+    members = by_benchmark(select(cases, where))
+    figures, left_out = choose_figures(members)
+    benchmarks = [
+        Benchmark(
+            f"benchmark-{index + 1}",
+            cases,
+            figures[index],
+            {run: Findings(some) for run, some in group(cases, lambda case: case.run).items()},
+        )
+        for index, cases in enumerate(members)
     ]
-
-
-def _write_atomically(path: Path, content: bytes) -> None:
-    if path.exists() and not path.is_file():
-        raise InputError(f"{path} is not a regular file")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        partial.write_bytes(content)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
-def write_report(folders: list[Path], page: Path, figure: Path | None) -> None:
-    runs = _read_runs(folders)
-    _write_atomically(page, render_page(runs).encode(errors="replace"))
-    if figure:
-        charts = [
-            replace(
-                chart,
-                title=f"{run.name}: {chart.title}" if len(runs) > 1 else chart.title,
-                # With no page around it, the figure itself must say how large the fixed side is.
-                facet={n: v for n, v in benchmark.fixed.items() if is_size(n)} | chart.facet,
+    write_file(page, render_page(runs, benchmarks, left_out, where))
+    if image:
+        sheets = [replace(f.sheet, names_benchmarks=True) for some in figures for f in some]
+        if not sheets:
+            raise InputError(
+                f"the report has no figure, so {image} has nothing to show; see {page}"
             )
-            for run in runs
-            for benchmark in run.benchmarks
-            for chart in drawn_charts(benchmark)
-        ]
-        if not charts:
-            raise InputError(f"no case was measured, so {figure} has nothing to show; see {page}")
-        _write_atomically(figure, render(charts, figure.suffix[1:].lower()))
+        write_file(image, render(sheets, image.suffix[1:].lower(), for_a_page=True))

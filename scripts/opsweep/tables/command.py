@@ -4,14 +4,8 @@ import argparse
 import sys
 from pathlib import Path
 
+from opsweep.options import name_list
 from opsweep.tables.options import DATE_ORDERS, DECIMAL_MARKS, SEPARATORS, Options
-
-
-def _name_list(text: str) -> list[str]:
-    names = [name.strip() for name in text.split(",")]
-    if not all(names):
-        raise argparse.ArgumentTypeError(f"{text!r} has an empty name")
-    return names
 
 
 def _line_count(text: str) -> int:
@@ -24,8 +18,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("table", type=Path, metavar="TABLE", help="CSV, TSV, .tbl, gzip of those, or Parquet")
     add("-o", "--output", type=Path, required=True, metavar="DIR", help="folder for the columns")
-    add("--columns", type=_name_list, metavar="a,b", help="import only these columns")
-    add("--names", type=_name_list, metavar="a,b,...", help="names for a file with no header")
+    add("--columns", type=name_list, metavar="a,b", help="import only these columns")
+    add("--names", type=name_list, metavar="a,b,...", help="names for a file with no header")
 
     add = parser.add_argument_group("for text files that are ambiguous").add_argument
     add("--skip", type=_line_count, default=0, metavar="N", help="ignore the first N lines")
@@ -34,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--date-order", type=str.lower, choices=DATE_ORDERS, help="how to read 01/02/2024")
 
 
-def run(arguments: argparse.Namespace) -> None:
+def run(arguments: argparse.Namespace) -> int:
     from opsweep.tables.importer import import_table
     from opsweep.tables.outcome import format_outcome
 
@@ -50,3 +44,4 @@ def run(arguments: argparse.Namespace) -> None:
     for note in outcome.notes:
         print(f"opsweep import: {note}", file=sys.stderr)
     print(format_outcome(outcome))
+    return 0

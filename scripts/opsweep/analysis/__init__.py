@@ -1,0 +1,1 @@
+"""Results as plain values: cases, measures, what varies, and what differs beyond noise."""

@@ -1,0 +1,192 @@
+"""The rows of results folders as plain values."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+from opsweep.results import Results, read_results, setting_names
+
+Value = int | float | str
+CPU = "CPU"
+# Numbers the cases that differ in nothing that the summary lists, such as their data.
+CASE_GROUP = "case_group"
+
+_Item = TypeVar("_Item")
+_Key = TypeVar("_Key", bound=Hashable)
+
+
+def group(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key, list[_Item]]:
+    groups = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return dict(groups)
+
+
+def is_placement(name: str) -> bool:
+    return name == "placement" or name.startswith("placement.")
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """The part of one folder that one model of GPU measured. Runs are never pooled."""
+
+    name: str
+    gpu: str
+    results: Results
+
+    @cached_property
+    def machine(self) -> dict[str, Any]:
+        """The manifest describes the machine that began the folder, which may be another."""
+        machine = self.results.manifest.get("machine") or {}
+        return machine if _gpu_of(self.results) == self.gpu else {"gpu": {"name": self.gpu}}
+
+    @property
+    def processor(self) -> str:
+        return self.gpu or "no GPU"
+
+    @cached_property
+    def _samples_by_case(self) -> dict[Hashable, Any]:
+        return self.results.samples.groupby("case", sort=False).indices
+
+    def phase_times(self, case_id: str) -> dict[str, list[float]]:
+        times = defaultdict(list)
+        rows = self.results.samples.iloc[self._samples_by_case.get(case_id, [])]
+        for phase, ms in zip(rows["phase"], rows["ms"], strict=True):
+            times[phase].append(ms)
+        return dict(times)
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """`cells` is the row without its empty cells, plus `run`, `gpu`, `placement` and `case_group`.
+
+    `settings` are the cells that the experiment chose. A CPU variant has no placements there.
+    """
+
+    run: Run
+    row: int
+    benchmark: str
+    operator: str
+    variant: str
+    status: str
+    settings: dict[str, Value]
+    cells: dict[str, Any]
+
+    @cached_property
+    def runs_on_cpu(self) -> bool:
+        return self.variant.startswith("cpu")
+
+    @cached_property
+    def placements(self) -> set[Value]:
+        return {value for name, value in self.settings.items() if is_placement(name)}
+
+    @property
+    def has_failed(self) -> bool:
+        return self.status not in ("ok", "unsupported")
+
+    @property
+    def flags(self) -> list[str]:
+        return self.cells["flags"].split("+") if "flags" in self.cells else []
+
+    @property
+    def is_unverified(self) -> bool:
+        return "unverified" in self.flags
+
+    @property
+    def title(self) -> str:
+        is_named = self.benchmark != self.operator
+        return f"{self.benchmark} ({self.operator})" if is_named else self.operator
+
+    def get(self, name: str) -> Value | None:
+        return CPU if self.runs_on_cpu and is_placement(name) else self.cells.get(name)
+
+    def values(self, names: Sequence[str]) -> tuple[Value | None, ...]:
+        return tuple(map(self.get, names))
+
+
+def by_benchmark(cases: Iterable[Case]) -> list[list[Case]]:
+    return list(group(cases, lambda case: (case.benchmark, case.operator)).values())
+
+
+def leading_roles(cases: list[Case]) -> list[str]:
+    """The placement column that varies most, and those that are always placed like it."""
+    placed = [case.settings for case in cases if not case.runs_on_cpu]
+    names = filter(is_placement, dict.fromkeys(name for settings in placed for name in settings))
+    columns = {name: [settings.get(name) for settings in placed] for name in names}
+
+    def variety(column: list[Value | None]) -> tuple[int, bool, int]:
+        # A role that some variants lack does not vary for that.
+        used = set(column) - {None}
+        return len(used), used != {"device"}, -column.count(None)
+
+    leader = max(columns.values(), key=variety, default=[])
+    return [name for name, column in columns.items() if column == leader]
+
+
+def _gpu_of(results: Results) -> str:
+    gpu = (results.manifest.get("machine") or {}).get("gpu") or {}
+    return str(gpu.get("name", ""))
+
+
+def _filled_cells(results: Results) -> list[dict[str, Any]]:
+    rows: list[dict[str, Any]] = [{} for _ in results.summary.index]
+    for name in results.summary.columns:
+        filled = results.summary[name].dropna()
+        for row, value in zip(filled.index.tolist(), filled.tolist(), strict=True):
+            rows[row][name] = value
+    return rows
+
+
+def _read_folder(folder: Path, name: str) -> tuple[list[Run], list[Case]]:
+    results = read_results(folder)
+    rows, names = _filled_cells(results), setting_names(results.summary)
+    fallback = "" if "gpu" in results.summary else _gpu_of(results)
+    gpus = dict.fromkeys(cells.setdefault("gpu", fallback) for cells in rows) or [_gpu_of(results)]
+    runs = {
+        gpu: Run(f"{name} on {gpu or 'no GPU'}" if len(gpus) > 1 else name, gpu, results)
+        for gpu in gpus
+    }
+    cases = []
+    seen: Counter[Hashable] = Counter()
+    for row, cells in enumerate(rows):
+        run = runs[cells["gpu"]]
+        cells.setdefault("benchmark", cells.get("operator", ""))
+        labels = [
+            cells.setdefault(key, "") for key in ("benchmark", "operator", "variant", "status")
+        ]
+        benchmark, operator, variant, status = labels
+        settings = {
+            name: cells[name]
+            for name in names
+            if name in cells and not (variant.startswith("cpu") and is_placement(name))
+        }
+        identity = (run, benchmark, operator, variant, *settings.items())
+        seen[identity] += 1
+        cells |= {"run": run.name, CASE_GROUP: seen[identity]}
+        cases.append(Case(run, row, benchmark, operator, variant, status, settings, cells))
+    return list(runs.values()), cases
+
+
+def _short_names(folders: Sequence[Path]) -> list[str]:
+    """A report is passed on, so it shows no more of the paths than tells them apart."""
+    paths = [folder.resolve().parts for folder in folders]
+    depth = 1
+    while len({path[-depth:] for path in paths}) < len(paths):
+        depth += 1
+    return [str(Path(*path[-depth:])) for path in paths]
+
+
+def read_runs(folders: Sequence[Path]) -> tuple[list[Run], list[Case]]:
+    distinct = list({folder.resolve(): folder for folder in folders}.values())
+    runs, cases = [], []
+    for more_runs, more_cases in map(_read_folder, distinct, _short_names(distinct)):
+        runs += more_runs
+        cases += more_cases
+    for members in by_benchmark(cases):
+        role = next(iter(leading_roles(members)), "")
+        for case in members:
+            case.cells["placement"] = CPU if case.runs_on_cpu else case.cells.get(role, "device")
+    return runs, cases

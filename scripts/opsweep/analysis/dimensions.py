@@ -1,0 +1,136 @@
+"""What varies among cases, and which of it is the task and which the way of doing it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from opsweep.analysis.cases import CASE_GROUP, CPU, Case, Value, group, is_placement
+
+Key = tuple[Value | None, ...]
+
+# These change how a task is done. Any other setting is taken to change the task, which is the
+# safe mistake: two tasks are never ranked against each other.
+_KNOBS = frozenset(
+    {
+        *("chunk_bytes", "streams", "staging_threads", "threads", "pages", "numa_node"),
+        *("device_share", "module", "entry", "grid", "block", "shared_bytes", "load_factor"),
+        *("radix_bits", "passes", "scatter", "scatter_block", "shared_memory_limit"),
+        *("module_hash", "grid_y", "grid_z", "block_y", "block_z"),
+    }
+)
+# These are named only where nothing else tells two cases apart.
+_LAST_RESORTS = ("module_hash", "args", "expect", "timeout", CASE_GROUP)
+
+
+def is_knob(name: str) -> bool:
+    return name in _KNOBS or name.startswith("defines.") or is_placement(name)
+
+
+def setting_values(cases: Iterable[Case]) -> dict[str, set[Value]]:
+    values: dict[str, set[Value]] = {}
+    for case in cases:
+        for name, value in case.settings.items():
+            values.setdefault(name, set()).add(value)
+    return values
+
+
+def distinct(cases: Iterable[Case], names: Sequence[str]) -> list[Key]:
+    """Numbers in rising order, and words in the order of the experiment."""
+    keys = list(dict.fromkeys(case.values(names) for case in cases))
+    places = [
+        {value: place for place, value in enumerate(dict.fromkeys(column))}
+        for column in zip(*keys, strict=True)
+    ]
+
+    def order(value: Value | None, place: dict[Value | None, int]) -> tuple[int, float]:
+        if isinstance(value, int | float):
+            return 1, value
+        return (2, 0) if value == CPU else (0, place[value])
+
+    return sorted(keys, key=lambda key: list(map(order, key, places)))
+
+
+def needed_beside(cases: list[Case], given: Sequence[str], candidates: Iterable[str]) -> list[str]:
+    """Those of the candidates that tell cases apart which the names before them do not."""
+    alike = list(group(cases, lambda case: case.values(given)).values())
+    needed = []
+    for name in candidates:
+        alike = [members for members in alike if len(members) > 1]
+        parts = [part for members in alike for part in _by_value(members, name)]
+        if len(parts) > len(alike):
+            needed.append(name)
+        alike = parts
+    return needed
+
+
+def _by_value(cases: list[Case], name: str) -> Iterable[list[Case]]:
+    return group(cases, lambda case: case.get(name)).values()
+
+
+def follows(cases: list[Case], leader: Sequence[str], name: str) -> bool:
+    return not needed_beside(cases, leader, [name])
+
+
+@dataclass(frozen=True)
+class Dimensions:
+    """Together with the run, these names tell every case of a benchmark from every other."""
+
+    workload: list[str]
+    methods: list[str]  # Of `placement` and `variant`, those that vary.
+    knobs: list[str]
+    fixed: dict[str, Value]
+
+    @property
+    def contender(self) -> list[str]:
+        return self.methods + self.knobs
+
+    @property
+    def names(self) -> list[str]:
+        return self.workload + self.contender
+
+
+def _methods(cases: list[Case]) -> list[str]:
+    sides = group(cases, lambda case: case.runs_on_cpu)
+    has_variants = any(len(distinct(side, ["variant"])) > 1 for side in sides.values())
+    has_placements = len(distinct(sides.get(False, []), ["placement"])) > 1
+    needs_placement = has_placements or (len(sides) > 1 and not has_variants)
+    return ["placement"] * needs_placement + ["variant"] * has_variants
+
+
+def dimensions_of(cases: list[Case]) -> Dimensions:
+    values = {n: used for n, used in setting_values(cases).items() if n not in _LAST_RESORTS}
+    methods = _methods(cases)
+    swept = [name for name, used in values.items() if len(used) > 1]
+    workload = [name for name in swept if not is_knob(name)]
+    # A setting with one value still counts if some cases have it and their twins do not.
+    others = [*filter(is_knob, swept), *(name for name in values if name not in swept)]
+    needed = needed_beside(cases, ["run", *methods, *workload], [*others, *_LAST_RESORTS])
+    return Dimensions(
+        workload=workload + [name for name in needed if not is_knob(name)],
+        methods=methods,
+        knobs=list(filter(is_knob, needed)),
+        fixed={name: min(values[name]) for name in others if name not in (*swept, *needed)},
+    )
+
+
+def _covers(general: Key, key: Key, lacking: Sequence[bool]) -> bool:
+    return all(lacks or a == b for a, b, lacks in zip(general, key, lacking, strict=True))
+
+
+def split(cases: list[Case], names: Sequence[str], series: Sequence[str]) -> dict[Key, list[Case]]:
+    """Group by `names`. A series that a setting does not apply to, such as the CPU's under a
+    sweep of chunk sizes, joins the group of each of that setting's values."""
+    groups: dict[Key, list[Case]] = {key: [] for key in distinct(cases, names)}
+    guests: dict[tuple[Key, tuple[bool, ...]], list[Case]] = {}
+    for members in group(cases, lambda case: case.values(series)).values():
+        lacking = tuple(
+            all(case.get(name) in (None, CPU) for case in members) and name != "placement"
+            for name in names
+        )
+        for case in members:
+            key = case.values(names)
+            (guests.setdefault((key, lacking), []) if any(lacking) else groups[key]).append(case)
+    for (own, lacking), members in sorted(guests.items(), key=lambda guest: sum(guest[0][1])):
+        hosts = [key for key, held in groups.items() if held and _covers(own, key, lacking)]
+        for key in hosts or [own]:
+            groups[key] += members
+    return {key: members for key, members in groups.items() if members}

@@ -1,0 +1,1 @@
+"""`opsweep compare`: two runs, or two variants, side by side."""

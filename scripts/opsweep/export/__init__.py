@@ -1,0 +1,1 @@
+"""`opsweep export`: results in the formats of other tools."""

@@ -1,0 +1,1 @@
+"""Figures: which cases go where, and drawing them with matplotlib."""

@@ -1,0 +1,140 @@
+"""Labels, scales and the machine's limits: what all kinds of panel share."""
+
+import math
+import textwrap
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
+
+from matplotlib.axes import Axes
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+
+from opsweep.analysis import wording
+from opsweep.analysis.cases import Case, group
+from opsweep.analysis.difference import IN_GPU_MEMORY
+from opsweep.analysis.measures import THROUGHPUT
+from opsweep.figures.layout import Panel
+from opsweep.figures.palette import GREY
+
+Direction = Literal["x", "y"]
+UNVERIFIED = "\N{DAGGER}"
+SMALL = "small"
+_WIDEST_LINEAR_RATIO = 20
+_LINE_SHARE = 0.065
+_ROOM_FOR_A_LIMIT = {"linear": 2.5, "log": 8}
+
+
+class Scale(NamedTuple):
+    kind: str
+    low: float
+    high: float
+
+
+class Frame(NamedTuple):
+    """What the figure decides for a panel. Its size is counted in characters."""
+
+    scale: Scale
+    x_scale: str | None
+    characters: int
+    shows_limits: bool
+
+
+def label(text: str, width: int, lines: int = 3) -> str:
+    """A user's text, wrapped after its commas where that will do."""
+    rows: list[str] = []
+    for part in wording.printable(text).replace(", ", ",\n").split("\n"):
+        if rows and len(rows[-1]) + len(part) < width:
+            rows[-1] += f" {part}"
+        else:
+            rows += textwrap.wrap(part, max(width, 24), break_on_hyphens=False)
+    return "\n".join(rows[:lines]) + ("\N{HORIZONTAL ELLIPSIS}" if len(rows) > lines else "")
+
+
+def _path_of(case: Case) -> tuple[str, str]:
+    if case.runs_on_cpu:
+        return "host_read", "host memory"
+    placements = (case.cells.get(f"placement.{role}") for role in ("input", "build", "probe"))
+    if all(placement in (None, *IN_GPU_MEMORY) for placement in placements):
+        return "device_read", "GPU memory"
+    return "to_gpu", "link"
+
+
+def ceilings(panel: Panel) -> dict[str, float]:
+    """The read bandwidth of each path that the panel's inputs take, on each machine."""
+    if panel.measure != THROUGHPUT:
+        return {}
+    found = {}
+    machines = group(panel.cases, lambda case: case.run.processor)
+    for processor, cases in machines.items():
+        for run, (key, name) in dict.fromkeys((case.run, _path_of(case)) for case in cases):
+            if rate := (run.machine.get("ceilings_gb_per_s") or {}).get(key):
+                found[f"{processor}: {name}" if len(machines) > 1 else name] = rate
+    return found
+
+
+def scale_for(panels: Sequence[Panel], kind: str | None, shows_limits: bool) -> Scale:
+    """A range for the medians and the limits near them. One wild interval does not stretch it."""
+    estimates = [e for panel in panels for case in panel.cases if (e := panel.measure.of(case))]
+    values = [estimate.value for estimate in estimates] or [1]
+    least, most = min(values), max(values)
+    if least <= 0:
+        kind = "linear"
+    kind = kind or ("log" if most / least > _WIDEST_LINEAR_RATIO else "linear")
+    rates = [rate for panel in panels for rate in ceilings(panel).values() if shows_limits]
+    near = [rate for rate in rates if rate < most * _ROOM_FOR_A_LIMIT[kind]]
+    top = max([most, *near, *(min(estimate.high, most * 1.25) for estimate in estimates)])
+    if kind == "linear":
+        return Scale(kind, min(0, least * 1.1), max(0, top * 1.1) or 1)
+    margin = max(top / least, 10) ** 0.08
+    return Scale(kind, least / margin, top * margin)
+
+
+def tick(value: float, _: object = None) -> str:
+    return f"{value:,.10g}"
+
+
+def set_value_axis(axes: Axes, direction: Direction, scale: Scale) -> None:
+    axes.set(**{f"{direction}scale": scale.kind, f"{direction}lim": (scale.low, scale.high)})
+    axis = axes.xaxis if direction == "x" else axes.yaxis
+    if scale.kind == "log":
+        is_vast = math.log10(scale.high / scale.low) > (2.2 if direction == "y" else 1.7)
+        axis.set_major_locator(LogLocator(subs=(1,) if is_vast else (1, 2, 5), numticks=12))
+        axis.set_minor_locator(NullLocator())
+    else:
+        axis.set_major_locator(MaxNLocator(5, steps=(1, 2, 2.5, 5, 10)))
+    axis.set_major_formatter(FuncFormatter(tick))
+    axes.grid(axis=direction)
+
+
+def draw_ceilings(axes: Axes, panel: Panel, direction: Direction, scale: Scale) -> None:
+    """A line for each limit in range, with its label in the margin, where no data can lie."""
+    shown = [item for item in ceilings(panel).items() if scale.low < item[1] < scale.high]
+    stroke: dict[str, Any] = {"color": GREY, "lw": 0.6, "linestyle": (0, (6, 3)), "zorder": 0.9}
+    font: dict[str, Any] = {"color": GREY, "size": "x-small", "transform": axes.transAxes}
+    transform = (axes.xaxis if direction == "x" else axes.yaxis).get_transform()
+    previous = math.inf
+    for name, rate in sorted(shown, key=lambda item: -item[1]):
+        low, at, high = transform.transform([scale.low, rate, scale.high])
+        share = float((at - low) / (high - low))
+        text = f"{label(name, 30, 1)} {wording.measured(rate)}"
+        if direction == "y":
+            axes.axhline(rate, **stroke)
+            lines = textwrap.wrap(text.replace("memory", "mem."), 9, break_long_words=False)
+            share = min(share, previous - _LINE_SHARE * len(lines) / 2)
+            previous = share - _LINE_SHARE * len(lines) / 2
+            axes.text(1.01, share, "\n".join(lines), va="center", linespacing=1, **font)
+        else:
+            axes.axvline(rate, **stroke)
+            is_crowded = previous - share < 0.3
+            previous = math.inf if is_crowded else share
+            axes.text(share, 1, text + "\n" * is_crowded, ha="center", va="bottom", **font)
+
+
+def set_categories(axes: Axes, places: Sequence[float], names: list[str], room: int) -> None:
+    """Tick labels under the axis, slanted if they would touch."""
+    width = room // max(len(names), 1)
+    wrapped = [label(name, width) for name in names]
+    if all(len(line) < width for name in wrapped for line in name.split("\n")):
+        axes.set_xticks(places, wrapped)
+    else:
+        slanted = [label(name, 34, 2) for name in names]
+        axes.set_xticks(places, slanted, rotation=35, ha="right", rotation_mode="anchor")

@@ -1,0 +1,181 @@
+"""Gives each thing that varies its part in a figure, so that a point is always one case."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from opsweep.analysis import wording
+from opsweep.analysis.cases import CPU, Case, by_benchmark, group, is_placement, leading_roles
+from opsweep.analysis.dimensions import (
+    Dimensions,
+    dimensions_of,
+    distinct,
+    follows,
+    is_knob,
+    needed_beside,
+    split,
+)
+from opsweep.analysis.measures import Measure, best_measure
+
+ANY_SIZE = "size"
+_FEWEST_POINTS_IN_A_LINE = 3
+_MOST_SERIES_OF_A_SETTING = 6
+_MOST_BARS = 24
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the user has chosen. The rest is chosen from the data."""
+
+    kind: str | None = None
+    x: list[str] = field(default_factory=list)
+    series: list[str] = field(default_factory=list)
+    facet: list[str] = field(default_factory=list)
+    measure: Measure | None = None
+
+
+@dataclass(frozen=True)
+class Panel:
+    """`kind` is lines, bars, hbars, heat or phases. A heat map has its series down the side."""
+
+    kind: str
+    benchmark: str
+    facet: str
+    x: list[str]
+    series: list[str]
+    measure: Measure
+    cases: list[Case]
+
+    @property
+    def is_measured(self) -> bool:
+        return any(self.measure.of(case) for case in self.cases)
+
+
+def numbers_of(cases: list[Case], name: str) -> list[float]:
+    return [value for (value,) in distinct(cases, [name]) if isinstance(value, int | float)]
+
+
+def is_continuous(cases: list[Case], x: Sequence[str], series: Sequence[str]) -> bool:
+    """Whether a line along `x` means anything. A series with no number there is drawn level."""
+    if not x or len(numbers_of(cases, x[0])) < 2:
+        return False
+    for members in group(cases, lambda case: case.values(series)).values():
+        values = distinct(members, x[:1])
+        if len(values) > 1 and len(numbers_of(members, x[0])) < len(values):
+            return False
+    numbered = [case for case in cases if isinstance(case.get(x[0]), int | float)]
+    return all(follows(numbered, x[:1], n) and follows(numbered, [n], x[0]) for n in x[1:])
+
+
+def _line_axis(cases: list[Case], free: list[str], series: list[str], fewest: int) -> list[str]:
+    """The size, or else the number, with the most values; then what walks in step with it."""
+    counts = {name: len(numbers_of(cases, name)) for name in free}
+    long_enough = [name for name in reversed(free) if counts[name] >= fewest]
+    for name in sorted(long_enough, key=lambda n: (not wording.is_size(n), -counts[n])):
+        others = [other for other in free if other != name]
+        x = [name, *(n for n in others if follows(cases, [name], n) or follows(cases, [n], name))]
+        if is_continuous(cases, x, series):
+            return x
+    return []
+
+
+def _chosen_x(
+    cases: list[Case], request: Request, dimensions: Dimensions, series: list[str]
+) -> list[str]:
+    taken = request.series + request.facet
+    free = [name for name in dimensions.workload + dimensions.knobs if name not in taken]
+    if request.x == [ANY_SIZE]:
+        sizes = [name for name in free if wording.is_size(name)]
+        in_step = _line_axis(cases, sizes, series, 2)
+        return in_step or sizes or [n for n in dimensions.fixed if wording.is_size(n)]
+    if request.x:
+        along = [n for n in dimensions.workload if n in free and n not in request.x]
+        is_number = len(numbers_of(cases, request.x[0])) > 1
+        return request.x + [n for n in along if is_number and follows(cases, request.x, n)]
+    fewest = 2 if request.kind in ("lines", "heat") else _FEWEST_POINTS_IN_A_LINE
+    if line := _line_axis(cases, free, series, fewest):
+        return line
+    x = [name for name in dimensions.workload if name not in taken]
+    x = x or [name for name in dimensions.contender if name not in taken]
+    bars = len(distinct(cases, [*x, *series]))
+    while len(x) > 1 and bars > _MOST_BARS:
+        x.remove(min(x, key=lambda name: (len(distinct(cases, [name])), -x.index(name))))
+        bars = len(distinct(cases, [*x, *series]))
+    return x
+
+
+def _benchmark_panels(cases: list[Case], request: Request) -> list[Panel]:
+    dimensions = dimensions_of(cases)
+    runs = ["run"] if len(distinct(cases, ["run"])) > 1 else []
+    natural = [name for name in dimensions.methods + runs if name not in request.facet]
+    x = _chosen_x(cases, request, dimensions, request.series or natural)
+    named = [*x, *request.series, *request.facet]
+    if set(named) & set(leading_roles(cases)):
+        named.append("placement")
+    if "gpu" in named and not needed_beside(cases, ["gpu"], runs):
+        named.append("run")
+    # With --series given, what else varies makes panels: the legend stays as it was asked for.
+    series = request.series or [name for name in natural if name not in named]
+    rest = [name for name in dimensions.names + runs if name not in named + series]
+    if not series and rest and x:
+        fewest = min(rest, key=lambda name: len(distinct(cases, [name])))
+        if request.kind == "heat" or len(distinct(cases, [fewest])) <= _MOST_SERIES_OF_A_SETTING:
+            series = [fewest]
+    given = [*x, *series, *request.facet]
+    facet = request.facet + [
+        name
+        for name in rest
+        if name not in given and not (is_knob(name) and follows(cases, given, name))
+    ]
+    facet += needed_beside(cases, given + facet, dimensions.names + runs)
+    is_long = bool(request.x) or len(distinct(cases, x)) >= _FEWEST_POINTS_IN_A_LINE
+    kind = request.kind or ("lines" if is_long and is_continuous(cases, x, series) else "bars")
+    measure = request.measure or best_measure(cases)
+    methods = [name for name in dimensions.methods if name not in facet]
+    shown = [name for name in facet if name not in ("benchmark", "operator")]
+    return [
+        Panel(kind, cases[0].title, wording.settings(shown, key), x, series, measure, members)
+        for key, members in split(cases, shown, methods).items()
+    ]
+
+
+def _across_benchmarks(cases: list[Case], request: Request) -> list[Panel]:
+    """The user has put the benchmarks side by side, so what differs between them is no facet."""
+    given = [*request.x, *request.series, *request.facet]
+    within = [dimensions_of(members) for members in by_benchmark(cases)]
+    names = ["benchmark", "operator", "run", *(n for d in within for n in d.methods + d.names)]
+    rest = needed_beside(cases, given, names)
+    series = request.series or [n for n in rest if n in ("placement", "variant", "run")]
+    facet = request.facet + [name for name in rest if name not in series]
+    kind = request.kind or ("lines" if is_continuous(cases, request.x, series) else "bars")
+    measure = request.measure or best_measure(cases)
+    return [
+        Panel(kind, "", wording.settings(facet, key), request.x, series, measure, members)
+        for key, members in group(cases, lambda case: case.values(facet)).items()
+    ]
+
+
+def arrange(cases: list[Case], request: Request) -> list[Panel]:
+    """A panel for each benchmark, and for each value of what is neither x nor a series."""
+    if {"benchmark", "operator"} & {*request.x, *request.series}:
+        if request.x in ([], [ANY_SIZE]):
+            x = _benchmark_panels(by_benchmark(cases)[0], replace(request, series=[]))[0].x
+            request = replace(request, x=x)
+        return _across_benchmarks(cases, request)
+    return [
+        panel for members in by_benchmark(cases) for panel in _benchmark_panels(members, request)
+    ]
+
+
+def axis_label(cases: list[Case], names: Sequence[str]) -> str:
+    roles = [name.removeprefix("placement.") for name in leading_roles(cases)]
+    placed = f"placement of {', '.join(roles)}" if 0 < len(roles) < 3 else "placement"
+    return ", ".join(placed if name == "placement" else name for name in names)
+
+
+def category_label(names: Sequence[str], key: Sequence[float | str | None]) -> str:
+    """The axis names a lone setting, so its values stand bare."""
+    if len(names) == 1:
+        return wording.value(names[0], key[0])
+    if all(map(is_placement, names)) and CPU not in key:
+        return " / ".join(map(wording.value, names, key))
+    return wording.settings(names, key)

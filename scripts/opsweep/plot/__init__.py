@@ -1,0 +1,1 @@
+"""`opsweep plot`: one figure for a paper."""

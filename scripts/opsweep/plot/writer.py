@@ -1,0 +1,112 @@
+"""Turns the options of `plot` into a figure, or says why they give none."""
+
+import argparse
+import sys
+import warnings
+from pathlib import Path
+
+from opsweep.analysis import wording
+from opsweep.analysis.cases import Case, by_benchmark, read_runs
+from opsweep.analysis.measures import measure_of_column
+from opsweep.analysis.selection import column_named, select
+from opsweep.errors import InputError
+from opsweep.figures.layout import ANY_SIZE, Panel, Request, arrange, is_continuous
+from opsweep.figures.sheet import Sheet, render
+from opsweep.files import write_file
+from opsweep.plot.command import NAMED_WIDTHS
+
+_MOST_PANELS = 24
+_MOST_SERIES = 40
+_MOST_BARS = 150
+_NARROW = "choose fewer cases with --where"
+_PANEL_INCHES = 2.2
+
+
+def _tell(text: str) -> None:
+    print(f"opsweep plot: {wording.printable(text)}", file=sys.stderr)
+
+
+def _request(arguments: argparse.Namespace, cases: list[Case]) -> Request:
+    x = [column_named(name, cases, [ANY_SIZE] * (len(arguments.x) == 1)) for name in arguments.x]
+    series = [column_named(name, cases) for name in arguments.series]
+    facet = [column_named(name, cases) for name in arguments.facet]
+    names = x + series + facet
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise InputError(f"{twice[0]} is named twice among --x, --series and --facet")
+    measure = measure_of_column(column_named(arguments.y, cases)) if arguments.y else None
+    return Request(arguments.kind, x, series, facet, measure)
+
+
+def _with_x(cases: list[Case], x: list[str]) -> list[Case]:
+    """Leaves out the benchmarks that have no such column, and says so."""
+    kept = []
+    for members in by_benchmark(cases):
+        if x in ([], [ANY_SIZE]) or any(name in case.cells for case in members for name in x):
+            kept += members
+        else:
+            _tell(f"{members[0].title} is left out, since it has no {wording.listed(x)}")
+    return kept
+
+
+def _check(panel: Panel) -> None:
+    if panel.kind == "lines" and not is_continuous(panel.cases, panel.x, panel.series):
+        raise InputError("lines need an --x of two or more numbers; use --kind bars")
+    if panel.kind == "heat" and not (panel.x and panel.series):
+        raise InputError("a heat map needs two things that vary, as --x and --series")
+    series = len({case.values(panel.series) for case in panel.cases})
+    if panel.kind != "heat" and series > _MOST_SERIES:
+        raise InputError(f"{series:,} series are over the limit of {_MOST_SERIES}; {_NARROW}")
+    if panel.kind not in ("lines", "heat") and len(panel.cases) > _MOST_BARS:
+        raise InputError(f"{len(panel.cases):,} bars are over the limit of {_MOST_BARS}; {_NARROW}")
+
+
+def _panels(cases: list[Case], request: Request) -> list[Panel]:
+    if not any(case.status == "ok" for case in cases):
+        raise InputError(f"no case was measured: {wording.statuses(cases) or 'there are none yet'}")
+    panels = arrange(_with_x(cases, request.x), request)
+    if not any(panel.is_measured for panel in panels):
+        raise InputError(f"none of these cases has a number in {panels[0].measure.column}")
+    if len(panels) > _MOST_PANELS:
+        example = ", ".join(filter(None, (panels[0].benchmark, panels[0].facet)))
+        raise InputError(
+            f"{len(panels):,} panels, such as '{wording.printable(example)}', are over the limit of "
+            f"{_MOST_PANELS}; {_NARROW}"
+        )
+    for panel in panels:
+        _check(panel)
+    return panels
+
+
+def _across(panels: list[Panel], width: float) -> int:
+    is_wide = any(panel.kind in ("hbars", "phases", "heat") for panel in panels)
+    most = max(int(width / (_PANEL_INCHES * (1.5 if is_wide else 1))), 1)
+    rows = -(-len(panels) // most)
+    return -(-len(panels) // rows)
+
+
+def write_plot(arguments: argparse.Namespace, path: Path) -> None:
+    cases = select(read_runs(arguments.folders)[1], arguments.where)
+    panels = _panels(cases, _request(arguments, cases))
+    width = arguments.width or NAMED_WIDTHS["column" if len(panels) == 1 else "page"]
+    sheet = Sheet(
+        panels,
+        width,
+        columns=min(arguments.across or _across(panels, width), len(panels)),
+        height=arguments.height,
+        font_size=arguments.font_size,
+        names_benchmarks=len({panel.benchmark for panel in panels}) > 1,
+        title=arguments.title,
+        x_label=arguments.xlabel,
+        y_label=arguments.ylabel,
+        x_scale=arguments.xscale,
+        y_scale=arguments.yscale,
+        shows_limits=not arguments.no_limits,
+    )
+    with warnings.catch_warnings(record=True) as complaints:
+        warnings.simplefilter("always", UserWarning)
+        write_file(path, render([sheet], path.suffix[1:].lower()))
+    said = " ".join(str(complaint.message) for complaint in complaints)
+    if "missing from" in said:
+        _tell("the font lacks some characters of the labels, which show as boxes")
+    if "collapsed" in said:
+        _tell("the labels do not fit; give a larger --width or --height")
