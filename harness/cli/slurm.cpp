@@ -65,7 +65,7 @@ std::optional<std::string> sbatch(const Arguments& flags, const std::filesystem:
   // The last line is "ID" or "ID;CLUSTER". A site may print its own before that.
   std::string line = reply.output.substr(0, reply.output.find_last_not_of('\n') + 1);
   line.erase(0, line.rfind('\n') + 1);
-  const std::string id = line.substr(0, line.find(';'));
+  std::string id = line.substr(0, line.find(';'));
   if (!id.empty() && id.find_first_not_of("0123456789") == std::string::npos) return id;
   std::cout << reply.output;
   if (!reply.ending.succeeded()) throw InputError("sbatch " + reply.ending.description());

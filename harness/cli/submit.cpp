@@ -68,9 +68,9 @@ ExitStatus submit_command(const Arguments& arguments) {
                  without_option(flags, "wait", 'W', false),
              write_script(slurm / "array.sh", run));
   if (!array) return ExitStatus::success;
-  std::cout << fmt::format("job array {}: {} in {}", *array, counted(request.cases.size(), "case"),
+  std::cout << fmt::format("job array {}: {} in {}\n", *array, counted(request.cases.size(), "case"),
                            counted(shards, "shard"))
-            << std::endl;
+            << std::flush;
 
   const std::string folder = fs::absolute(request.folder);
   const std::string report =

@@ -103,6 +103,7 @@ void Crew::run(const Cases& cases, bool may_overlap, const Observer& observer) {
   };
   {
     std::vector<std::jthread> threads;
+    threads.reserve(members_.size());
     for (Member& member : members_) threads.emplace_back(work, std::ref(member));
   }
   if (first_failure) std::rethrow_exception(first_failure);
