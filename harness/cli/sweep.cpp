@@ -66,9 +66,20 @@ Cases due_cases(const Request& request, const Cases& cases, const Ledger& ledger
   return due;
 }
 
-void run_cases(Crew& crew, const Cases& due, bool may_overlap, ResultsFolder& folder, SweepEnd& end) {
+/// A worker loads a module when it first needs it, which may be after a rebuild.
+void check_modules(const Request& request, const ResultsFolder& folder, WriteTimes& when_checked) {
+  WriteTimes times = write_times_of_modules(request.modules);
+  if (times == when_checked) return;
+  folder.check_files(
+      {.executable = folder.manifest().executable, .modules = hashes_of_modules(request.modules)});
+  when_checked = std::move(times);
+}
+
+void run_cases(Crew& crew, const Cases& due, const Request& request, ResultsFolder& folder, SweepEnd& end) {
   Progress progress(due.size());
+  WriteTimes modules_checked;
   const auto record = [&](const Case& c, Row row) {
+    if (row.outcome.status != Status::fault) check_modules(request, folder, modules_checked);
     const Row* earlier = folder.ledger().find(row.label.id);
     const bool is_news = earlier == nullptr || earlier->outcome.status != row.outcome.status;
     progress.finished(folder.append(std::move(row)));
@@ -76,7 +87,8 @@ void run_cases(Crew& crew, const Cases& due, bool may_overlap, ResultsFolder& fo
     end.has_advanced |= is_news;
     folder.refresh_tables();
   };
-  crew.run(due, may_overlap, {.starting = [&](const Case& c) { progress.starting(c); }, .finished = record});
+  crew.run(due, request.may_overlap,
+           {.starting = [&](const Case& c) { progress.starting(c); }, .finished = record});
 }
 
 bool try_to_write_tables(ResultsFolder& folder) {
@@ -128,8 +140,8 @@ SweepEnd sweep(const Request& request, const Cases& cases, const std::vector<std
       crew.calibrate(request.modules == installed_path("lib/opsweep/ptx"));
       admit(crew, manifest, folder);
     }
-    run_cases(crew, due, request.may_overlap, folder, end);
-  } catch (const InputError&) {  // A new worker was refused, so the same command would not resume.
+    run_cases(crew, due, request, folder, end);
+  } catch (const InputError&) {  // The build has changed, so the same command would not resume.
     try_to_write_tables(folder);
     throw;
   } catch (const std::exception& error) {

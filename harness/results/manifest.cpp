@@ -21,6 +21,16 @@ std::optional<std::string> first_changed(const Hashes& before, const Hashes& aft
   return std::nullopt;
 }
 
+std::vector<std::filesystem::path> modules_in(const std::filesystem::path& folder) {
+  namespace fs = std::filesystem;
+  std::vector<fs::path> files;
+  for (const fs::path& file :
+       fs::recursive_directory_iterator(folder, fs::directory_options::follow_directory_symlink)) {
+    if (file.extension() == ".ptx") files.push_back(file);
+  }
+  return files;
+}
+
 }  // namespace
 
 Manifest Manifest::read(const std::filesystem::path& file) {
@@ -82,13 +92,15 @@ std::string hash_of_file(const std::filesystem::path& file) {
 }
 
 Hashes hashes_of_modules(const std::filesystem::path& folder) {
-  namespace fs = std::filesystem;
   Hashes hashes;
-  for (const fs::path& file :
-       fs::recursive_directory_iterator(folder, fs::directory_options::follow_directory_symlink)) {
-    if (file.extension() == ".ptx") hashes[file.lexically_relative(folder)] = hash_of_file(file);
-  }
+  for (const auto& file : modules_in(folder)) hashes[file.lexically_relative(folder)] = hash_of_file(file);
   return hashes;
+}
+
+WriteTimes write_times_of_modules(const std::filesystem::path& folder) {
+  WriteTimes times;
+  for (const auto& file : modules_in(folder)) times.push_back(std::filesystem::last_write_time(file));
+  return times;
 }
 
 }  // namespace opsweep

@@ -43,4 +43,8 @@ std::string hash_of_file(const std::filesystem::path& file);
 /// Of every .ptx file under `folder`, by its path from there.
 Hashes hashes_of_modules(const std::filesystem::path& folder);
 
+using WriteTimes = std::vector<std::filesystem::file_time_type>;
+/// Of the same files. Unlike their hashes, these are cheap enough to take after every case.
+WriteTimes write_times_of_modules(const std::filesystem::path& folder);
+
 }  // namespace opsweep

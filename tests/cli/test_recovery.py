@@ -134,6 +134,21 @@ def test_a_module_that_changes_during_a_run_stops_the_next_worker(opsweep):
     assert opsweep.statuses() == [("quick", "ok"), ("endless", "fault")]
 
 
+def test_a_module_that_changes_under_a_living_worker_ends_the_run(opsweep):
+    module = opsweep.home / "kernels/scan.ptx"
+    module.parent.mkdir()
+    module.write_text("// first")
+    opsweep.write(many(5000))  # Their lines overfill the pipe, so the run waits for this test.
+    supervisor = opsweep.start("run", "sweep.yaml", "--modules", "kernels")
+    wait_until(opsweep.records)
+    module.write_text("// second")
+    rows = len(opsweep.records())
+    _, stderr = supervisor.communicate(timeout=PATIENCE_S)
+    assert supervisor.returncode == 2
+    assert "another version of the module scan.ptx" in stderr
+    assert len(opsweep.summary()) <= rows + 1
+
+
 def test_fifty_kills_at_random_moments_leave_every_case_once(opsweep):
     # The last case keeps a run from ending before it is killed.
     opsweep.write(many(400), ENDLESS % "10m")
