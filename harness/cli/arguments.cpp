@@ -6,7 +6,9 @@
 #include <boost/program_options/variables_map.hpp>
 #include <iostream>
 
+#include "harness/cli/text.hpp"
 #include "harness/measure/runner.hpp"
+#include "harness/measure/user_module.hpp"
 
 namespace opsweep {
 
@@ -55,7 +57,9 @@ ExperimentCommandLine::ExperimentCommandLine(std::string_view usage, std::string
 
 Experiment ExperimentCommandLine::read() const {
   if (!operand()) refuse("the experiment FILE is missing");
-  return read_experiment(*operand(), operator_descriptions(), overrides_);
+  Experiment experiment = read_experiment(*operand(), operator_descriptions(), overrides_);
+  for (const std::string& warning : module_warnings()) tell(warning);
+  return experiment;
 }
 
 }  // namespace opsweep

@@ -18,6 +18,7 @@
 
 #include "harness/data/input_error.hpp"
 #include "harness/data/npy_header.hpp"
+#include "harness/data/typed_column.hpp"
 
 namespace opsweep {
 namespace {
@@ -118,6 +119,20 @@ ColumnSource from_file(const std::filesystem::path& file, const NpyHeader& layou
   return column;
 }
 
+ColumnSource from_npy_file(const std::filesystem::path& file, const NpyHeader& header) {
+  const std::uint64_t data_bytes = std::filesystem::file_size(file) - header.data_offset;
+  const auto width = static_cast<unsigned>(header.value_bytes);
+  if (data_bytes / width < header.rows) {
+    throw InputError(fmt::format("{} is cut off: it holds {} of its {} rows; copy or save it again",
+                                 file.string(), data_bytes / width, header.rows));
+  }
+  if (data_bytes != header.rows * width) {
+    throw InputError(fmt::format("{} has {} bytes after its {} rows; save one array a file", file.string(),
+                                 data_bytes - (header.rows * width), header.rows));
+  }
+  return from_file(file, header);
+}
+
 }  // namespace
 
 ColumnSource ColumnSource::from_values(std::vector<std::int64_t> values) {
@@ -136,18 +151,13 @@ ColumnSource ColumnSource::from_values(std::vector<std::int64_t> values) {
 
 ColumnSource ColumnSource::from_npy(const std::filesystem::path& file) {
   std::ifstream in = open(file);
-  const NpyHeader header = read_npy_header(in, file.string());
-  const std::uint64_t data_bytes = std::filesystem::file_size(file) - header.data_offset;
-  const auto width = static_cast<unsigned>(header.value_bytes);
-  if (data_bytes / width < header.rows) {
-    throw InputError(fmt::format("{} is cut off: it holds {} of its {} rows; copy or save it again",
-                                 file.string(), data_bytes / width, header.rows));
-  }
-  if (data_bytes != header.rows * width) {
-    throw InputError(fmt::format("{} has {} bytes after its {} rows; save one array a file", file.string(),
-                                 data_bytes - (header.rows * width), header.rows));
-  }
-  return from_file(file, header);
+  return from_npy_file(file, read_npy_header(in, file.string()));
+}
+
+TypedColumn TypedColumn::from_npy(const std::filesystem::path& file) {
+  std::ifstream in = open(file);
+  const auto [header, type] = read_npy_array_header(in, file.string());
+  return {type, from_npy_file(file, header)};
 }
 
 ColumnSource ColumnSource::from_raw(const std::filesystem::path& file, int value_bytes) {

@@ -109,9 +109,39 @@ std::uint64_t parse_rows(std::string_view dictionary, std::string_view name) {
   return rows;
 }
 
-}  // namespace
+ElementType parse_element_type(std::string_view dictionary, std::string_view name) {
+  const bool has_records = dictionary.find("'descr':[") != std::string_view::npos;
+  const std::string_view type = has_records ? "records" : between(dictionary, "'descr':'", '\'', name);
+  if (type.size() == 3 && (type[0] == '<' || type[0] == '|')) {
+    if (const ElementType* known = element_type_named(fmt::format("{}{}", type[1], 8 * (type[2] - '0')))) {
+      return *known;
+    }
+  }
+  refuse(name,
+         fmt::format("holds {:.16}, and a buffer is little-endian integers, float32 or float64; convert "
+                     "it, as in numpy.save(path, array.astype('<f4'))",
+                     type));
+}
 
-NpyHeader read_npy_header(std::istream& in, std::string_view name) {
+std::uint64_t parse_items(std::string_view dictionary, std::string_view name) {
+  std::uint64_t items = 1;
+  int dimensions = 0;
+  for (std::string_view shape = between(dictionary, "'shape':(", ')', name); !shape.empty(); ++dimensions) {
+    std::uint64_t extent = 0;
+    const auto [rest, error] = std::from_chars(shape.begin(), shape.end(), extent);
+    if (error != std::errc() || (rest != shape.end() && *rest != ',') ||
+        __builtin_mul_overflow(items, extent, &items)) {
+      refuse_damaged(name);
+    }
+    shape = {rest == shape.end() ? rest : rest + 1, shape.end()};
+  }
+  if (dimensions > 1 && dictionary.find("'fortran_order':True") != std::string_view::npos) {
+    refuse(name, "is stored column by column; save numpy.ascontiguousarray(array)");
+  }
+  return items;
+}
+
+std::string read_magic_and_dictionary(std::istream& in, std::string_view name) {
   std::string magic(npy_magic.size(), '\0');
   in.read(magic.data(), static_cast<std::streamsize>(magic.size()));
   if (!npy_magic.starts_with(magic.substr(0, static_cast<std::size_t>(in.gcount())))) {
@@ -119,7 +149,22 @@ NpyHeader read_npy_header(std::istream& in, std::string_view name) {
         name,
         "is not a .npy file; `opsweep import` converts tables, and {file: PATH, type: i32} reads raw values");
   }
-  const std::string dictionary = read_dictionary(in, name);
+  return read_dictionary(in, name);
+}
+
+}  // namespace
+
+std::pair<NpyHeader, ElementType> read_npy_array_header(std::istream& in, std::string_view name) {
+  const std::string dictionary = read_magic_and_dictionary(in, name);
+  const ElementType type = parse_element_type(dictionary, name);
+  return {{.rows = parse_items(dictionary, name),
+           .data_offset = static_cast<std::uint64_t>(in.tellg()),
+           .value_bytes = type.bytes},
+          type};
+}
+
+NpyHeader read_npy_header(std::istream& in, std::string_view name) {
+  const std::string dictionary = read_magic_and_dictionary(in, name);
   const int value_bytes = parse_value_bytes(dictionary, name);
   // fortran_order makes no difference in one dimension.
   return {.rows = parse_rows(dictionary, name),

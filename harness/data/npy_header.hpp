@@ -3,6 +3,9 @@
 #include <cstdint>
 #include <istream>
 #include <string_view>
+#include <utility>
+
+#include "harness/data/element_type.hpp"
 
 namespace opsweep {
 
@@ -17,5 +20,8 @@ struct NpyHeader {
 /// Reads the header of a one-dimensional array of little-endian signed integers, format version 1, 2 or 3.
 /// Anything else is an InputError that gives the cause and the fix, and calls the file `name`.
 NpyHeader read_npy_header(std::istream& in, std::string_view name);
+
+/// The same for an array of any element type and shape, whose `rows` are all its items.
+std::pair<NpyHeader, ElementType> read_npy_array_header(std::istream& in, std::string_view name);
 
 }  // namespace opsweep

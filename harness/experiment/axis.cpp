@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "harness/experiment/array_reader.hpp"
+#include "harness/experiment/binding_reader.hpp"
 #include "harness/experiment/case.hpp"
 #include "harness/experiment/list_commas.hpp"
 #include "harness/experiment/nearest_word.hpp"
@@ -14,20 +16,32 @@ namespace opsweep::reader {
 namespace {
 
 bool is_numeric(const Key& key) {
-  return key.parameter != nullptr && key.parameter->kind != ValueKind::word &&
-         key.parameter->kind != ValueKind::column && key.parameter->kind != ValueKind::table;
+  return key.holds(ValueKind::integer) || key.holds(ValueKind::real) || key.holds(ValueKind::duration) ||
+         key.holds(ValueKind::text);
+}
+
+/// A kernel's `args` is one value, though it is a list.
+std::vector<Field> items_of(const Key& key, const Field& field) {
+  return key.holds(ValueKind::arguments) ? std::vector{field} : field.items();
+}
+
+bool is_whole(const Parameter& parameter) {
+  return parameter.kind == ValueKind::integer || parameter.kind == ValueKind::text;
 }
 
 bool is_range(const Key& key, const Field& item) { return is_numeric(key) && item.is_map(); }
 
 Quantity quantity_of(const Parameter& parameter) {
-  if (parameter.kind == ValueKind::integer) {
+  if (is_whole(parameter)) {
     return parameter.name.ends_with("bytes") ? Quantity::bytes : Quantity::count;
   }
   return parameter.kind == ValueKind::duration ? Quantity::seconds : Quantity::real;
 }
 
 std::uint64_t values_in(const Key& key, const Field& item) {
+  if (key.holds(ValueKind::array)) {
+    return count_arrays(item);
+  }
   return is_range(key, item) ? Range(item, quantity_of(*key.parameter)).size() : 1;
 }
 
@@ -47,7 +61,7 @@ Number within_limits(Number number, const Parameter& parameter) {
 
 /// Throws InputError with the cause alone.
 Value checked_number(const Decimal& number, const Parameter& parameter) {
-  if (parameter.kind != ValueKind::integer) {
+  if (!is_whole(parameter)) {
     const std::optional<double> real = number.to_real();
     if (!real) {
       throw InputError("out of the range of a floating-point number");
@@ -78,12 +92,26 @@ void append_range(std::vector<Value>& values, const Field& item, const Parameter
   }
 }
 
-Value read_number(const Field& item, const Parameter& parameter) {
+/// A define is a number if it spells a whole one. C reads a point and hexadecimal digits itself, and to
+/// another type than the same value in decimal digits would have.
+Value read_text(const Field& item) {
   const std::string& text = item.scalar();
-  if (!parameter.words.empty() && lower_case(text).find_first_of("abcdefghijklmnopqrstuvwxyz") == 0) {
-    return parameter.words[item.choose(parameter.words, "word in place of a number")];
+  if (text.find_first_of("\n\r") != std::string::npos) {
+    item.refuse("expected one line");
   }
-  return item.blame([&] { return checked_number(parse_number(text, quantity_of(parameter)), parameter); });
+  if (text.find_first_of(".xX") != std::string::npos) {
+    return text;
+  }
+  try {
+    return require_integer(parse_number(text, Quantity::count));
+  } catch (const InputError&) {
+    return text;
+  }
+}
+
+template <class T>
+Value shared(T compound) {
+  return std::make_shared<const T>(std::move(compound));
 }
 
 Value read_placement(const Field& item, const Role* role) {
@@ -121,16 +149,39 @@ Value read_value(const Key& key, const Field& item, ColumnReader& columns) {
   if (key.parameter->kind == ValueKind::word) {
     return key.parameter->words[item.choose(key.parameter->words, "choice")];
   }
+  if (key.holds(ValueKind::text)) {
+    return read_text(item);
+  }
+  if (key.holds(ValueKind::module)) {
+    return shared(columns.read_module(item));
+  }
+  if (key.holds(ValueKind::arguments)) {
+    return shared(read_binding(item, key.description->roles, columns));
+  }
+  if (key.holds(ValueKind::expectation)) {
+    return shared(read_expectations(item, columns));
+  }
   return read_number(item, *key.parameter);
 }
 
 }  // namespace
 
-bool Axis::is_swept() const { return field.is_list() || is_range(key, field); }
+Value read_number(const Field& item, const Parameter& parameter) {
+  const std::string& text = item.scalar();
+  if (!parameter.words.empty() && lower_case(text).find_first_of("abcdefghijklmnopqrstuvwxyz") == 0) {
+    return parameter.words[item.choose(parameter.words, "word in place of a number")];
+  }
+  return item.blame([&] { return checked_number(parse_number(text, quantity_of(parameter)), parameter); });
+}
+
+bool Axis::is_swept() const {
+  return !key.holds(ValueKind::arguments) &&
+         (field.is_list() || is_range(key, field) || (key.holds(ValueKind::array) && sweeps_value(field)));
+}
 
 std::uint64_t Axis::size() const {
   std::uint64_t size = 0;
-  for (const Field& item : field.items()) {
+  for (const Field& item : items_of(key, field)) {
     size += std::min(values_in(key, item), most_cases + 1);
     if (size > most_cases) {
       field.refuse("too many values; an experiment may have at most 1,000,000 cases");
@@ -144,13 +195,17 @@ std::uint64_t Axis::size() const {
 
 std::vector<Value> Axis::values(ColumnReader& columns) const {
   if (is_numeric(key)) {
-    refuse_ambiguous_commas(field, key.parameter->kind != ValueKind::integer);
+    refuse_ambiguous_commas(field, !is_whole(*key.parameter));
   }
   std::vector<Value> values;
   values.reserve(size());
-  for (const Field& item : field.items()) {
+  for (const Field& item : items_of(key, field)) {
     if (is_range(key, item)) {
       append_range(values, item, *key.parameter);
+    } else if (key.holds(ValueKind::array)) {
+      for (Array& array : read_arrays(item, columns)) {
+        values.push_back(shared(std::move(array)));
+      }
     } else {
       values.push_back(read_value(key, item, columns));
     }
@@ -159,7 +214,7 @@ std::vector<Value> Axis::values(ColumnReader& columns) const {
 }
 
 Field Axis::origin(std::uint64_t index) const {
-  for (const Field& item : field.items()) {
+  for (const Field& item : items_of(key, field)) {
     const std::uint64_t count = values_in(key, item);
     if (index < count) {
       return is_range(key, item) ? range_value(item, Range(item, quantity_of(*key.parameter))[index]) : item;

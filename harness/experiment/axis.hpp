@@ -28,6 +28,9 @@ struct Axis {
   [[nodiscard]] Field origin(std::uint64_t index) const;
 };
 
+/// One number, or one of the parameter's words, checked against it.
+Value read_number(const Field& item, const Parameter& parameter);
+
 /// The placement that a value of a placement axis names.
 Placement placement_of(const Value& value);
 

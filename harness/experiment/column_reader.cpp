@@ -1,5 +1,7 @@
 #include "harness/experiment/column_reader.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <system_error>
@@ -7,6 +9,7 @@
 #include "harness/experiment/list_commas.hpp"
 #include "harness/experiment/nearest_word.hpp"
 #include "harness/experiment/number.hpp"
+#include "harness/module/read_module.hpp"
 
 namespace opsweep::reader {
 namespace {
@@ -35,12 +38,11 @@ bool is_named_as_table(const std::filesystem::path& file) {
   return std::ranges::find(endings, lower_case(file.extension().string())) != endings.end();
 }
 
-Field under_key(const std::string& key, Field field) {
-  field.key = key;
-  return field;
-}
-
 }  // namespace
+
+bool names_npy_file(const Field& field) {
+  return field.is_scalar() && lower_case(field.scalar()).ends_with(".npy");
+}
 
 std::shared_ptr<const ColumnSource> ColumnReader::read(const Field& field) {
   std::shared_ptr<const ColumnSource>& column = by_node_[field.value];
@@ -52,11 +54,34 @@ std::shared_ptr<const ColumnSource> ColumnReader::read(const Field& field) {
 }
 
 std::shared_ptr<const TableSource> ColumnReader::read_table(const Field& path,
-                                                            const std::vector<std::string>& names) const {
+                                                            const std::vector<std::string>& names) {
   const std::string& written = path.scalar();
   TableSource table = path.blame([&] { return TableSource::from_folder(folder_ / written, names); });
   table.label = written;
+  paths_[path.value] = file_read(table);
   return std::make_shared<const TableSource>(std::move(table));
+}
+
+TypedColumn ColumnReader::read_typed(const Field& path, const std::optional<ElementType>& type) {
+  if (!names_npy_file(path)) {
+    return {*type, read_file(path, type->bytes)};
+  }
+  TypedColumn column = path.blame([&] { return TypedColumn::from_npy(folder_ / path.scalar()); });
+  if (type && column.type != *type) {
+    path.refuse(fmt::format("the file holds {}, not {}", column.type.name, type->name));
+  }
+  column.bits.label = path.scalar();
+  paths_[path.value] = file_read(column.bits);
+  return column;
+}
+
+ModuleFile ColumnReader::read_module(const Field& path) {
+  ModuleFile module;
+  module.label = path.scalar();
+  module.file = std::filesystem::absolute(folder_ / module.label);
+  module.content_hash = path.blame([&] { return hash_of_module(module.file); });
+  paths_[path.value] = file_read(module);
+  return module;
 }
 
 ColumnSource ColumnReader::read_map(const Field& field) {
@@ -65,13 +90,13 @@ ColumnSource ColumnReader::read_map(const Field& field) {
   const Field* file = field.find("file");
   const Field* type = field.find("type");
   if (values != nullptr && file == nullptr && type == nullptr) {
-    return read_inline(under_key(field.key, *values));
+    return read_inline(values->under(field.key));
   }
   if (values != nullptr || file == nullptr) {
     field.refuse("a column is PATH.npy, {file: PATH, type: i32} or {values: [3, 1, 4]}");
   }
   const int value_bytes = type == nullptr ? not_raw : 1 << type->choose({"i8", "i16", "i32", "i64"}, "type");
-  return read_file(under_key(field.key, *file), value_bytes);
+  return read_file(file->under(field.key), value_bytes);
 }
 
 ColumnSource ColumnReader::read_file(const Field& path, int raw_value_bytes) {
@@ -96,6 +121,7 @@ ColumnSource ColumnReader::read_file(const Field& path, int raw_value_bytes) {
   }
   ColumnSource column = known->second;
   column.label = written;
+  paths_[path.value] = file_read(column);
   return column;
 }
 

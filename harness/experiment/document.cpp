@@ -60,11 +60,13 @@ void merge_fields(Node& map) {
 /// Builds Nodes from the parser's events, since yaml-cpp's own tree hides repeated keys and allows cycles.
 class TreeBuilder final : public YAML::EventHandler {
  public:
-  TreeBuilder(const std::string& source, bool has_lines)
-      : source_(std::make_shared<const std::string>(source)), has_lines_(has_lines) {}
+  TreeBuilder(const std::string& source, bool has_lines, std::string root_key)
+      : source_(std::make_shared<const std::string>(source)),
+        has_lines_(has_lines),
+        root_key_(std::move(root_key)) {}
 
   [[nodiscard]] Field root() const {
-    return {.location = {.source = source_, .line = root_->line}, .value = root_};
+    return {.key = root_key_, .location = {.source = source_, .line = root_->line}, .value = root_};
   }
 
   [[noreturn]] void refuse(const YAML::Mark& mark, std::string_view cause) const {
@@ -212,11 +214,23 @@ class TreeBuilder final : public YAML::EventHandler {
       cut.showing(cut.value->text + ',' + key->text)
           .refuse("the comma ends the value; write 1_000, 0.5 or [1, 2]");
     }
-    map.fields.push_back({.key = lower_case(key->text), .location = location, .value = value});
+    map.fields.push_back(
+        {.key = is_in_own_names() ? key->text : normal_key(key->text), .location = location, .value = value});
+  }
+
+  /// Whether the open map is a benchmark's `defines` or `constants`, or is merged into one.
+  [[nodiscard]] bool is_in_own_names() const {
+    for (auto outer = std::next(open_.rbegin()); outer != open_.rend(); ++outer) {
+      if (outer->pending_key != nullptr && outer->pending_key->text != "<<") {
+        return holds_own_names(lower_case(outer->pending_key->text));
+      }
+    }
+    return holds_own_names(root_key_);
   }
 
   std::shared_ptr<const std::string> source_;
   bool has_lines_;
+  std::string root_key_;
   NodePointer root_ = std::make_shared<const Node>();
   std::vector<Open> open_;
   std::map<YAML::anchor_t, Anchored> anchors_;
@@ -256,11 +270,11 @@ Field read_document(const std::filesystem::path& file) {
     throw InputError(fmt::format(
         "{}: larger than 1 MiB, the limit for an experiment; long columns go in .npy files", file.string()));
   }
-  return parse(text, TreeBuilder(file.string(), true));
+  return parse(text, TreeBuilder(file.string(), true, ""));
 }
 
-Field parse_value(const std::string& text, const std::string& source) {
-  return parse(text, TreeBuilder(source, false));
+Field parse_value(const std::string& key, const std::string& text, const std::string& source) {
+  return parse(text, TreeBuilder(source, false, normal_key(key)));
 }
 
 }  // namespace opsweep::reader

@@ -11,6 +11,6 @@ namespace opsweep::reader {
 Field read_document(const std::filesystem::path& file);
 
 /// The same for a value from the command line. Messages name `source` in place of a file and line.
-Field parse_value(const std::string& text, const std::string& source);
+Field parse_value(const std::string& key, const std::string& text, const std::string& source);
 
 }  // namespace opsweep::reader

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 
+#include "harness/experiment/array_reader.hpp"
+
 namespace opsweep::reader {
 namespace {
 
 /// What the entry asks, with `placement: X` spelled out for each input role that it does not name.
 std::vector<Axis> read_tests(const Field& entry, const Description& description) {
-  const std::vector<Field> fields = flatten_placement(entry.value->fields);
+  const std::vector<Field> fields = flatten(entry.value->fields);
   std::vector<Axis> tests;
   for (const Field& field : fields) {
     const std::optional<Key> key = find_key(description, field.key);
@@ -49,11 +51,14 @@ std::optional<std::string> identity_in(const Case& c, const Key& key) {
 Exclusion::Exclusion(const Field& entry, const Description& description, const Grid& grid,
                      const AxisValues& values, ColumnReader& columns)
     : entry_(entry) {
-  for (const Axis& test : read_tests(entry, description)) {
+  for (Axis& test : read_tests(entry, description)) {
     Condition condition{
         .key = test.key,
         .field = test.field,
         .axis = grid.axis_for(test.key.role == nullptr ? test.field.key : role_key(*test.key.role))};
+    if (condition.axis && test.key.holds(ValueKind::array)) {
+      test.field = typed_like(test.field, grid.axes()[*condition.axis].field);
+    }
     for (const Value& value : test.values(columns)) {
       condition.accepted.insert(identity(value));
     }

@@ -46,6 +46,9 @@ Experiment read_experiment(const std::filesystem::path& file,
   for (const std::string& assignment : overrides) {
     apply_override(outline, assignment);
   }
+  for (Benchmark& benchmark : outline.benchmarks) {
+    add_module_variant(benchmark);
+  }
   const std::vector<Grid> grids = grids_within_limit(outline);
 
   ColumnReader columns(file.parent_path());
@@ -66,6 +69,13 @@ Experiment read_experiment(const std::filesystem::path& file,
     outline.benchmarks.front().exclude.front().refuse("no case is left to run");
   }
   experiment.resolved_json = to_json(outline);
+  experiment.json_with_paths = [outline, paths = columns.paths()](const PathRewrite& rewrite) {
+    std::map<const Node*, std::string> texts;
+    for (const auto& [node, path] : paths) {
+      texts[node.get()] = rewrite(path);
+    }
+    return to_json(outline, texts);
+  };
   return experiment;
 }
 

@@ -1,19 +1,27 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
 #include "harness/experiment/case.hpp"
 #include "harness/experiment/description.hpp"
+#include "harness/experiment/files_read.hpp"
 
 namespace opsweep {
+
+/// Gives the text to write in place of a file's path.
+using PathRewrite = std::function<std::string(const FileRead&)>;
 
 struct Experiment {
   /// Resolved, with distinct ids. Cases that share data are neighbours.
   std::vector<Case> cases;
   /// The experiment after merges and overrides, with its axes unexpanded.
   std::string resolved_json;
+  /// The same with every path rewritten. It reads back to the same ids wherever those paths lead to the
+  /// files.
+  std::function<std::string(const PathRewrite&)> json_with_paths;
 };
 
 /// Reads and checks a whole experiment, or throws InputError. The descriptions must outlive the cases.

@@ -84,7 +84,9 @@ const Field* Field::find(std::string_view name) const {
 
 std::size_t Field::choose(const std::vector<std::string>& words, std::string_view what) const {
   const std::string word = lower_case(scalar());
-  const auto found = std::ranges::find(words, word, lower_case);
+  // Users' own names may differ in letter case alone.
+  const auto exact = std::ranges::find(words, scalar());
+  const auto found = exact != words.end() ? exact : std::ranges::find(words, word, lower_case);
   if (found != words.end()) {
     return static_cast<std::size_t>(found - words.begin());
   }
@@ -120,6 +122,48 @@ Field Field::showing(std::string text) const {
   return {.key = key,
           .location = location,
           .value = std::make_shared<const Node>(Node{.kind = Node::Kind::scalar, .text = std::move(text)})};
+}
+
+Field Field::under(std::string other_key) const {
+  return {.key = std::move(other_key), .location = location, .value = value};
+}
+
+Field Field::listing(const std::vector<Field>& values) const {
+  Node list{.kind = Node::Kind::list, .line = value->line};
+  for (const Field& each : values) {
+    list.items.push_back(each.value);
+  }
+  return {.key = key, .location = location, .value = std::make_shared<const Node>(std::move(list))};
+}
+
+Field Field::emptied() const {
+  return {.key = key,
+          .location = location,
+          .value = std::make_shared<const Node>(Node{.kind = Node::Kind::map, .line = value->line})};
+}
+
+Field Field::with(const std::string& name, const Field& member) const {
+  Node map = *value;
+  const auto found = std::ranges::find(map.fields, name, &Field::key);
+  (found != map.fields.end() ? *found : map.fields.emplace_back()) = member.under(name);
+  return {.key = key, .location = location, .value = std::make_shared<const Node>(std::move(map))};
+}
+
+Field Field::without(std::string_view name) const {
+  if (find(name) == nullptr) {
+    return *this;
+  }
+  Node map = *value;
+  std::erase_if(map.fields, [&](const Field& field) { return field.key == name; });
+  return {.key = key, .location = location, .value = std::make_shared<const Node>(std::move(map))};
+}
+
+bool holds_own_names(std::string_view key) { return key == "defines" || key == "constants"; }
+
+std::string normal_key(std::string_view written) {
+  const std::string family = lower_case(written.substr(0, written.find('.')));
+  return holds_own_names(family) || family == "args" ? family + std::string(written.substr(family.size()))
+                                                     : lower_case(written);
 }
 
 std::string suggest(std::string_view word, const std::vector<std::string>& words) {

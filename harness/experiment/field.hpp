@@ -22,7 +22,7 @@ struct Node;
 
 /// A value with what a message about it needs: its key, and where it was written.
 struct Field {
-  std::string key;  ///< In lower case.
+  std::string key;  ///< In lower case, but for a name of the user's own.
   Location location;
   std::shared_ptr<const Node> value;
 
@@ -51,6 +51,15 @@ struct Field {
   /// The same key and place with another value, such as one that a range gave.
   [[nodiscard]] Field showing(std::string text) const;
 
+  [[nodiscard]] Field under(std::string other_key) const;
+  /// The same key and place with a list of these values.
+  [[nodiscard]] Field listing(const std::vector<Field>& values) const;
+  /// The same key and place with an empty map.
+  [[nodiscard]] Field emptied() const;
+  /// A copy of the map with that key added or replaced.
+  [[nodiscard]] Field with(const std::string& name, const Field& member) const;
+  [[nodiscard]] Field without(std::string_view name) const;
+
   /// Calls a function whose InputError holds only a cause, and adds this field to the message.
   template <typename Function>
   auto blame(const Function& function) const {
@@ -74,6 +83,11 @@ struct Node {
   std::vector<std::shared_ptr<const Node>> items{};
   std::vector<Field> fields{};
 };
+
+/// Whether the keys of the map under this key are names of the user's own, which keep their letter case.
+bool holds_own_names(std::string_view key);
+/// In lower case, but for the NAME of `defines.NAME` and its like.
+std::string normal_key(std::string_view written);
 
 /// "did you mean `b`? Choose from a, b, c"
 std::string suggest(std::string_view word, const std::vector<std::string>& words);

@@ -15,6 +15,12 @@ struct FileRead {
   bool is_module = false;
 };
 
+struct ModuleFile;
+
+FileRead file_read(const ColumnSource& column);
+FileRead file_read(const TableSource& table);
+FileRead file_read(const ModuleFile& module);
+
 /// The user's files that decide the case. One may come more than once.
 std::vector<FileRead> files_read(const Case& c);
 

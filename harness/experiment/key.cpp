@@ -1,6 +1,11 @@
 #include "harness/experiment/key.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+
+#include "harness/experiment/nearest_word.hpp"
+#include "harness/experiment/own_names.hpp"
 
 namespace opsweep::reader {
 
@@ -44,24 +49,31 @@ std::vector<std::string> key_names(const Description& description) {
   return names;
 }
 
-std::string role_key(const Role& role) { return "placement." + role.name; }
+std::string role_key(const Role& role) { return "placement." + lower_case(role.name); }
 
-std::vector<Field> flatten_placement(const std::vector<Field>& fields) {
+std::vector<Field> flatten(const std::vector<Field>& fields) {
   std::vector<Field> flat;
   for (const Field& field : fields) {
-    if (field.key != "placement" || !field.is_map()) {
+    if (holds_own_names(field.key) && !field.is_map()) {
+      field.refuse("expected a map from names to values");
+    }
+    if ((field.key != "placement" && !holds_own_names(field.key)) || !field.is_map()) {
       flat.push_back(field);
       continue;
     }
-    if (field.value->fields.empty()) {
+    if (field.key == "placement" && field.value->fields.empty()) {
       field.refuse("names no role");
     }
-    for (Field role : field.value->fields) {
-      role.key = "placement." + role.key;
-      if (std::ranges::find(fields, role.key, &Field::key) != fields.end()) {
-        role.refuse("repeated key; the role is placed both inside `placement` and beside it");
+    for (const Field& member : field.value->fields) {
+      const Field& named = flat.emplace_back(member.under(field.key + '.' + member.key));
+      if (std::ranges::find(fields, named.key, &Field::key) != fields.end()) {
+        named.refuse(fmt::format("repeated key; it is set both inside `{}` and beside it", field.key));
       }
-      flat.push_back(std::move(role));
+    }
+  }
+  for (const Field& field : flat) {
+    if (field.key.starts_with("defines.") && !is_identifier(field.key.substr(field.key.find('.') + 1))) {
+      field.refuse("a define's name is letters, digits and underscores, and starts with no digit");
     }
   }
   return flat;

@@ -24,6 +24,8 @@ struct Key {
   const Description* description = nullptr;  ///< Null for a common setting.
   const Role* role = nullptr;
   const Parameter* parameter = nullptr;
+
+  [[nodiscard]] bool holds(ValueKind value) const { return parameter != nullptr && parameter->kind == value; }
 };
 
 std::optional<Key> find_common_key(std::string_view name);
@@ -32,8 +34,9 @@ std::vector<std::string> key_names(const Description& description);
 
 std::string role_key(const Role& role);
 
-/// Turns `placement: {ROLE: X}` into `placement.ROLE: X`, and keeps the other fields.
-std::vector<Field> flatten_placement(const std::vector<Field>& fields);
+/// Turns `placement: {ROLE: X}` into `placement.ROLE: X`, and `defines` and `constants` likewise. Keeps the
+/// other fields.
+std::vector<Field> flatten(const std::vector<Field>& fields);
 
 /// The `name` of each element, for choices and suggestions.
 template <typename Named>

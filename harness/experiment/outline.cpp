@@ -4,6 +4,9 @@
 
 #include <algorithm>
 
+#include "harness/experiment/kernel_names.hpp"
+#include "harness/experiment/own_names.hpp"
+
 namespace opsweep::reader {
 namespace {
 
@@ -16,10 +19,10 @@ std::vector<std::string> benchmark_keys(const Description& description) {
 }
 
 bool is_benchmark_key(const std::string& key, const Operators& operators) {
-  return std::ranges::any_of(operators, [&](const Description* description) {
-    const std::vector<std::string> keys = benchmark_keys(*description);
-    return std::ranges::find(keys, key) != keys.end();
-  });
+  return holds_own_names(key) || std::ranges::any_of(operators, [&](const Description* description) {
+           const std::vector<std::string> keys = benchmark_keys(*description);
+           return std::ranges::find(keys, key) != keys.end();
+         });
 }
 
 const Description& read_operator(const Field& benchmark, const Operators& operators) {
@@ -62,13 +65,25 @@ std::vector<Field> read_exclude(const Field& field) {
   return entries;
 }
 
+const Description& with_own_names(const Description& description, std::vector<Field>& fields) {
+  const std::vector<Role> roles =
+      find_key(description, "args") ? declare_kernel_names(fields) : std::vector<Role>{};
+  std::vector<std::string> keys;
+  keys.reserve(fields.size());
+  for (const Field& field : fields) {
+    keys.push_back(field.key);
+  }
+  return extended(description, keys, roles);
+}
+
 Benchmark read_benchmark(const Field& map, const Operators& operators) {
   if (!map.is_map()) {
     map.refuse("a benchmark is a map that starts like `- operator: scan`");
   }
-  const Description& description = read_operator(map, operators);
+  std::vector<Field> fields = flatten(map.value->fields);
+  const Description& description = with_own_names(read_operator(map, operators), fields);
   Benchmark benchmark{.location = map.location, .description = &description};
-  for (const Field& field : flatten_placement(map.value->fields)) {
+  for (const Field& field : fields) {
     if (const std::optional<Key> key = find_key(description, field.key)) {
       benchmark.axes.push_back({.key = *key, .field = field});
     } else if (field.key == "name") {

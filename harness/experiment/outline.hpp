@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -33,7 +34,13 @@ Outline read_outline(const Field& document, const std::vector<const Description*
 /// Applies the KEY=VALUE of one `--set` to every benchmark whose operator has the key.
 void apply_override(Outline& outline, const std::string& assignment);
 
-/// JSON that reads back as the same experiment.
-std::string to_json(const Outline& outline);
+/// Takes a key that is no longer swept out of its `together` group.
+void leave_together(Benchmark& benchmark, const std::string& key);
+
+/// Makes `module` one of the variants of a benchmark that gives one, unless `--set` has chosen the variants.
+void add_module_variant(Benchmark& benchmark);
+
+/// JSON that reads back as the same experiment. `texts` replace the values of those nodes.
+std::string to_json(const Outline& outline, const std::map<const Node*, std::string>& texts = {});
 
 }  // namespace opsweep::reader

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "harness/experiment/array_reader.hpp"
 #include "harness/experiment/document.hpp"
 #include "harness/experiment/nearest_word.hpp"
 #include "harness/experiment/outline.hpp"
+#include "harness/experiment/own_names.hpp"
 
 namespace opsweep::reader {
 namespace {
@@ -15,8 +17,10 @@ Field parse_assignment(const std::string& assignment) {
   if (equals == std::string::npos || equals == 0) {
     throw InputError(fmt::format("{}: expected KEY=VALUE, such as rows=2^20", source));
   }
-  Field field = parse_value(assignment.substr(equals + 1), source);
-  field.key = lower_case(assignment.substr(0, equals));
+  Field field = parse_value(assignment.substr(0, equals), assignment.substr(equals + 1), source);
+  if (field.key == "args" || field.key == "expect") {
+    field.refuse("it declares the kernel's buffers, so edit it in the file; `args.NAME` sets a named scalar");
+  }
   return field;
 }
 
@@ -26,16 +30,19 @@ void replace_or_add(std::vector<Axis>& axes, const Axis& axis) {
   if (found == axes.end()) {
     axes.push_back(axis);
   } else {
-    *found = axis;
+    found->field = axis.key.holds(ValueKind::array) ? typed_like(axis.field, found->field) : axis.field;
   }
 }
 
-/// A key that is no longer swept has nothing to walk beside the others.
-void leave_together(Benchmark& benchmark, const std::string& key) {
-  for (std::vector<Field>& group : benchmark.together) {
-    std::erase_if(group, [&](const Field& member) { return lower_case(member.scalar()) == key; });
+/// Lets the benchmark take a define or a symbol that its file does not name.
+void add_own_name(Benchmark& benchmark, const std::string& key) {
+  if (!holds_own_names(key.substr(0, key.find('.')))) {
+    return;
   }
-  std::erase_if(benchmark.together, [](const auto& group) { return group.size() < 2; });
+  benchmark.description = &extended(*benchmark.description, {key});
+  for (Axis& axis : benchmark.axes) {
+    axis.key = *find_key(*benchmark.description, axis.field.key);
+  }
 }
 
 void remove_axis(Benchmark& benchmark, const std::string& key) {
@@ -76,14 +83,22 @@ void override_in(Benchmark& benchmark, const Axis& axis, bool is_common) {
 
 }  // namespace
 
+void leave_together(Benchmark& benchmark, const std::string& key) {
+  for (std::vector<Field>& group : benchmark.together) {
+    std::erase_if(group, [&](const Field& member) { return lower_case(member.scalar()) == lower_case(key); });
+  }
+  std::erase_if(benchmark.together, [](const auto& group) { return group.size() < 2; });
+}
+
 void apply_override(Outline& outline, const std::string& assignment) {
-  for (const Field& field : flatten_placement({parse_assignment(assignment)})) {
+  for (const Field& field : flatten({parse_assignment(assignment)})) {
     const std::optional<Key> common = find_common_key(field.key);
     if (common) {
       replace_or_add(outline.common, {.key = *common, .field = field});
     }
     bool applied = false;
     for (Benchmark& benchmark : outline.benchmarks) {
+      add_own_name(benchmark, field.key);
       if (const std::optional<Key> key = find_key(*benchmark.description, field.key)) {
         override_in(benchmark, {.key = *key, .field = field}, common.has_value());
         applied = true;

@@ -1,9 +1,25 @@
 #include "harness/sweep/case_label.hpp"
 
+#include <limits>
+
+#include "harness/experiment/kernel_values.hpp"
+
 namespace opsweep {
 namespace {
 
+Cell cell_of(const Array& array) {
+  if (!array.is_scalar) return array.label;
+  // From its text, so that the float 0.1 is not shown with a double's digits.
+  if (array.items.type.is_floating()) return std::strtod(array.label.c_str(), nullptr);
+  const long double number = array.items.type.value_of(array.bits());
+  return number <= std::numeric_limits<std::int64_t>::max() ? Cell(static_cast<std::int64_t>(number))
+                                                            : array.label;
+}
+
 Cell cell_of(const Value& value) {
+  if (const auto* compound = std::get_if<std::shared_ptr<const Compound>>(&value)) {
+    if (const auto* array = dynamic_cast<const Array*>(compound->get())) return cell_of(*array);
+  }
   if (const auto* integer = std::get_if<std::int64_t>(&value)) return *integer;
   if (const auto* real = std::get_if<double>(&value)) return *real;
   return to_text(value);
@@ -15,6 +31,9 @@ CaseLabel label_of(const Case& c) {
   CaseLabel label{c.id(), c.benchmark(), c.description().name, c.variant(), {}};
   for (const Case::Setting& setting : c.settings()) {
     label.settings.push_back({setting.parameter->name, cell_of(setting.value)});
+    // An edited module keeps its name.
+    if (setting.parameter->kind == ValueKind::module)
+      label.settings.push_back({"module_hash", identity(setting.value).substr(0, 12)});
   }
   for (const auto& [role, placement] : c.placements()) {
     label.settings.push_back({"placement." + role->name, std::string(placement.name)});

@@ -2,6 +2,7 @@
 
 #include "harness/measure/column_settings.hpp"
 #include "operators/group_by/group_job.hpp"
+#include "operators/group_by/own_variant.hpp"
 #include "operators/group_by/reference.hpp"
 #include "operators/partition/partition_plan.hpp"
 
@@ -83,7 +84,7 @@ std::unique_ptr<Workload> make_group_by(const GroupJob& job) {
 
 class GroupBy final : public Operator {
  public:
-  GroupBy() : Operator(describe()) {}
+  GroupBy() : Operator(with_own_variant(describe(), group_by_contract())) {}
 
   [[nodiscard]] std::vector<Input> inputs(const Case& c) const override { return {{"input", table_of(c)}}; }
 
@@ -99,6 +100,7 @@ class GroupBy final : public Operator {
   [[nodiscard]] std::unique_ptr<Workload> prepare(const Case& c, const Catalogue& catalogue,
                                                   Workspace& workspace) const override {
     const GroupJob job{c, workspace, catalogue.output_rows};
+    if (c.variant() == "module") return make_own_group_by(job);
     return c.integer("key_bytes") == 4 ? make_group_by<i32>(job) : make_group_by<i64>(job);
   }
 };

@@ -31,7 +31,8 @@ void resolve(Case& c) {
   resolve_given_column(c, "build_key", "build_rows", {"keys", "duplicates"});
   resolve_given_column(c, "probe_key", "probe_rows", {"match_rate", "zipf"});
   if (!c.has("build_key")) check_generated_keys(c);
-  if (c.word("output") != "rows") c.drop("output_rows");
+  // A module is promised room for its whole output.
+  if (c.word("output") != "rows" || c.variant() == "module") c.drop("output_rows");
   if (c.optional_integer("block").value_or(0) % 32 != 0)
     throw SettingError("block", "it must be a multiple of 32");
 }

@@ -1,6 +1,7 @@
 #include "operators/join/description.hpp"
 #include "operators/join/inputs.hpp"
 #include "operators/join/join_job.hpp"
+#include "operators/join/own_variant.hpp"
 #include "operators/join/reference.hpp"
 
 namespace opsweep {
@@ -29,7 +30,7 @@ bool writes_rows(const Case& c) { return c.word("output") == "rows"; }
 
 class Join final : public Operator {
  public:
-  Join() : Operator(describe_join()) {}
+  Join() : Operator(with_own_variant(describe_join(), join_contract())) {}
 
   [[nodiscard]] std::vector<Input> inputs(const Case& c) const override {
     return {{"build", build_side(c)}, {"probe", probe_side(c)}};
@@ -60,6 +61,7 @@ class Join final : public Operator {
   [[nodiscard]] std::unique_ptr<Workload> prepare(const Case& c, const Catalogue& catalogue,
                                                   Workspace& workspace) const override {
     const JoinJob job{c, catalogue, workspace};
+    if (c.variant() == "module") return make_own_join(job);
     return c.integer("key_bytes") == 4 ? make_join<i32>(job) : make_join<i64>(job);
   }
 };

@@ -3,6 +3,7 @@
 
 #include "harness/data/table_walk.hpp"
 #include "harness/measure/column_settings.hpp"
+#include "operators/partition/own_variant.hpp"
 #include "operators/partition/partition_plan.hpp"
 #include "operators/partition/variants.hpp"
 
@@ -65,7 +66,7 @@ Table table_of(const Case& c) {
 
 class Partition final : public Operator {
  public:
-  Partition() : Operator(describe()) {}
+  Partition() : Operator(with_own_variant(describe(), partition_contract())) {}
 
   [[nodiscard]] std::vector<Input> inputs(const Case& c) const override { return {{"input", table_of(c)}}; }
 
@@ -96,7 +97,7 @@ class Partition final : public Operator {
 
   [[nodiscard]] std::unique_ptr<Workload> prepare(const Case& c, const Catalogue& /*catalogue*/,
                                                   Workspace& workspace) const override {
-    return make_partition(c, workspace);
+    return c.variant() == "module" ? make_own_partition(c, workspace) : make_partition(c, workspace);
   }
 };
 

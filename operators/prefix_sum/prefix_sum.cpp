@@ -3,6 +3,7 @@
 #include "harness/data/table_walk.hpp"
 #include "harness/measure/column_settings.hpp"
 #include "operators/prefix_sum/arguments.hpp"
+#include "operators/prefix_sum/own_variant.hpp"
 #include "operators/prefix_sum/variants.hpp"
 
 namespace opsweep {
@@ -42,7 +43,7 @@ Column column_of(const Case& c) {
 
 class PrefixSum final : public Operator {
  public:
-  PrefixSum() : Operator(describe()) {}
+  PrefixSum() : Operator(with_own_variant(describe(), prefix_sum_contract())) {}
 
   [[nodiscard]] std::vector<Input> inputs(const Case& c) const override {
     return {{"input", {column_of(c)}}};
@@ -76,7 +77,7 @@ class PrefixSum final : public Operator {
 
   [[nodiscard]] std::unique_ptr<Workload> prepare(const Case& c, const Catalogue& /*catalogue*/,
                                                   Workspace& workspace) const override {
-    return make_prefix_sum(c, workspace);
+    return c.variant() == "module" ? make_own_prefix_sum(c, workspace) : make_prefix_sum(c, workspace);
   }
 };
 

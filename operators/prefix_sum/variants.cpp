@@ -6,23 +6,11 @@
 #include "operators/prefix_sum/arguments.hpp"
 #include "operators/prefix_sum/chained_launches.hpp"
 #include "operators/prefix_sum/cpu_chain.hpp"
+#include "operators/prefix_sum/observe_sums.hpp"
 #include "operators/prefix_sum/prefix_sum_cub.hpp"
 
 namespace opsweep {
 namespace {
-
-template <class Sums>
-Result observe_sums(Sums sums) {
-  const auto as_signed = []<class T>(T sum) -> i64 { return static_cast<std::make_signed_t<T>>(sum); };
-  const i64 last = sums.empty() ? 0 : as_signed(read_piece(sums, sums.size() - 1, 1).front());
-  return {{{"last", std::to_string(last)}}, sum_over_pieces<Checksum>(sums.size(), [&](u64 first, u64 count) {
-            Checksum checksum;
-            for (const auto sum : read_piece(sums, first, count)) {
-              checksum.add_row({static_cast<i64>(first++), as_signed(sum)});
-            }
-            return checksum;
-          })};
-}
 
 template <class T>
 class ChainedPrefixSum final : public Workload {

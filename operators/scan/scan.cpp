@@ -4,6 +4,7 @@
 
 #include "harness/data/table_walk.hpp"
 #include "harness/measure/column_settings.hpp"
+#include "operators/scan/own_variant.hpp"
 #include "operators/scan/scan_result.hpp"
 
 namespace opsweep {
@@ -78,7 +79,7 @@ bool lists_matches(const Case& c) { return c.word("output") != "sum" && c.word("
 
 class Scan final : public Operator {
  public:
-  Scan() : Operator(describe()) {}
+  Scan() : Operator(with_own_variant(describe(), scan_contract())) {}
 
   [[nodiscard]] std::vector<Input> inputs(const Case& c) const override {
     return {{"input", {column_of(c)}}};
@@ -125,6 +126,7 @@ class Scan final : public Operator {
                                                   Workspace& workspace) const override {
     const auto [low, high] = bounds_of(c);
     const ScanJob job{c, workspace, low, high, catalogue.output_rows, column_of(c)};
+    if (c.variant() == "module") return make_own_scan(job);
     if (c.variant() == "cpu") return make_cpu_scan(job);
     if (c.variant() == "cooperative") return make_cooperative_scan(job);
     return c.variant() == "cub" ? make_cub_scan(job) : make_tiled_scan(job);

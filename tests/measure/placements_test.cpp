@@ -3,7 +3,7 @@
 
 #include "harness/cuda/device.hpp"
 #include "harness/memory/allocation.hpp"
-#include "tests/support/cases.hpp"
+#include "tests/support/user_files.hpp"
 
 namespace opsweep::testing {
 namespace {
@@ -17,6 +17,8 @@ Settings sized(const Description& description, i64 rows) {
     if (parameter.name == "scale_factor")
       settings.emplace_back("scale_factor", static_cast<double>(rows) / 6e6);
     if (parameter.name == "bytes") settings.emplace_back("bytes", 128 + 16 * rows);
+    if (parameter.name == "module") settings.emplace_back("module", template_module(description.name));
+    if (parameter.name == "scratch_bytes") settings.emplace_back("scratch_bytes", i64{1} << 20);
     if (parameter.name == "steps") settings.emplace_back("steps", i64{100});
     if (parameter.name.ends_with("rows") && parameter.words.empty())
       settings.emplace_back(parameter.name, rows);
@@ -50,6 +52,8 @@ bool makes_no_sense(const Description& description, const Placement& input) {
 
 void expect_all_variants_verify(const std::vector<i64>& sizes, bool inputs, const Placement& placement) {
   for (const Description* description : operator_descriptions()) {
+    // Its roles are a user's buffers; operators/kernel has the same test.
+    if (description->name == "kernel") continue;
     Placements placements;
     for (const Role& role : description->roles) {
       if (role.is_input == inputs) placements.emplace_back(role.name, placement);

@@ -105,6 +105,17 @@ TEST_P(Verifier, GivesAWrongResultNoTime) {
   }
 }
 
+TEST_P(Verifier, RunsAWorkloadJustOnceForAProfiler) {
+  static const CopyOperator copy;
+  const auto run_once = [](const std::string& flaw) {
+    return Runner(modules()).run(make_case(copy.description(), GetParam() + "_" + flaw), {}, Runs::once);
+  };
+  const Outcome outcome = run_once("right_once");
+  ASSERT_EQ(outcome.status, Status::ok) << outcome.message;
+  EXPECT_EQ(outcome.phases.at(0).ms.size(), 1);
+  EXPECT_EQ(run_once("drops_last_row").status, Status::wrong_result);
+}
+
 TEST(MemoryCheck, CountsUnifiedMemoryOnBothTheGpuAndTheHost) {
   EXPECT_FALSE(shortage({.device = 6, .unified = 4, .host = 6}, {.device = 10, .host = 10}));
   EXPECT_THAT(shortage({.device = 7, .unified = 4}, {.device = 10, .host = 10}).value_or(""),

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <memory>
+
+#include "harness/measure/workspace.hpp"
+
+namespace opsweep {
+
+std::unique_ptr<Workload> make_bound_kernel(const Case& c, Workspace& workspace);
+
+}  // namespace opsweep

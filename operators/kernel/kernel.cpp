@@ -1,0 +1,120 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "operators/kernel/arguments.hpp"
+#include "operators/kernel/bound_kernel.hpp"
+#include "operators/kernel/call.hpp"
+
+namespace opsweep {
+namespace {
+
+void check_expectation(const Case& c, const Expectation& expectation) {
+  const BufferBinding& buffer = *binding_of(c).buffer(expectation.buffer);
+  if (!buffer.type.is_floating() && expectation.tolerance + expectation.absolute_tolerance > 0)
+    throw InputError(fmt::format("{} holds integers, which take no tolerance", buffer.name));
+  if (!expectation.values) return Call(c, expectation).check();
+  const TypedColumn& values = expectation.values->items;
+  if (values.type != buffer.type)
+    throw InputError(fmt::format("{} holds {}, not {}", buffer.name, buffer.type.name, values.type.name));
+  if (const u64 length = items_of(c, buffer.length);
+      !expectation.values->is_scalar && values.bits.rows != length)
+    throw InputError(
+        fmt::format("{} has {} items, but {} are expected", buffer.name, length, values.bits.rows));
+}
+
+void resolve(Case& c) {
+  blaming("args", [&] { check_buffers(c); });
+  Call(c).check();
+  for (const Expectation& expectation : expectations_of(c))
+    blaming("expect", [&] { check_expectation(c, expectation); });
+}
+
+Description describe() {
+  // Settings with a rule vary fastest, so that the cases which share their data are neighbours.
+  const auto keeps_data = [](const Case&) { return true; };
+  Description description{.name = "kernel",
+                          .help = "Any kernel, with arguments bound in YAML; its buffers are its roles",
+                          .variants = {{"auto", "One launch of the entry"}},
+                          .parameters = module_parameters(keeps_data),
+                          .resolve = resolve};
+  std::vector<Parameter>& parameters = description.parameters;
+  parameters.insert(
+      parameters.end(),
+      {{.name = "entry",
+        .kind = ValueKind::text,
+        .help = "The kernel; by default the module's only one",
+        .default_value = "auto",
+        .applies = keeps_data},
+       {.name = "args",
+        .kind = ValueKind::arguments,
+        .help = "A buffer, pointer, scalar or struct a parameter"},
+       {.name = "args.NAME", .kind = ValueKind::array, .help = "The value of a scalar that has a name"},
+       {.name = "constants.NAME",
+        .kind = ValueKind::array,
+        .help = "What a __constant__ or __device__ symbol holds",
+        .applies = keeps_data},
+       {.name = "expect",
+        .kind = ValueKind::expectation,
+        .help = "What outputs must hold; without it, a case is unverified",
+        .applies = keeps_data}});
+  for (const Parameter& parameter : launch_parameters())
+    parameters.emplace_back(parameter).applies = keeps_data;
+  return description;
+}
+
+u64 bytes_of(const Case& c, const BufferBinding& buffer) {
+  return items_of(c, buffer.length) * buffer.type.bytes;
+}
+
+class AnyKernel final : public Operator {
+ public:
+  AnyKernel() : Operator(describe()) {}
+
+  [[nodiscard]] std::vector<Input> inputs(const Case& c) const override {
+    std::vector<Input> inputs;
+    for (const BufferBinding& buffer : binding_of(c).buffers) {
+      if (buffer.is_input) inputs.push_back({buffer.name, {starting_values(c, buffer)}});
+    }
+    return inputs;
+  }
+
+  /// The workload compares its outputs itself, since a checksum allows no tolerance.
+  [[nodiscard]] Reference reference(const Case& /*c*/) const override { return {}; }
+
+  /// An input on its way to the GPU, or the expected outputs.
+  [[nodiscard]] u64 reference_bytes(const Case& c) const override {
+    u64 largest_input = 0;
+    for (const BufferBinding& buffer : binding_of(c).buffers) {
+      if (buffer.is_input) largest_input = std::max(largest_input, bytes_of(c, buffer));
+    }
+    u64 expected = 0;
+    for (const Expectation& output : expectations_of(c))
+      expected += bytes_of(c, *binding_of(c).buffer(output.buffer));
+    return std::max(largest_input, expected);
+  }
+
+  /// What a kernel touches is unknown: this takes it to read each input once and write each output once.
+  void revise(Work& work, const Case& c, const Answers& /*answers*/) const override {
+    work = {.rows = most_items(c), .skips_values = true};
+    for (const BufferBinding& buffer : binding_of(c).buffers) {
+      if (buffer.is_input) work.bytes += bytes_of(c, buffer);
+      work.flows.push_back({buffer.is_input ? Flow::Way::read : Flow::Way::written, c.placement(buffer.name),
+                            bytes_of(c, buffer)});
+    }
+  }
+
+  [[nodiscard]] std::unique_ptr<Workload> prepare(const Case& c, const Catalogue& /*catalogue*/,
+                                                  Workspace& workspace) const override {
+    return make_bound_kernel(c, workspace);
+  }
+};
+
+}  // namespace
+
+const Operator& kernel_operator() {
+  static const AnyKernel kernel;
+  return kernel;
+}
+
+}  // namespace opsweep
