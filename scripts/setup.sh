@@ -69,7 +69,7 @@ install_conda_packages() {
 use_conda() {
   export PATH=$PWD/.conda/bin:$PATH CMAKE_PREFIX_PATH=$PWD/.conda
   CXX=$PWD/.conda/bin/$(uname -m)-conda-linux-gnu-g++
-  export CXX
+  export CXX NVCC_CCBIN=$CXX
 }
 
 as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
