@@ -23,8 +23,9 @@ find_package(OpenMP REQUIRED)
 find_package(Threads REQUIRED)
 find_package(benchmark REQUIRED)
 find_package(fmt REQUIRED)
-if(fmt_VERSION VERSION_GREATER_EQUAL 12)
-  add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)  # Keeps fmt::format in <fmt/core.h>.
+if(fmt_VERSION VERSION_GREATER_EQUAL 11)
+  # These versions moved fmt::format and fmt::join out of the headers that fmt 9 has them in.
+  target_compile_options(fmt::fmt INTERFACE "SHELL:-include fmt/ranges.h")
 endif()
 find_package(nlohmann_json REQUIRED)
 find_package(yaml-cpp REQUIRED)

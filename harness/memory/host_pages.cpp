@@ -12,6 +12,11 @@
 #include "harness/cuda/error.hpp"
 #include "ptx/portable.hpp"
 
+// The headers of older systems lack it.
+#ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_WRITE 23
+#endif
+
 namespace opsweep {
 namespace {
 
