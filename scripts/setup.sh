@@ -86,7 +86,8 @@ update_apt() {
   apt_is_updated=1
 }
 
-apt_offers() { update_apt && apt-get install --simulate "$@" >/dev/null 2>&1; }
+# Not so for a name that another package stands in for, as a snap does for Ubuntu's chromium.
+apt_offers() { update_apt && [[ $(apt-cache show "$1" 2>/dev/null) == "Package: $1"* ]]; }
 
 # Takes packages, and options for apt-get.
 apt_install() {
@@ -148,7 +149,7 @@ install_programs_for_tests() {
     say "Installing chromium"
     apt_install chromium
   fi
-  if ! has_slurm && apt_offers "${debian_slurm[@]}"; then install_slurm; fi
+  if ! has_slurm && apt_offers slurmctld; then install_slurm; fi
 }
 
 # Takes pip's arguments. With everything in place, pip needs no network.
