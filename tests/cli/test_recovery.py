@@ -149,6 +149,16 @@ def test_a_module_that_changes_under_a_living_worker_ends_the_run(opsweep):
     assert len(opsweep.summary()) <= rows + 1
 
 
+def test_an_edited_module_of_the_users_runs_again_and_its_old_rows_leave_the_tables(opsweep):
+    opsweep.write(QUICK, "{operator: kernel, module: mine.cu}")
+    for version in ("first", "second"):
+        (opsweep.home / "mine.cu").write_text(f"// {version}\n__global__ void mine() {{}}\n")
+        stderr = opsweep.run().stderr
+    assert "leave out 1 row" in stderr
+    assert len(opsweep.records()) == 3
+    assert [row["case"] for row in opsweep.summary()] == [case["case"] for case in opsweep.plan()]
+
+
 def test_fifty_kills_at_random_moments_leave_every_case_once(opsweep):
     # The last case keeps a run from ending before it is killed.
     opsweep.write(many(400), ENDLESS % "10m")
