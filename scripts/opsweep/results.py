@@ -52,7 +52,8 @@ def _typed(name: str, cells: "pd.Series[str]") -> "pd.Series[Any]":
     if name in _ALWAYS_FLOAT:
         return cells.astype("float64")
     if name in _ALWAYS_TEXT or name.startswith("placement."):
-        return cells.str.replace(_FORMULA_GUARD, r"\1", regex=True)
+        guarded = [cell for cell in cells.dropna().unique() if re.match(_FORMULA_GUARD, cell)]
+        return cells.mask(cells.isin(guarded), cells.str[1:]) if guarded else cells
     codes, distinct = cells.factorize()
     values = [_exact_value(cell) for cell in distinct]
     kinds = {type(value) for value in values}

@@ -25,7 +25,8 @@ addEventListener("load", () => {
   const byId = (id) => document.getElementById(id);
   const head = (name) => [...byId("table").rows[0].cells].find((c) => c.textContent === name);
   const column = (name) => [...byId("table").tBodies[0].rows]
-    .filter((row) => row.checkVisibility()).map((row) => row.cells[head(name).cellIndex].textContent);
+    .filter((row) => row.checkVisibility())
+    .map((row) => row.cells[head(name).cellIndex].textContent);
   const type = (text) => {
     byId("filter").value = text;
     byId("filter").dispatchEvent(new Event("input"));

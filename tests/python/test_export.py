@@ -71,15 +71,16 @@ def test_a_name_stays_text_in_latex(export):
 
 def test_google_benchmark_gets_each_repetition_and_no_time_for_a_failure(export):
     cases = [{"rows": 1, "flags": "unverified"}, {"rows": 2, "status": "fault", "message": "oh"}]
-    *timed_, failed = json.loads(export(cases, "b.json").read_text())["benchmarks"]
+    document = json.loads(export(cases, "b.json").read_text())
+    entries, (failed,) = document["benchmarks"], document["unmeasured"]
     name = "scan/auto/rows:1/unverified"
-    assert [(entry["name"], entry["real_time"], entry["time_unit"]) for entry in timed_] == [
-        *((name, pytest.approx(ms), "ms") for ms in (2.01, 2, 1.99)),
-        (f"{name}_mean", pytest.approx(2), "ms"),
-        (f"{name}_median", 2, "ms"),
+    assert [(entry["name"], entry["real_time"], entry["time_unit"]) for entry in entries] == [
+        *((name, pytest.approx(ms * 1e6), "ns") for ms in (2.01, 2, 1.99)),
+        (f"{name}_mean", pytest.approx(2e6), "ns"),
+        (f"{name}_median", 2e6, "ns"),
     ]
-    assert timed_[-1]["bytes_per_second"] == 4e9
-    assert (failed["error_message"], "real_time" in failed) == ("fault: oh", False)
+    assert entries[-1]["bytes_per_second"] == 4e9
+    assert (failed["status"], failed["message"]) == ("fault", "oh")
 
 
 def test_a_google_benchmark_name_does_not_depend_on_where(export):

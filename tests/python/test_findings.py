@@ -50,6 +50,13 @@ def test_a_flip_is_placed_between_the_last_and_first_clear_orders(said):
     ]
 
 
+def test_many_different_outcomes_are_tallied(said):
+    times = {"a": [1, 1, 2, 2, 1, 1], "b": [2, 4, 1, 2, 1, 2], "c": [2, 4, 2, 1, 2, 1]}
+    sentences = said(timed(times))
+    assert sentences[0].startswith("a is fastest in 2 of 6 workloads: 2.00x to 4.00x as fast as")
+    assert sentences[3] == "In 2 of 6 workloads the lead is within noise."
+
+
 def test_noise_makes_no_flip(said):
     assert not any("flips" in text for text in said(timed({"a": [1, 1.01], "b": [1.01, 1]})))
 
@@ -73,7 +80,7 @@ def test_a_tuned_variant_is_ranked_at_its_best(said):
     own = [{"variant": "module", "block": b, "median_ms": ms} for b, ms in ((64, 4), (256, 1))]
     assert said([{"block": "auto"}, *own]) == [
         "module (block=256) is fastest (8.00 GB/s): 2.00x as fast as auto.",
-        "Each is ranked at its best block, which is up to 4.00x as fast as its worst.",
+        "Each is ranked at its best setting of block, which is up to 4.00x as fast as its worst.",
     ]
 
 
@@ -81,6 +88,12 @@ def test_an_unverified_winner_is_marked(said):
     sentences = said([{}, {"variant": "module", "median_ms": 1, "flags": "unverified+disturbed"}])
     assert sentences[0].startswith("module (unverified) is fastest")
     assert sentences[1] == "Flagged: 1 unverified, 1 disturbed."
+
+
+def test_a_workload_that_the_winner_could_not_run_is_not_passed_over(said):
+    cases = timed({"a": [1, 1, 1], "b": [2, 2, 2]})
+    cases[2]["status"] = "out_of_memory"
+    assert said(cases)[1] == "In 1 more workload, only one case has a result: b."
 
 
 def test_failures_are_counted_and_never_ranked(said):

@@ -74,7 +74,12 @@ def test_the_cpu_is_shown_beside_each_value_of_a_gpu_setting(panels):
 
 def test_a_second_role_that_varies_makes_panels(panels):
     drawn = panels(sweep(rows=[1, 2, 4], placement__build=GPU, placement__probe=[*GPU, "hybrid"]))
-    assert [panel.facet for panel in drawn] == [f"placement.build={name}" for name in GPU]
+    assert [panel.facet for panel in drawn] == [f"build in {name}" for name in GPU]
+
+
+def test_a_placement_that_is_not_the_inputs_is_named_with_its_role(panels):
+    (panel,) = panels(sweep(rows=[1, 2, 4], placement__probe=["hybrid"], placement__table=GPU))
+    assert points(panel) == {"table in device": 3, "table in pinned+direct": 3}
 
 
 def test_size_is_whichever_size_each_benchmark_sweeps(panels):

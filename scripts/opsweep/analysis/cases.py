@@ -1,5 +1,6 @@
 """The rows of results folders as plain values."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -27,6 +28,14 @@ def group(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key, li
 
 def is_placement(name: str) -> bool:
     return name == "placement" or name.startswith("placement.")
+
+
+def is_input_placement(name: str) -> bool:
+    return is_placement(name) and name.removeprefix("placement.") not in (
+        "output",
+        "table",
+        "scratch",
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,6 +135,13 @@ def leading_roles(cases: list[Case]) -> list[str]:
     return [name for name, column in columns.items() if column == leader]
 
 
+def short_models(gpus: list[str]) -> list[str]:
+    """Such as H100 for NVIDIA H100 80GB HBM3, unless that would confuse two of them."""
+    names = [gpu or "no GPU" for gpu in gpus]
+    short = [model[0] if (model := re.search(r"\w*\d\w*", name)) else name for name in names]
+    return short if len(set(short)) == len(short) else names
+
+
 def _gpu_of(results: Results) -> str:
     gpu = (results.manifest.get("machine") or {}).get("gpu") or {}
     return str(gpu.get("name", ""))
@@ -146,8 +162,8 @@ def _read_folder(folder: Path, name: str) -> tuple[list[Run], list[Case]]:
     fallback = "" if "gpu" in results.summary else _gpu_of(results)
     gpus = dict.fromkeys(cells.setdefault("gpu", fallback) for cells in rows) or [_gpu_of(results)]
     runs = {
-        gpu: Run(f"{name} on {gpu or 'no GPU'}" if len(gpus) > 1 else name, gpu, results)
-        for gpu in gpus
+        gpu: Run(f"{name} on {model}" if len(gpus) > 1 else name, gpu, results)
+        for gpu, model in zip(gpus, short_models(list(gpus)), strict=True)
     }
     cases = []
     seen: Counter[Hashable] = Counter()

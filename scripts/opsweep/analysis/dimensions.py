@@ -3,7 +3,16 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from opsweep.analysis.cases import CASE_GROUP, CPU, Case, Value, group, is_placement
+from opsweep.analysis.cases import (
+    CASE_GROUP,
+    CPU,
+    Case,
+    Value,
+    group,
+    is_input_placement,
+    is_placement,
+    leading_roles,
+)
 
 Key = tuple[Value | None, ...]
 
@@ -75,7 +84,7 @@ class Dimensions:
     """Together with the run, these names tell every case of a benchmark from every other."""
 
     workload: list[str]
-    methods: list[str]  # Of `placement` and `variant`, those that vary.
+    methods: list[str]  # Of the placement and the variant, those that vary.
     knobs: list[str]
     fixed: dict[str, Value]
 
@@ -93,7 +102,11 @@ def _methods(cases: list[Case]) -> list[str]:
     has_variants = any(len(distinct(side, ["variant"])) > 1 for side in sides.values())
     has_placements = len(distinct(sides.get(False, []), ["placement"])) > 1
     needs_placement = has_placements or (len(sides) > 1 and not has_variants)
-    return ["placement"] * needs_placement + ["variant"] * has_variants
+    # A bare placement is understood as that of all the inputs, so any other needs its role.
+    roles = leading_roles(cases)
+    inputs = {name for case in cases for name in case.settings if is_input_placement(name)}
+    placement = roles[0] if roles and not inputs <= set(roles) else "placement"
+    return [placement] * needs_placement + ["variant"] * has_variants
 
 
 def dimensions_of(cases: list[Case]) -> Dimensions:

@@ -49,4 +49,4 @@ def machine_summary(run: Run) -> str:
     known = [
         text.format(facts[k]) for k, text in patterns.items() if facts.get(k, "none") != "none"
     ]
-    return ", ".join([run.processor, *known])
+    return ", ".join([run.gpu or "No GPU", *known])

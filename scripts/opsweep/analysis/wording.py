@@ -88,14 +88,18 @@ def plain(text: str, power: str = "^{}") -> str:
     return re.sub(digits, lambda match: power.format(match[0].translate(_PLAIN_DIGITS)), text)
 
 
+def _setting(name: str, cell: Value) -> str:
+    if name.startswith("placement."):
+        return f"{name.removeprefix('placement.')} in {cell}"
+    return value(name, cell) if name in _BARE else f"{name}={value(name, cell)}"
+
+
 def settings(names: Sequence[str], cells: Sequence[Value | None]) -> str:
     """Such as `cub, rows=2²⁰`. What does not apply is left out."""
     pairs = [(name, cell) for name, cell in zip(names, cells, strict=True) if cell is not None]
-    if any(cell == CPU for _, cell in pairs):
-        is_named = any(name == "variant" for name, _ in pairs)
-        others = [(name, cell) for name, cell in pairs if cell != CPU]
-        pairs = others if is_named else [("placement", CPU), *others]
-    parts = [value(n, cell) if n in _BARE else f"{n}={value(n, cell)}" for n, cell in pairs]
+    # A CPU variant's own name says where it runs.
+    pairs = [pair for pair in pairs if pair[1] != CPU or "variant" not in names]
+    parts = dict.fromkeys(CPU if cell == CPU else _setting(name, cell) for name, cell in pairs)
     return ", ".join(parts) or ", ".join(f"{name}=unset" for name in names)
 
 

@@ -21,7 +21,7 @@ def _name(case: Case, varying: list[str]) -> str:
 
 def _times(case: Case, ms: float) -> dict[str, Any]:
     """There is no CPU time to give, and readers of the format expect one."""
-    times = {"iterations": 1, "real_time": ms, "cpu_time": ms, "time_unit": "ms"}
+    times = {"iterations": 1, "real_time": ms * 1e6, "cpu_time": ms * 1e6, "time_unit": "ns"}
     for counter, column in (
         ("bytes_per_second", "input_bytes"),
         ("items_per_second", "input_rows"),
@@ -43,10 +43,6 @@ def _entries(case: Case, name: str, family: int, instance: int) -> Iterator[dict
         "threads": 1,
         "label": " ".join([case.cells.get("case", ""), *case.flags]),
     }
-    if case.status != "ok":
-        # With no times, so that nothing can read a failure as 0 ms.
-        message = f"{case.status}: {case.cells.get('message', '')}"
-        yield common | {"error_occurred": True, "error_message": message}
     for index, ms in enumerate(samples):
         yield common | {"repetition_index": index} | _times(case, ms)
     if len(samples) > 1:
@@ -74,4 +70,11 @@ def benchmark_json(cases: list[Case], whole_folder: list[Case]) -> str:
             )
     facts = machine_facts(run)
     context = {"executable": "opsweep", "host_name": facts.get("host", "")} | facts
-    return json.dumps({"context": context, "benchmarks": entries}, indent=1)
+    # Among the benchmarks, compare.py would need a time for them, and would take it for real.
+    unmeasured = [
+        {name: case.get(name) for name in ("case", "benchmark", "status", "message")}
+        for case in cases
+        if case.status != "ok"
+    ]
+    document = {"context": context, "benchmarks": entries, "unmeasured": unmeasured}
+    return json.dumps(document, indent=1)

@@ -1,6 +1,7 @@
 """Labels, scales and the machine's limits: what all kinds of panel share."""
 
 import math
+import re
 import textwrap
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
@@ -9,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
 from opsweep.analysis import wording
-from opsweep.analysis.cases import Case, group
+from opsweep.analysis.cases import Case, group, is_input_placement, short_models
 from opsweep.analysis.difference import IN_GPU_MEMORY
 from opsweep.analysis.measures import THROUGHPUT
 from opsweep.figures.layout import Panel
@@ -52,8 +53,8 @@ def label(text: str, width: int, lines: int = 3) -> str:
 def _path_of(case: Case) -> tuple[str, str]:
     if case.runs_on_cpu:
         return "host_read", "host memory"
-    placements = (case.cells.get(f"placement.{role}") for role in ("input", "build", "probe"))
-    if all(placement in (None, *IN_GPU_MEMORY) for placement in placements):
+    inputs = (v for n, v in case.settings.items() if is_input_placement(n))
+    if all(placement in IN_GPU_MEMORY for placement in inputs):
         return "device_read", "GPU memory"
     return "to_gpu", "link"
 
@@ -63,11 +64,11 @@ def ceilings(panel: Panel) -> dict[str, float]:
     if panel.measure != THROUGHPUT:
         return {}
     found = {}
-    machines = group(panel.cases, lambda case: case.run.processor)
-    for processor, cases in machines.items():
+    machines = group(panel.cases, lambda case: case.run.gpu)
+    for model, cases in zip(short_models(list(machines)), machines.values(), strict=True):
         for run, (key, name) in dict.fromkeys((case.run, _path_of(case)) for case in cases):
             if rate := (run.machine.get("ceilings_gb_per_s") or {}).get(key):
-                found[f"{processor}: {name}" if len(machines) > 1 else name] = rate
+                found[f"{model} {name}" if len(machines) > 1 else name] = rate
     return found
 
 
@@ -78,7 +79,9 @@ def scale_for(panels: Sequence[Panel], kind: str | None, shows_limits: bool) -> 
     least, most = min(values), max(values)
     if least <= 0:
         kind = "linear"
-    kind = kind or ("log" if most / least > _WIDEST_LINEAR_RATIO else "linear")
+    # A bar's length means most on a linear axis, and a short one still has its label.
+    widest = _WIDEST_LINEAR_RATIO * (3 if panels[0].kind in ("bars", "hbars") else 1)
+    kind = kind or ("log" if most / least > widest else "linear")
     rates = [rate for panel in panels for rate in ceilings(panel).values() if shows_limits]
     near = [rate for rate in rates if rate < most * _ROOM_FOR_A_LIMIT[kind]]
     top = max([most, *near, *(min(estimate.high, most * 1.25) for estimate in estimates)])
@@ -96,7 +99,7 @@ def set_value_axis(axes: Axes, direction: Direction, scale: Scale) -> None:
     axes.set(**{f"{direction}scale": scale.kind, f"{direction}lim": (scale.low, scale.high)})
     axis = axes.xaxis if direction == "x" else axes.yaxis
     if scale.kind == "log":
-        is_vast = math.log10(scale.high / scale.low) > (2.2 if direction == "y" else 1.7)
+        is_vast = math.log10(scale.high / scale.low) > (2.6 if direction == "y" else 1.7)
         axis.set_major_locator(LogLocator(subs=(1,) if is_vast else (1, 2, 5), numticks=12))
         axis.set_minor_locator(NullLocator())
     else:
@@ -110,10 +113,11 @@ def draw_ceilings(axes: Axes, panel: Panel, direction: Direction, scale: Scale) 
     shown = [item for item in ceilings(panel).items() if scale.low < item[1] < scale.high]
     stroke: dict[str, Any] = {"color": GREY, "lw": 0.6, "linestyle": (0, (6, 3)), "zorder": 0.9}
     font: dict[str, Any] = {"color": GREY, "size": "x-small", "transform": axes.transAxes}
-    transform = (axes.xaxis if direction == "x" else axes.yaxis).get_transform()
+    axis = axes.xaxis if direction == "x" else axes.yaxis
+    transform, (first, last) = axis.get_transform(), axis.get_view_interval()
     previous = math.inf
     for name, rate in sorted(shown, key=lambda item: -item[1]):
-        low, at, high = transform.transform([scale.low, rate, scale.high])
+        low, at, high = transform.transform([first, rate, last])
         share = float((at - low) / (high - low))
         text = f"{label(name, 30, 1)} {wording.measured(rate)}"
         if direction == "y":
@@ -132,9 +136,10 @@ def draw_ceilings(axes: Axes, panel: Panel, direction: Direction, scale: Scale) 
 def set_categories(axes: Axes, places: Sequence[float], names: list[str], room: int) -> None:
     """Tick labels under the axis, slanted if they would touch."""
     width = room // max(len(names), 1)
-    wrapped = [label(name, width) for name in names]
-    if all(len(line) < width for name in wrapped for line in name.split("\n")):
-        axes.set_xticks(places, wrapped)
-    else:
-        slanted = [label(name, 34, 2) for name in names]
-        axes.set_xticks(places, slanted, rotation=35, ha="right", rotation_mode="anchor")
+    whole = [label(name, width) for name in names]
+    for texts in (whole, [re.sub(r"(?<=\w)(?=\+\w)", "\n", text) for text in whole]):
+        if all(len(line) < width for text in texts for line in text.split("\n")):
+            axes.set_xticks(places, texts)
+            return
+    slanted = [label(name, 34, 1) for name in names]
+    axes.set_xticks(places, slanted, rotation=35, ha="right", rotation_mode="anchor")

@@ -23,6 +23,11 @@ _THICKNESS = 0.88
 _FAILURE_COLOUR = "#B3261E"
 
 
+def _is_spelt_out(panel: Panel) -> bool:
+    """Lying bars have room for their settings' names."""
+    return panel.kind == "hbars" and len(panel.x) > 1
+
+
 def bar_places(panel: Panel) -> tuple[dict[Case, float], dict[str, float]]:
     """Where each bar and each category's label stands, in bar widths."""
     categories = group(panel.cases, lambda case: case.values(panel.x))
@@ -33,8 +38,8 @@ def bar_places(panel: Panel) -> tuple[dict[Case, float], dict[str, float]]:
     for key in distinct(panel.cases, panel.x):
         cases = sorted(categories[key], key=lambda case: order[case.values(panel.series)])
         bars |= {case: start + index for index, case in enumerate(cases)}
-        name = category_label(panel.x, key) if panel.x else cases[0].variant
-        labels[name] = start + (len(cases) - 1) / 2
+        name = (wording.settings if _is_spelt_out(panel) else category_label)(panel.x, key)
+        labels[name or cases[0].variant] = start + (len(cases) - 1) / 2
         start += len(cases) + gap
     return bars, labels
 
@@ -96,14 +101,18 @@ def draw_bars(axes: Axes, panel: Panel, palette: Palette, frame: Frame) -> None:
             whisker(at, estimate.low, min(estimate.high, frame.scale.high), shade, linewidth=0.8)
         _annotate(axes, panel, case, at, frame, is_narrow)
 
-    x_label = axis_label(panel.cases, panel.x) if len(panel.x) == 1 else ""
+    x_label = "" if _is_spelt_out(panel) else axis_label(panel.cases, panel.x)
     value_label = panel.measure.label + (", log scale" if scale.kind == "log" else "")
     padding = 0.8 + max(2.5 - length, 0) / 2
     if is_lying:
         axes.set_yticks(list(labels.values()), [label(name, 26, 3) for name in labels])
         axes.set(ylim=(length + padding, -padding), xlabel=label(value_label, frame.characters))
         # These bars' own labels say what they are, and a short axis has no room to repeat it.
-        axes.set_ylabel("" if panel.x in (["placement"], ["variant"]) else label(x_label, 14))
+        axes.set_ylabel(
+            ""
+            if panel.x in (["placement"], ["variant"])
+            else label(x_label.replace("placement.", ""), 14)
+        )
     else:
         set_categories(axes, list(labels.values()), list(labels), frame.characters)
         axes.set(xlim=(-padding, length + padding), xlabel=label(x_label, frame.characters))

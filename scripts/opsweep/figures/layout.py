@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from opsweep.analysis import wording
-from opsweep.analysis.cases import CPU, Case, by_benchmark, group, is_placement, leading_roles
+from opsweep.analysis.cases import Case, by_benchmark, group, is_placement, leading_roles
 from opsweep.analysis.dimensions import (
     Dimensions,
+    Key,
     dimensions_of,
     distinct,
     follows,
@@ -82,6 +83,7 @@ def _chosen_x(
     cases: list[Case], request: Request, dimensions: Dimensions, series: list[str]
 ) -> list[str]:
     taken = request.series + request.facet
+    taken += leading_roles(cases) if "placement" in taken else []
     free = [name for name in dimensions.workload + dimensions.knobs if name not in taken]
     if request.x == [ANY_SIZE]:
         sizes = [name for name in free if wording.is_size(name)]
@@ -109,12 +111,17 @@ def _benchmark_panels(cases: list[Case], request: Request) -> list[Panel]:
     natural = [name for name in dimensions.methods + runs if name not in request.facet]
     x = _chosen_x(cases, request, dimensions, request.series or natural)
     named = [*x, *request.series, *request.facet]
-    if set(named) & set(leading_roles(cases)):
-        named.append("placement")
+    synonyms = ["placement", *leading_roles(cases)]
+    if set(named) & set(synonyms):
+        named += synonyms
     if "gpu" in named and not needed_beside(cases, ["gpu"], runs):
         named.append("run")
-    # With --series given, what else varies makes panels: the legend stays as it was asked for.
-    series = request.series or [name for name in natural if name not in named]
+    # With --series given, whatever would add lines makes panels instead.
+    series = request.series + [
+        name
+        for name in natural
+        if name not in named and (not request.series or follows(cases, request.series, name))
+    ]
     rest = [name for name in dimensions.names + runs if name not in named + series]
     if not series and rest and x:
         fewest = min(rest, key=lambda name: len(distinct(cases, [name])))
@@ -128,14 +135,17 @@ def _benchmark_panels(cases: list[Case], request: Request) -> list[Panel]:
     ]
     facet += needed_beside(cases, given + facet, dimensions.names + runs)
     is_long = bool(request.x) or len(distinct(cases, x)) >= _FEWEST_POINTS_IN_A_LINE
-    kind = request.kind or ("lines" if is_long and is_continuous(cases, x, series) else "bars")
     measure = request.measure or best_measure(cases)
     methods = [name for name in dimensions.methods if name not in facet]
     shown = [name for name in facet if name not in ("benchmark", "operator")]
-    return [
-        Panel(kind, cases[0].title, wording.settings(shown, key), x, series, measure, members)
-        for key, members in split(cases, shown, methods).items()
-    ]
+    panels = []
+    for key, members in split(cases, shown, methods).items():
+        kind = request.kind or (
+            "lines" if is_long and is_continuous(members, x, series) else "bars"
+        )
+        title = wording.settings(shown, key)
+        panels.append(Panel(kind, cases[0].title, title, x, series, measure, members))
+    return panels
 
 
 def _across_benchmarks(cases: list[Case], request: Request) -> list[Panel]:
@@ -144,14 +154,15 @@ def _across_benchmarks(cases: list[Case], request: Request) -> list[Panel]:
     within = [dimensions_of(members) for members in by_benchmark(cases)]
     names = ["benchmark", "operator", "run", *(n for d in within for n in d.methods + d.names)]
     rest = needed_beside(cases, given, names)
-    series = request.series or [n for n in rest if n in ("placement", "variant", "run")]
+    series = request.series or [n for n in rest if is_placement(n) or n in ("variant", "run")]
     facet = request.facet + [name for name in rest if name not in series]
-    kind = request.kind or ("lines" if is_continuous(cases, request.x, series) else "bars")
     measure = request.measure or best_measure(cases)
-    return [
-        Panel(kind, "", wording.settings(facet, key), request.x, series, measure, members)
-        for key, members in group(cases, lambda case: case.values(facet)).items()
-    ]
+    panels = []
+    for key, members in group(cases, lambda case: case.values(facet)).items():
+        kind = request.kind or ("lines" if is_continuous(members, request.x, series) else "bars")
+        title = wording.settings(facet, key)
+        panels.append(Panel(kind, "", title, request.x, series, measure, members))
+    return panels
 
 
 def arrange(cases: list[Case], request: Request) -> list[Panel]:
@@ -172,10 +183,8 @@ def axis_label(cases: list[Case], names: Sequence[str]) -> str:
     return ", ".join(placed if name == "placement" else name for name in names)
 
 
-def category_label(names: Sequence[str], key: Sequence[float | str | None]) -> str:
-    """The axis names a lone setting, so its values stand bare."""
-    if len(names) == 1:
-        return wording.value(names[0], key[0])
-    if all(map(is_placement, names)) and CPU not in key:
-        return " / ".join(map(wording.value, names, key))
-    return wording.settings(names, key)
+def category_label(names: Sequence[str], key: Key) -> str:
+    """The axis names the settings, so their values stand bare."""
+    return ", ".join(
+        "-" if cell is None else wording.value(n, cell) for n, cell in zip(names, key, strict=True)
+    )

@@ -44,7 +44,7 @@ def _marks(panels: list[Panel]) -> dict[str, Artist]:
 
 
 class Legend:
-    def __init__(self, panels: list[Panel], title: str | None, characters: int) -> None:
+    def __init__(self, panels: list[Panel], characters: int) -> None:
         keyed = [panel for panel in panels if panel.kind in ("lines", "bars", "hbars")]
         is_line = any(panel.kind == "lines" for panel in keyed)
         entries = [(n, _handle(look, is_line)) for n, look in Palette(keyed).legend().items()]
@@ -55,7 +55,6 @@ class Legend:
         entries += _marks(panels).items()
         self._names = [label(name, characters - 6, 1) for name, _ in entries]
         self._handles = [handle for _, handle in entries]
-        self._title = label(title or "", characters - 8)
         fitting = (n for n in range(len(entries), 0, -1) if self._width(n) <= characters)
         self._rows = math.ceil(len(entries) / next(fitting, 1))
 
@@ -66,21 +65,16 @@ class Legend:
 
     @property
     def lines(self) -> float:
-        title = self._title.count("\n") + 1.3 if self._title else 0
-        return title + (self._rows + 0.5 if self._rows else 0)
+        return self._rows + 0.5 if self._rows else 0
 
     def draw(self, figure: SubFigure) -> None:
         if not self._names:
-            if self._title:
-                figure.suptitle(self._title, fontweight="bold", fontsize="medium")
             return
         legend = figure.legend(
             self._handles,
             [""] * len(self._names),
             loc="outside upper center",
             ncols=math.ceil(len(self._names) / self._rows),
-            title=self._title or None,
-            title_fontproperties={"weight": "bold"},
             frameon=False,
             borderpad=0,
             borderaxespad=0.3,

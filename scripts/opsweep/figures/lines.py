@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
 from matplotlib.axes import Axes
 
@@ -60,18 +61,13 @@ def _is_geometric(xs: Sequence[float]) -> bool:
 def _set_x_axis(axes: Axes, panel: Panel, frame: Frame) -> None:
     name = panel.x[0]
     xs = numbers_of(panel.cases, name)
-    if not xs:
-        axes.set_xticks([])
-        return
     if frame.x_scale == "log" or (frame.x_scale is None and _is_geometric(xs)):
         if xs[0] > 0:
             axes.set_xscale("log", base=2)
         else:
-            axes.set_xscale(
-                "symlog", base=2, linthresh=min((abs(x) for x in xs if x), default=1), linscale=1
-            )
+            axes.set_xscale("symlog", base=2, linthresh=min(abs(x) for x in xs if x), linscale=1)
     places = axes.xaxis.get_transform().transform(xs)
-    first, span = places[0], places[-1] - places[0] or 1
+    first, span = places[0], places[-1] - places[0]
     axes.update_datalim([(xs[0], frame.scale.high), (xs[-1], frame.scale.high)])
     axes.autoscale_view(scaley=False)
     # Powers of two get their labels first, and others the room that is left.
@@ -87,7 +83,7 @@ def _set_x_axis(axes: Axes, panel: Panel, frame: Frame) -> None:
 
 def _x_label(panel: Panel) -> str:
     parts, cases = panel.x[:1], list(_points(panel.cases, panel.x[0]).values())
-    for name in panel.x[1:] if cases else []:
+    for name in panel.x[1:]:
         if all(case.get(name) == case.get(panel.x[0]) for case in cases):
             parts.append(f"= {name}")
         else:
@@ -99,21 +95,17 @@ def _x_label(panel: Panel) -> str:
 def _draw_series(axes: Axes, panel: Panel, points: dict[float, Case], look: Look) -> None:
     estimates = {x: panel.measure.of(case) or _MISSING for x, case in points.items()}
     values, lows, highs = zip(*estimates.values(), strict=True)
-    axes.plot(list(points), values, **look.stroke)
-    if len(points) > _MOST_MARKERS:
-        axes.fill_between(list(points), lows, highs, color=look.colour, alpha=0.25, linewidth=0)
+    xs = list(points)
+    if len(xs) > _MOST_MARKERS:
+        axes.fill_between(xs, lows, highs, color=look.colour, alpha=0.25, linewidth=0)
     else:
-        axes.vlines(list(points), lows, highs, color=look.colour, linewidth=0.7)
-    for is_unverified, xs in group(points, lambda x: points[x].is_unverified).items():
-        axes.plot(
-            xs,
-            [estimates[x].value for x in xs],
-            look.marker,
-            color=look.colour,
-            markerfacecolor="white" if is_unverified else look.colour,
-            markersize=look.marker_size,
-            markevery=math.ceil(len(xs) / _MOST_MARKERS),
-        )
+        axes.vlines(xs, lows, highs, color=look.colour, linewidth=0.7)
+    every = math.ceil(len(xs) / _MOST_MARKERS)
+    marks: dict[str, Any] = {"marker": look.marker, "ms": look.marker_size, "markevery": every}
+    axes.plot(xs, values, **look.stroke, **marks)
+    if doubted := [x for x in xs if points[x].is_unverified]:
+        heights = [estimates[x].value for x in doubted]
+        axes.plot(doubted, heights, color=look.colour, linestyle="", mfc="white", **marks)
 
 
 def _draw_level(axes: Axes, panel: Panel, case: Case, look: Look) -> None:

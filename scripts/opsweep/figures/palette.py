@@ -35,7 +35,7 @@ _PHASE_COLOURS = ("#BBCCEE", "#EEEEBB", "#CCDDAA", "#FFCCCC", "#CCEEFF", "#DDDDD
 _MARKERS = "os^DvPh"
 _LINES = ("-", "--", ":", "-.")
 _HATCHES = ("", "/////", ".....", "xxxxx", "\\\\\\\\\\", "-----", "+++++")
-_MOST_NAMED_IN_FULL = 6
+_MOST_NAMED_IN_FULL = 4
 
 _Identity = tuple[tuple[str, ...], Key]
 

@@ -5,6 +5,7 @@ import math
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 import matplotlib.style
@@ -53,16 +54,25 @@ _UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
 
 
 @dataclass(frozen=True)
+class Image:
+    """Sizes are in inches. An SVG holds its glyphs as outlines, unless a browser is to show it."""
+
+    format: str
+    width: float
+    height: float | None = None
+    title: str = ""
+    is_for_a_page: bool = False
+
+
+@dataclass(frozen=True)
 class Sheet:
-    """One figure. Sizes are in inches; what is None is chosen to fit."""
+    """Panels with one legend and one scale. What is None is chosen to fit."""
 
     panels: list[Panel]
     width: float
     columns: int
-    height: float | None = None
     font_size: float = 8
     names_benchmarks: bool = False
-    title: str | None = None
     x_label: str | None = None
     y_label: str | None = None
     x_scale: str | None = None
@@ -134,28 +144,57 @@ def _draw(sheet: Sheet, legend: Legend, figure: SubFigure) -> None:
     legend.draw(figure)
 
 
-def render(sheets: Sequence[Sheet], image_format: str, *, for_a_page: bool = False) -> bytes:
-    """The sheets, one below the other. Equal sheets give equal bytes.
+def _packed(sheets: Sequence[Sheet], width: float) -> list[list[Sheet]]:
+    rows: list[list[Sheet]] = []
+    for sheet in sheets:
+        if not rows or sum(s.width for s in rows[-1]) + sheet.width > width * 1.001:
+            rows.append([])
+        rows[-1].append(sheet)
+    return rows
 
-    An SVG holds its glyphs as outlines. That for a page holds text, and the browser finds a font.
-    """
-    image = io.BytesIO()
-    style = {"font.size": sheets[0].font_size, "svg.fonttype": "none" if for_a_page else "path"}
-    with matplotlib.style.context(["default", _STYLE, style]), warnings.catch_warnings():
-        if for_a_page:
+
+def _compose(sheets: Sequence[Sheet], image: Image) -> Figure:
+    rows = _packed(sheets, image.width)
+    legends = [
+        [Legend(sheet.panels, sheet.characters(sheet.width)) for sheet in row] for row in rows
+    ]
+    line = sheets[0].line_height
+    heights = [
+        max(sum(_row_heights(s)) + line * legend.lines for s, legend in zip(row, keys, strict=True))
+        for row, keys in zip(rows, legends, strict=True)
+    ]
+    title = label(image.title, sheets[0].characters(image.width) - 6)
+    height = image.height or sum(heights) + 1.3 * line * len(title.splitlines())
+    layout = ConstrainedLayoutEngine()
+    figure = Figure((image.width, height), layout=layout)
+    if title:
+        figure.suptitle(title, fontweight="bold", fontsize="medium")
+    shares = (Fraction(sheet.width / image.width).limit_denominator(12) for sheet in sheets)
+    across = math.lcm(*(share.denominator for share in shares))
+    grid = figure.add_gridspec(len(rows), across, height_ratios=heights)
+    for index, (row, keys) in enumerate(zip(rows, legends, strict=True)):
+        start = 0
+        for sheet, legend in zip(row, keys, strict=True):
+            end = start + round(across * sheet.width / image.width)
+            _draw(sheet, legend, figure.add_subfigure(grid[index, start:end]))
+            start = end
+    # Left to savefig, the layout would cost a whole drawing of its own.
+    layout.execute(figure)
+    figure.set_layout_engine(None)
+    return figure
+
+
+def render(sheets: Sequence[Sheet], image: Image) -> bytes:
+    """The sheets, side by side as far as they fit. Equal sheets give equal bytes."""
+    content = io.BytesIO()
+    fonts = {
+        "font.size": sheets[0].font_size,
+        "svg.fonttype": "none" if image.is_for_a_page else "path",
+    }
+    with matplotlib.style.context(["default", _STYLE, fonts]), warnings.catch_warnings():
+        if image.is_for_a_page:
             warnings.simplefilter("ignore", UserWarning)
-        legends = [Legend(s.panels, s.title, s.characters(s.width)) for s in sheets]
-        heights = [
-            sheet.height or math.fsum(_row_heights(sheet)) + sheet.line_height * legend.lines
-            for sheet, legend in zip(sheets, legends, strict=True)
-        ]
-        layout = ConstrainedLayoutEngine()
-        figure = Figure((max(s.width for s in sheets), sum(heights)), layout=layout)
-        grid = figure.add_gridspec(len(sheets), height_ratios=heights)
-        for index, (sheet, legend) in enumerate(zip(sheets, legends, strict=True)):
-            _draw(sheet, legend, figure.add_subfigure(grid[index]))
-        # Left to savefig, the layout would cost a whole drawing of its own.
-        layout.execute(figure)
-        figure.set_layout_engine(None)
-        figure.savefig(image, format=image_format, metadata=_UNDATED[image_format])
-    return image.getvalue()
+        _compose(sheets, image).savefig(
+            content, format=image.format, metadata=_UNDATED[image.format]
+        )
+    return content.getvalue()

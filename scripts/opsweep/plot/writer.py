@@ -3,15 +3,16 @@
 import argparse
 import sys
 import warnings
+from dataclasses import replace
 from pathlib import Path
 
 from opsweep.analysis import wording
-from opsweep.analysis.cases import Case, by_benchmark, read_runs
+from opsweep.analysis.cases import Case, by_benchmark, group, read_runs
 from opsweep.analysis.measures import measure_of_column
 from opsweep.analysis.selection import column_named, select
 from opsweep.errors import InputError
 from opsweep.figures.layout import ANY_SIZE, Panel, Request, arrange, is_continuous
-from opsweep.figures.sheet import Sheet, render
+from opsweep.figures.sheet import Image, Sheet, render
 from opsweep.files import write_file
 from opsweep.plot.command import NAMED_WIDTHS
 
@@ -69,8 +70,8 @@ def _panels(cases: list[Case], request: Request) -> list[Panel]:
     if len(panels) > _MOST_PANELS:
         example = ", ".join(filter(None, (panels[0].benchmark, panels[0].facet)))
         raise InputError(
-            f"{len(panels):,} panels, such as '{wording.printable(example)}', are over the limit of "
-            f"{_MOST_PANELS}; {_NARROW}"
+            f"{len(panels):,} panels, such as '{wording.printable(example)}', are over the "
+            f"limit of {_MOST_PANELS}; {_NARROW}"
         )
     for panel in panels:
         _check(panel)
@@ -84,27 +85,38 @@ def _across(panels: list[Panel], width: float) -> int:
     return -(-len(panels) // rows)
 
 
-def write_plot(arguments: argparse.Namespace, path: Path) -> None:
-    cases = select(read_runs(arguments.folders)[1], arguments.where)
-    panels = _panels(cases, _request(arguments, cases))
-    width = arguments.width or NAMED_WIDTHS["column" if len(panels) == 1 else "page"]
-    sheet = Sheet(
+def _sheets(arguments: argparse.Namespace, panels: list[Panel], width: float) -> list[Sheet]:
+    """Benchmarks share a legend and a scale only if they are drawn alike."""
+    look = Sheet(
         panels,
         width,
         columns=min(arguments.across or _across(panels, width), len(panels)),
-        height=arguments.height,
         font_size=arguments.font_size,
         names_benchmarks=len({panel.benchmark for panel in panels}) > 1,
-        title=arguments.title,
         x_label=arguments.xlabel,
         y_label=arguments.ylabel,
         x_scale=arguments.xscale,
         y_scale=arguments.yscale,
         shows_limits=not arguments.no_limits,
     )
+    if not look.names_benchmarks or len({(p.kind, *p.series) for p in panels}) == 1:
+        return [look]
+    across = arguments.across or max(int(width / NAMED_WIDTHS["column"]), 1)
+    return [
+        replace(look, panels=some, width=width * columns / across, columns=columns)
+        for some in group(panels, lambda panel: panel.benchmark).values()
+        for columns in [min(len(some), across)]
+    ]
+
+
+def write_plot(arguments: argparse.Namespace, path: Path) -> None:
+    cases = select(read_runs(arguments.folders)[1], arguments.where)
+    panels = _panels(cases, _request(arguments, cases))
+    width = arguments.width or NAMED_WIDTHS["column" if len(panels) == 1 else "page"]
+    image = Image(path.suffix[1:].lower(), width, arguments.height, arguments.title or "")
     with warnings.catch_warnings(record=True) as complaints:
         warnings.simplefilter("always", UserWarning)
-        write_file(path, render([sheet], path.suffix[1:].lower()))
+        write_file(path, render(_sheets(arguments, panels, width), image))
     said = " ".join(str(complaint.message) for complaint in complaints)
     if "missing from" in said:
         _tell("the font lacks some characters of the labels, which show as boxes")

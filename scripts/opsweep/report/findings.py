@@ -42,6 +42,22 @@ def _leaders(ranking: Ranking, by: list[str]) -> Sentence:
     return [tag("b", _names(ranking.leaders, by)), verb]
 
 
+def _tally(outcomes: dict[frozenset[str], list[Ranking]], count: int) -> Iterator[Sentence]:
+    """For more sets of leaders than sentences can tell."""
+    wins = {min(names): some for names, some in outcomes.items() if len(names) == 1}
+    winners = sorted(wins, key=lambda name: -len(wins[name]))
+    for name in winners[:_MOST_OUTCOMES_TOLD]:
+        leads = times(*(ranking.lead_over(ranking.cases[1]) for ranking in wins[name]))
+        where = f"in {len(wins[name]):,} of {count:,} workloads"
+        yield [tag("b", name), f" is fastest {where}: {leads} as fast as the next best."]
+    if others := sum(len(wins[name]) for name in winners[_MOST_OUTCOMES_TOLD:]):
+        yield [f"Others are fastest in {others:,}."]
+    if shared := count - sum(map(len, wins.values())):
+        yield [f"In {shared:,} of {count:,} workloads the lead is within noise."]
+    if always := frozenset.intersection(*outcomes):
+        yield [tag("b", wording.listed(sorted(always))), ": never behind by more than noise."]
+
+
 class Findings:
     """For the cases of one benchmark in one run."""
 
@@ -80,13 +96,15 @@ class Findings:
         return [*words, *leaders, f"{rest}."]
 
     def _outcomes(self, contests: list[Ranking], by: list[str]) -> Iterator[Sentence]:
-        """A sentence for each set of leaders, as far as the commonest go."""
+        """A sentence for each set of leaders."""
         if len(contests) == 1:
             yield self._one_contest(contests[0])
             return
         outcomes = group(contests, lambda r: frozenset(_name(case, by) for case in r.leaders))
-        told = sorted(outcomes, key=lambda names: -len(outcomes[names]))[:_MOST_OUTCOMES_TOLD]
-        for some in (some for names, some in outcomes.items() if names in told):
+        if len(outcomes) > _MOST_OUTCOMES_TOLD:
+            yield from _tally(outcomes, len(contests))
+            return
+        for some in outcomes.values():
             text = "," * (len(some[0].leaders) > 1)
             text += " " + where_among(some, contests, self._dimensions.workload)
             seconds = [second for ranking in some if (second := ranking.runner_up)]
@@ -100,13 +118,6 @@ class Findings:
                 peak = rank((), [ranking.cases[0] for ranking in some], self.measure).cases[0]
                 text += f", reaching {self.amount(peak)}"
             yield [*_leaders(some[0], by), f"{text}."]
-        if rest := sum(len(some) for names, some in outcomes.items() if names not in told):
-            always = frozenset.intersection(*outcomes)
-            yield (
-                [tag("b", min(always)), " has or shares the lead in every workload."]
-                if always
-                else [f"Others lead in {wording.counted(rest, 'more workload')}."]
-            )
 
     def _flip(self, flip: Flip, by: list[str]) -> str:
         names = self._dimensions.workload
@@ -148,7 +159,7 @@ class Findings:
         if knobs:
             gains = [tuning.lead_over(tuning.cases[-1]) for tuning in tunings if tuning.runner_up]
             worth = f"up to {times(max(gains))} as fast as" if gains else "within noise of"
-            yield [f"Each is ranked at its best {knobs}, which is {worth} its worst."]
+            yield [f"Each is ranked at its best setting of {knobs}, which is {worth} its worst."]
 
     def _range(self) -> Sentence:
         """Where nothing competes, the ends of the range."""
@@ -164,7 +175,7 @@ class Findings:
         return [
             *("From ", tag("b", self.amount(best, with_share=False)), first),
             *(" to ", tag("b", self.amount(worst, with_share=False)), last),
-            f": {'within noise' if worst in whole.leaders else factor}.",
+            f": {'no difference beyond noise' if worst in whole.leaders else factor}.",
         ]
 
     def sentences(self) -> Iterator[Sentence]:
@@ -175,6 +186,9 @@ class Findings:
             yield [f"Nothing is ranked, since that takes {FEWEST_REPETITIONS} repetitions or more."]
         elif self.contests:
             yield from self._tuned_standings()
+            if alone := [ranking.cases[0] for ranking in self._rankings if not ranking.cases[1:]]:
+                more = wording.counted(len(alone), "more workload")
+                yield [f"In {more}, only one case has a result: {self.names(alone)}."]
         elif measured:
             yield self._range()
         if missing := [case for case in self._cases if case.status != "ok"]:

@@ -7,11 +7,11 @@ from importlib import resources
 from xml.etree.ElementTree import Element, tostring
 
 from opsweep.analysis import wording
-from opsweep.analysis.cases import Case, Run, group
+from opsweep.analysis.cases import Case, Run, group, is_placement
 from opsweep.analysis.difference import stays_on_gpu
 from opsweep.analysis.dimensions import Dimensions, dimensions_of
 from opsweep.analysis.machines import machine_facts, machine_summary
-from opsweep.figures.sheet import render
+from opsweep.figures.sheet import Image, render
 from opsweep.report.case_table import case_table
 from opsweep.report.findings import Findings, run_against_run, times
 from opsweep.report.html import Content, table, tag
@@ -81,7 +81,8 @@ def _findings(benchmark: Benchmark, names_runs: bool) -> Element:
 
 
 def _figure(figure: Figure) -> Element:
-    svg = base64.b64encode(render([figure.sheet], "svg", for_a_page=True)).decode()
+    drawn = render([figure.sheet], Image("svg", figure.sheet.width, is_for_a_page=True))
+    svg = base64.b64encode(drawn).decode()
     image = tag("img", src=f"data:image/svg+xml;base64,{svg}", alt=figure.caption)
     kind = "narrow" if figure.sheet.columns == 1 else "wide"
     return tag("figure", image, tag("figcaption", figure.caption), class_=kind)
@@ -136,7 +137,7 @@ def _fixed_settings(cases: list[Case], dimensions: Dimensions) -> str:
     """What the figures do not say, without the defaults that say nothing."""
     variants = wording.listed(list(dict.fromkeys(case.variant for case in cases)))
     fixed = {"variant": f"variant={variants}"} if "variant" not in dimensions.names else {}
-    if all(map(stays_on_gpu, cases)) and "placement" not in dimensions.names:
+    if all(map(stays_on_gpu, cases)) and not any(map(is_placement, dimensions.names)):
         fixed["placement"] = f"placement={cases[0].get('placement')}"
     plain = ("auto", "default", "device")
     said = fixed | {name: value for name, value in dimensions.fixed.items() if value not in plain}

@@ -13,15 +13,18 @@ from opsweep.figures.layout import Panel, Request, arrange
 from opsweep.figures.phases import phase_shares
 from opsweep.figures.sheet import Sheet
 
-# In bare panels. Drawing takes most of the time, so this bounds that of the page.
+# In bare panels. Drawing takes most of the time, and a long table leaves it less.
 _BUDGET = 44
+_BUDGET_BESIDE_A_LONG_TABLE = 28
+_LONG_TABLE = 5000
 _SERIES_AS_COSTLY_AS_A_PANEL = 12
 _MOST_PANELS_IN_A_FIGURE = 9
+_MOST_HEAT_MAPS = 4
 _MOST_SERIES = 24
 _MOST_BARS = 40
 _MOST_PHASE_BARS = 12
 _FEWEST_HEAT_VALUES = 3
-_PAGE_INCHES = 11.2
+PAGE_INCHES = 11
 _FONT_SIZE = 9
 
 
@@ -39,9 +42,9 @@ class Figure(NamedTuple):
 
 
 def _figure(panels: list[Panel], caption: str) -> Figure:
-    shown = panels[:_MOST_PANELS_IN_A_FIGURE]
+    shown = panels[: _MOST_HEAT_MAPS if panels[0].kind == "heat" else _MOST_PANELS_IN_A_FIGURE]
     columns = min(len(shown), 2 if len(shown) == 4 or shown[0].kind != "lines" else 3)
-    width = _PAGE_INCHES / (2 if columns == 1 else 1) - 0.1 * (columns == 1)
+    width = PAGE_INCHES / (2 if columns == 1 else 1)
     if len(shown) < len(panels):
         caption += f" The first {len(shown)} of {len(panels):,} panels."
     return Figure(Sheet(shown, width, columns, font_size=_FONT_SIZE), caption)
@@ -118,9 +121,10 @@ def choose_figures(benchmarks: list[list[Case]]) -> tuple[list[list[Figure]], bo
 
     Every benchmark gets its first figure before any gets a second.
     """
-    wanted = [list(_figures(cases)) for cases in benchmarks[:_BUDGET]]
+    budget = _BUDGET if sum(map(len, benchmarks)) < _LONG_TABLE else _BUDGET_BESIDE_A_LONG_TABLE
+    wanted = [list(_figures(cases)) for cases in benchmarks[:budget]]
     chosen: list[list[Figure]] = [[] for _ in benchmarks]
-    room, left_out = float(_BUDGET), len(benchmarks) > len(wanted)
+    room, left_out = float(budget), len(benchmarks) > len(wanted)
     for one_of_each in zip_longest(*wanted):
         for figures, figure in zip(chosen, one_of_each, strict=False):
             if figure and figure.cost <= room:

@@ -6,11 +6,11 @@ from pathlib import Path
 from opsweep.analysis.cases import by_benchmark, group, read_runs
 from opsweep.analysis.selection import select
 from opsweep.errors import InputError
-from opsweep.figures.sheet import render
+from opsweep.figures.sheet import Image, render
 from opsweep.files import write_file
 from opsweep.report.findings import Findings
 from opsweep.report.page import Benchmark, render_page
-from opsweep.report.sheets import choose_figures
+from opsweep.report.sheets import PAGE_INCHES, choose_figures
 
 
 def write_report(folders: list[Path], where: list[str], page: Path, image: Path | None) -> None:
@@ -33,4 +33,7 @@ def write_report(folders: list[Path], where: list[str], page: Path, image: Path 
             raise InputError(
                 f"the report has no figure, so {image} has nothing to show; see {page}"
             )
-        write_file(image, render(sheets, image.suffix[1:].lower(), for_a_page=True))
+        width = min(PAGE_INCHES, sum(sheet.width for sheet in sheets))
+        write_file(
+            image, render(sheets, Image(image.suffix[1:].lower(), width, is_for_a_page=True))
+        )
