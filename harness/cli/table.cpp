@@ -12,6 +12,7 @@ namespace {
 
 /// fmt pads by the columns that text takes on a terminal, so its padding tells how many those are.
 std::size_t display_width(const std::string& text) {
+  if (std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; })) return text.size();
   const std::size_t padding = fmt::formatted_size("{:<{}}", text, text.size()) - text.size();
   return text.size() - padding;
 }
@@ -19,13 +20,15 @@ std::size_t display_width(const std::string& text) {
 void append_column(std::vector<std::string>& lines, const TableColumn& column) {
   std::vector<std::string> texts{column.heading};
   for (const std::string& cell : column.cells) texts.push_back(printable(cell));
-  std::size_t width = 0;
-  for (const std::string& text : texts) width = std::max(width, display_width(text));
+  std::vector<std::size_t> widths(texts.size());
+  std::ranges::transform(texts, widths.begin(), display_width);
+  const std::size_t width = std::ranges::max(widths);
 
   lines.resize(texts.size());
   for (std::size_t i = 0; i < texts.size(); ++i) {
-    lines[i] += column.align == TableColumn::Align::left ? fmt::format("  {:<{}}", texts[i], width)
-                                                         : fmt::format("  {:>{}}", texts[i], width);
+    const std::size_t padding = width - widths[i];
+    const std::size_t before = column.align == TableColumn::Align::right ? padding : 0;
+    lines[i].append(2 + before, ' ').append(texts[i]).append(padding - before, ' ');
   }
 }
 

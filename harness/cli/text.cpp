@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <initializer_list>
 #include <iostream>
@@ -12,6 +13,7 @@ namespace {
 
 std::string with_controls_spelt_out(std::string_view text, bool keep_newlines) {
   const auto byte = [&](std::size_t i) { return i < text.size() ? static_cast<unsigned char>(text[i]) : 0U; };
+  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) return std::string(text);
   std::string result;
   for (std::size_t i = 0; i < text.size(); ++i) {
     const bool c0_control = (byte(i) < 0x20 || byte(i) == 0x7f) && !(keep_newlines && text[i] == '\n');

@@ -112,10 +112,13 @@ std::string json_text(const Json& json, int indent) {
 }
 
 void to_json(Json& json, const CaseLabel& label) {
-  json = {{"case", label.id},
-          {"benchmark", label.benchmark},
-          {"operator", label.operator_name},
-          {"variant", label.variant}};
+  json = Json::object();
+  // An ordered object copies all that it holds whenever it grows. `plan` adds a few keys of its own.
+  json.get_ref<Json::object_t&>().reserve(label.settings.size() + 12);
+  json["case"] = label.id;
+  json["benchmark"] = label.benchmark;
+  json["operator"] = label.operator_name;
+  json["variant"] = label.variant;
   for (const Field& field : label.settings) {
     // JSON has no infinity.
     const auto* real = std::get_if<double>(&field.value);
