@@ -69,7 +69,8 @@ class Declarations {
   Field declare_buffer(const Field& buffer, const std::string& name) {
     const Field* use = buffer.find("use");
     const Field* fill = buffer.find("fill");
-    const bool holds_data = fill != nullptr && !(fill->is_scalar() && lower_case(fill->scalar()) == "zeros");
+    const bool holds_data =
+        fill != nullptr && lower_case(fill->value->text) != "zeros" && fill->value->text != "0";
     const bool is_input = use != nullptr ? use->choose({"input", "output"}, "use") == 0
                                          : holds_data && !is_expected(lower_case(name));
     if (is_input && fill == nullptr) {

@@ -4,6 +4,7 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "harness/experiment/nearest_word.hpp"
 
@@ -13,7 +14,11 @@ bool ModuleFile::is_source() const { return lower_case(file.extension().native()
 
 std::vector<std::byte> Array::bytes() const {
   std::vector<std::byte> all(items.bits.rows * items.type.bytes);
-  items.bits.read(all, items.type.bytes);
+  if (is_scalar) {  // Every case asks, and reading a column hashes it.
+    std::memcpy(all.data(), items.bits.values.data(), all.size());
+  } else {
+    items.bits.read(all, items.type.bytes);
+  }
   return all;
 }
 

@@ -90,11 +90,10 @@ Description with_own_variant(Description description, const Contract& contract) 
                         .default_value = i64{0},
                         .max = 1 << 20,
                         .applies = is_own});
-  parameters.push_back(
-      knob_parameter("scratch_bytes",
-                     fmt::format("A module's working memory; by default 16 MiB and {} times the input",
-                                 contract.scratch_factor),
-                     0, i64{1} << 48, is_own));
+  parameters.push_back(knob_parameter(
+      "scratch_bytes",
+      fmt::format("A module's working memory; by default 16 MiB + {} x the input", contract.scratch_factor),
+      0, i64{1} << 48, is_own));
 
   description.resolve = [resolve = description.resolve, contract, built_in_block](Case& c) {
     resolve(c);

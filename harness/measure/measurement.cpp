@@ -87,6 +87,8 @@ void Measurement::take(Outcome& outcome) {
   } else {
     verify("before timing");
     warm_up();
+    // The other two checks start from poison, but most timed runs start from leftovers.
+    if (watch_) verify("in a run on what the one before had left");
     time_repetitions(measured);
     measured.answers = verify("after timing");
   }

@@ -67,6 +67,12 @@ u64 bytes_of(const Case& c, const BufferBinding& buffer) {
   return items_of(c, buffer.length) * buffer.type.bytes;
 }
 
+/// An output that starts with more than one value is taken to be updated in place.
+bool has_varied_start(const BufferBinding& buffer) {
+  return buffer.given ||
+         (buffer.fill && (buffer.fill->shape != Fill::Shape::sequence || buffer.fill->second != 0));
+}
+
 class AnyKernel final : public Operator {
  public:
   AnyKernel() : Operator(describe()) {}
@@ -98,9 +104,12 @@ class AnyKernel final : public Operator {
   void revise(Work& work, const Case& c, const Answers& /*answers*/) const override {
     work = {.rows = most_items(c), .skips_values = true};
     for (const BufferBinding& buffer : binding_of(c).buffers) {
-      if (buffer.is_input) work.bytes += bytes_of(c, buffer);
-      work.flows.push_back({buffer.is_input ? Flow::Way::read : Flow::Way::written, c.placement(buffer.name),
-                            bytes_of(c, buffer)});
+      const u64 bytes = bytes_of(c, buffer);
+      if (buffer.is_input || has_varied_start(buffer)) {
+        work.bytes += bytes;
+        work.flows.push_back({Flow::Way::read, c.placement(buffer.name), bytes});
+      }
+      if (!buffer.is_input) work.flows.push_back({Flow::Way::written, c.placement(buffer.name), bytes});
     }
   }
 

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "harness/experiment/files_read.hpp"
+#include "harness/measure/operator.hpp"
 #include "operators/kernel/arguments.hpp"
 #include "operators/kernel/comparison.hpp"
 #include "tests/support/user_files.hpp"
@@ -94,6 +95,19 @@ TEST(KernelPlan, TellsCasesApartByAnyPartOfTheirBinding) {
                            "fill: 1, use: output", "fill: 1, offset: 1"})
     ids.insert(column_of(read_benchmark(with_input(std::string("type: f32, length: 8, ") + keys)), "case"));
   EXPECT_EQ(ids.size(), 6);
+}
+
+TEST(KernelPlan, CountsAnOutputAsReadOnlyIfItStartsWithData) {
+  const auto bytes_read = [](const std::string& keys) {
+    const Case c = read_benchmark(with_input("type: f32, length: 8, " + keys)).cases.at(0);
+    Work work;
+    c.description().implementation->revise(work, c, {});
+    return work.bytes;
+  };
+  EXPECT_EQ(bytes_read("fill: 1"), 32);
+  EXPECT_EQ(bytes_read("fill: 0"), 0);
+  EXPECT_EQ(bytes_read("fill: 1, use: output"), 0);
+  EXPECT_EQ(bytes_read("fill: uniform, use: output"), 32);
 }
 
 TEST(KernelPlan, LaysOutAStructAsTheCompilerDoes) {

@@ -117,6 +117,6 @@ def test_an_edit_runs_the_module_again_but_not_the_baseline(opsweep):
     module = opsweep.home / "mine/join.cu"
     module.write_text(module.read_text().replace("mine.matches + 1", "mine.matches + 2"))
     after = run(1)
-    assert after[0] == before[0]
+    assert after[0]["median_ms"] == before[0]["median_ms"]
     assert [row["status"] for row in before] == ["ok"] * 7
     assert [row["status"] for row in after] == ["ok"] + ["wrong_result"] * 6

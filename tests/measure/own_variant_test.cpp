@@ -22,12 +22,13 @@ const std::string kSerialSum = kContract + R"(#ifndef FLAW
 #define FLAW none
 #endif
 enum { none, writes_nothing, drops_last_row, changes_input, writes_past_output, writes_before_output,
-       writes_past_scratch, right_once };
+       writes_past_scratch, right_once, trusts_scratch };
 __device__ int runs;
 __global__ void __launch_bounds__(64) step1_sum(PrefixSum job) {
   if (blockIdx.x != 0 || threadIdx.x != 0 || FLAW == writes_nothing || (FLAW == right_once && runs++ > 0)) return;
   unsigned sum = 0;
   for (unsigned long row = 0; row < job.rows - (FLAW == drops_last_row); sum += job.values[row++]) job.sums[row] = sum;
+  if (FLAW == trusts_scratch && atomicExch(reinterpret_cast<int*>(job.scratch), 7) == 7) ++job.sums[0];
   if (FLAW == changes_input) ++job.values[0];
   if (FLAW == writes_past_output) job.sums[job.rows] = 0;
   if (FLAW == writes_before_output) job.sums[-1] = 0;
@@ -142,6 +143,7 @@ TEST(OwnVariant, GivesAWrongKernelNoTimeAndSparesTheNextCase) {
           {"writes_past_output", "before timing, it has written byte 1 past the end of output"},
           {"writes_before_output", "byte 1 before the start of output"},
           {"writes_past_scratch", "byte 3 past the end of scratch"},
+          {"trusts_scratch", "on what the one before had left"},
           {"right_once", "after timing"}}) {
       const Outcome outcome =
           run_benchmark(serial_sum(fmt::format("placement: {}, defines.FLAW: {}", placement, flaw)));

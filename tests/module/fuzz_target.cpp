@@ -3,7 +3,7 @@
 //
 //   clang++ -std=c++20 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -I. -lfmt
 //     tests/module/fuzz_target.cpp harness/module/{*_parser,ptx_tokens,names,module_image}.cpp
-//     harness/data/npy_header.cpp && ./a.out -max_total_time=60 FOLDER_OF_SAMPLES
+//     harness/data/{npy_header,element_type}.cpp && ./a.out -max_total_time=60 FOLDER_OF_SAMPLES
 #include <sstream>
 
 #include "harness/data/input_error.hpp"
@@ -29,6 +29,12 @@ void use_npy(const std::string& bytes) {
   require(header.data_offset <= bytes.size() && header.value_bytes >= 1 && header.value_bytes <= 8);
 }
 
+void use_npy_array(const std::string& bytes) {
+  std::istringstream in(bytes);
+  const auto [header, type] = read_npy_array_header(in, "fuzzed");
+  require(header.data_offset <= bytes.size() && header.value_bytes == type.bytes);
+}
+
 template <class Attempt>
 void allow_refusal(const Attempt& attempt) {
   try {
@@ -47,5 +53,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   allow_refusal([&] { use(parse_ptx(bytes, "fuzzed")); });
   allow_refusal([&] { use(parse_cubin(bytes, "fuzzed")); });
   allow_refusal([&] { use_npy(bytes); });
+  allow_refusal([&] { use_npy_array(bytes); });
   return 0;
 }
