@@ -72,6 +72,14 @@ def test_the_cpu_is_shown_beside_each_value_of_a_gpu_setting(panels):
     assert [points(panel) for panel in drawn] == [{"host+copy": 3, "CPU": 3}] * 2
 
 
+@pytest.mark.parametrize(("blocks", "count"), [([64, 128], 1), (range(32, 224, 32), 6)])
+def test_a_built_in_variant_stands_beside_every_tuning_of_a_module(panels, blocks, count):
+    drawn = panels(
+        [{"block": "auto"}, *sweep(variant=["module"], block=blocks, defines__N=range(7))]
+    )
+    assert [{case.variant for case in p.cases} for p in drawn] == [{"auto", "module"}] * count
+
+
 def test_a_second_role_that_varies_makes_panels(panels):
     drawn = panels(sweep(rows=[1, 2, 4], placement__build=GPU, placement__probe=[*GPU, "hybrid"]))
     assert [panel.facet for panel in drawn] == [f"build in {name}" for name in GPU]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from opsweep.analysis.cases import (
     CASE_GROUP,
@@ -125,25 +126,39 @@ def dimensions_of(cases: list[Case]) -> Dimensions:
     )
 
 
-def _covers(general: Key, key: Key, lacking: Sequence[bool]) -> bool:
-    return all(lacks or a == b for a, b, lacks in zip(general, key, lacking, strict=True))
+def _lacks(cases: list[Case], name: str) -> bool:
+    value, *others = {case.get(name) for case in cases}
+    is_open = value in (None, CPU) or (value == "auto" and is_knob(name))
+    return is_open and not others and name != "placement"
 
 
-def split(cases: list[Case], names: Sequence[str], series: Sequence[str]) -> dict[Key, list[Case]]:
-    """Group by `names`. A series that a setting does not apply to, such as the CPU's under a
-    sweep of chunk sizes, joins the group of each of that setting's values."""
+def _without(lacking: Sequence[bool], key: Key) -> Key:
+    return tuple(value for value, lacks in zip(key, lacking, strict=True) if not lacks)
+
+
+def split(
+    cases: list[Case], names: Sequence[str], series: Sequence[str], shown_by: Sequence[str]
+) -> dict[Key, list[Case]]:
+    """Group by `names`. A series that lacks a setting, or tunes it by itself, joins the group of
+    each of that setting's values, as the CPU's does under a sweep of chunk sizes; but only where
+    `shown_by` tells it from those who are there."""
     groups: dict[Key, list[Case]] = {key: [] for key in distinct(cases, names)}
     guests: dict[tuple[Key, tuple[bool, ...]], list[Case]] = {}
     for members in group(cases, lambda case: case.values(series)).values():
-        lacking = tuple(
-            all(case.get(name) in (None, CPU) for case in members) and name != "placement"
-            for name in names
-        )
+        lacking = tuple(_lacks(members, name) for name in names)
         for case in members:
             key = case.values(names)
             (guests.setdefault((key, lacking), []) if any(lacking) else groups[key]).append(case)
+    alike = {
+        lacks: group(groups, partial(_without, lacks)) for lacks in {mask for _, mask in guests}
+    }
     for (own, lacking), members in sorted(guests.items(), key=lambda guest: sum(guest[0][1])):
-        hosts = [key for key, held in groups.items() if held and _covers(own, key, lacking)]
+        taken = {case.values(shown_by) for case in members}
+        hosts = [
+            key
+            for key in alike[lacking][_without(lacking, own)]
+            if groups[key] and taken.isdisjoint(case.values(shown_by) for case in groups[key])
+        ]
         for key in hosts or [own]:
             groups[key] += members
     return {key: members for key, members in groups.items() if members}

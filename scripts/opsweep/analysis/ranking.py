@@ -56,7 +56,7 @@ def rank(workload: Key, cases: list[Case], measure: Measure) -> Ranking:
 
 def rankings(cases: list[Case], dimensions: Dimensions, measure: Measure) -> list[Ranking]:
     """For the cases of one benchmark in one run."""
-    workloads = split(cases, dimensions.workload, dimensions.methods)
+    workloads = split(cases, dimensions.workload, dimensions.methods, dimensions.contender)
     every = (rank(workload, members, measure) for workload, members in workloads.items())
     return [ranking for ranking in every if ranking.cases]
 

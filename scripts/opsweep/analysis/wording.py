@@ -79,7 +79,8 @@ def value(name: str, cell: Value | None) -> str:
         return str(cell)
     if name.endswith(("bytes", "memory_limit")):
         return _bytes(int(cell))
-    return _count(int(cell)) if is_size(name) or name in ("groups", "accesses") else exact(cell)
+    is_count = is_size(name) or name in ("groups", "accesses") or name.startswith("args.")
+    return _count(int(cell)) if is_count else exact(cell)
 
 
 def plain(text: str, power: str = "^{}") -> str:

@@ -76,7 +76,7 @@ def _tabular(cases: list[Case], column: str | None, series: list[str] | None) ->
     names = [wording.settings(series, head) or measure.label for head in heads]
     yield _line(list(map(_escaped, side + names)))
     yield r"  \midrule"
-    for key, members in split(cases, side, series).items():
+    for key, members in split(cases, side, series, series).items():
         row = {case.values(series): case for case in members}
         labels = [
             "--" if v is None else _escaped(wording.value(n, v))

@@ -123,6 +123,10 @@ def _benchmark_panels(cases: list[Case], request: Request) -> list[Panel]:
         if name not in named and (not request.series or follows(cases, request.series, name))
     ]
     rest = [name for name in dimensions.names + runs if name not in named + series]
+    if series == ["variant"] and len(rest) == 1 and is_knob(rest[0]) and not request.series:
+        # A few tunings of one variant are best seen beside its rivals.
+        is_few = len(distinct(cases, series + rest)) <= _MOST_SERIES_OF_A_SETTING
+        series += rest * (is_few and not is_placement(rest[0]))
     if not series and rest and x:
         fewest = min(rest, key=lambda name: len(distinct(cases, [name])))
         if request.kind == "heat" or len(distinct(cases, [fewest])) <= _MOST_SERIES_OF_A_SETTING:
@@ -139,7 +143,7 @@ def _benchmark_panels(cases: list[Case], request: Request) -> list[Panel]:
     methods = [name for name in dimensions.methods if name not in facet]
     shown = [name for name in facet if name not in ("benchmark", "operator")]
     panels = []
-    for key, members in split(cases, shown, methods).items():
+    for key, members in split(cases, shown, methods, x + series).items():
         kind = request.kind or (
             "lines" if is_long and is_continuous(members, x, series) else "bars"
         )

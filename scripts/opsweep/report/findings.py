@@ -30,7 +30,9 @@ def _name(case: Case, by: list[str]) -> str:
     others = [n for n in by if n not in ("variant", "placement")]
     knobs = [n for n in others if case.get(n) not in (None, "auto", CPU)]
     notes = [wording.case_name(case, knobs)] * bool(knobs) + ["unverified"] * case.is_unverified
-    return f"{name} ({', '.join(notes)})" if notes else name
+    if knobs and not methods and not case.runs_on_cpu:
+        name = notes.pop(0) if len(knobs) == 1 else ""
+    return f"{name} ({', '.join(notes)})".lstrip() if notes else name
 
 
 def _names(cases: Sequence[Case], by: list[str]) -> str:

@@ -73,6 +73,7 @@ def _trimmed(panel: Panel) -> Panel:
 def _heat_map(cases: list[Case], lines: list[Panel]) -> Iterator[Figure]:
     """For a second setting, which lines can show only as many panels or series."""
     x = lines[0].x
+    cases = [case for case in cases if isinstance(case.get(x[0]), int | float)]
     dimensions = dimensions_of(cases)
     counts = {
         n: len(distinct(cases, [n])) for n in dimensions.workload + dimensions.knobs if n not in x
