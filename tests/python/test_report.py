@@ -138,6 +138,12 @@ def test_phases_are_broken_down(report):
     assert {"build 40%", "probe 60%", "transfer (overlapped)"} <= set(labels(page.figures[1]))
 
 
+def test_with_no_phases_of_its_own_a_case_shows_its_work_and_its_wait(report):
+    copied = {"placement.input": "host+copy", "phases": {"transfer": 0.9, "compute": 0.1}}
+    page = report([{"placement.input": "device"}, copied])
+    assert {"work 100%", "waiting for data 90%"} <= set(labels(page.figures[1]))
+
+
 @pytest.mark.parametrize("cases", [SIZES, SIZES[:1]])
 def test_unverified_cases_are_marked_in_the_figure(report, cases):
     page = report([case | {"flags": "unverified"} for case in cases])

@@ -25,10 +25,12 @@ def phase_shares(case: Case) -> dict[str, float]:
         phase: ms[middle] / total[middle] for phase, ms in times.items() if len(ms) == len(total)
     }
     own = [phase for phase in shares if phase not in _NOT_CONSECUTIVE]
+    if not own:
+        own, shares = ["work"], {"work": 1} | shares
     # `compute` is not given for each phase, so the wait can be split only from a lone one.
-    if "compute" in shares and len(own) <= 1:
+    if "compute" in shares and len(own) == 1:
         busy = min(shares["compute"], 1)
-        shares |= {next(iter(own), "kernels"): busy, "waiting for data": 1 - busy}
+        shares |= {own[0]: busy, "waiting for data": 1 - busy}
     return {p: share for p, share in shares.items() if p == TRANSFER or p not in _NOT_CONSECUTIVE}
 
 
