@@ -28,7 +28,15 @@ SHARING_DATA = {
 class Sweep:
     started: float
     ended: float
+    supervisor_cpu_s: float
     records: list[dict[str, Any]]
+
+
+def own_cpu_seconds_at_exit(process_id: int) -> float:
+    """Unlike getrusage, /proc tells a process's time from that of its workers."""
+    os.waitid(os.P_PID, process_id, os.WEXITED | os.WNOWAIT)
+    fields = Path(f"/proc/{process_id}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
 def run(opsweep: str, benchmark: str, scratch: Path) -> Sweep:
@@ -37,18 +45,19 @@ def run(opsweep: str, benchmark: str, scratch: Path) -> Sweep:
     (folder / "sweep.yaml").write_text(f"benchmarks: [{{{benchmark}}}]\n")
     caches = {"XDG_CACHE_HOME": str(scratch), "CUDA_CACHE_PATH": str(scratch / "cuda")}
     started = time.time()
-    result = subprocess.run(
-        [opsweep, "run", folder / "sweep.yaml", "-o", folder / "out"],
-        env={**os.environ, **caches, "OPSWEEP_PYTHON": "true"},
-        capture_output=True,
-        text=True,
-        check=False,
-    )
+    with (folder / "log").open("w") as log:
+        process = subprocess.Popen(
+            [opsweep, "run", folder / "sweep.yaml", "-o", folder / "out"],
+            env={**os.environ, **caches, "OPSWEEP_PYTHON": "true"},
+            stdout=log,
+            stderr=log,
+        )
+    cpu_s = own_cpu_seconds_at_exit(process.pid)
     ended = time.time()
-    if result.returncode != 0:
-        raise SystemExit(f"{benchmark}\n{result.stdout[-1000:]}{result.stderr[-1000:]}")
+    if process.wait() != 0:
+        raise SystemExit(f"{benchmark}\n{(folder / 'log').read_text()[-2000:]}")
     lines = (folder / "out/journal.jsonl").read_text().splitlines()
-    return Sweep(started, ended, [json.loads(line) for line in lines])
+    return Sweep(started, ended, cpu_s, [json.loads(line) for line in lines])
 
 
 def cold_start(opsweep: str, scratch: Path) -> None:
@@ -60,6 +69,7 @@ def cold_start(opsweep: str, scratch: Path) -> None:
 
 def sharing(opsweep: str, scratch: Path) -> None:
     for title, benchmark in SHARING_DATA.items():
+        run(opsweep, benchmark, scratch)  # The driver compiles each module once, and keeps it.
         records = run(opsweep, f"{benchmark}, {COPIES % 110}", scratch).records
         beyond = [
             (row["ended"] - before["ended"]) * 1e3 - sum(row["outcome"]["phases"][0]["ms"])
@@ -73,22 +83,26 @@ def sharing(opsweep: str, scratch: Path) -> None:
 
 def recording(opsweep: str, scratch: Path) -> None:
     tiny = "operator: scan, variant: cpu, rows: 100, threads: 1, repetitions: 1, cache: warm"
+    os.environ["OMP_NUM_THREADS"] = "1"  # Starting threads would drown what is measured.
     run(opsweep, tiny, scratch)  # Calibrates, if nothing has yet.
     for cases in (1_000, 10_000):
         sweep = run(opsweep, f"{tiny}, {COPIES % (100 + cases)}", scratch)
         each = (sweep.ended - sweep.started) / cases * 1e3
-        print(f"a tiny case in a sweep of {cases:,}: {each:.2f} ms")
+        cpu = sweep.supervisor_cpu_s / cases * 1e3
+        print(f"a tiny case among {cases:,}: {each:.2f} ms, and {cpu:.2f} ms of CPU to record it")
 
 
 def main() -> None:
     parts = {"cold": cold_start, "sharing": sharing, "recording": recording}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--opsweep", default=str(Path(__file__).parents[1] / "build/bin/opsweep"))
-    parser.add_argument("--only", choices=list(parts), help="only `recording` needs no GPU")
+    parser.add_argument(
+        "--only", action="append", choices=list(parts), help="only `recording` needs no GPU"
+    )
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         for name, part in parts.items():
-            if arguments.only in {None, name}:
+            if name in (arguments.only or parts):
                 part(arguments.opsweep, Path(scratch))
 
 
