@@ -60,19 +60,12 @@ def test_users_words_stay_text(opsweep, slurm, name):
     assert {path.name for path in opsweep.home.iterdir()} == {"sweep.yaml", name}
 
 
-def start_again(slurm, task):
-    """Spares the test the time for which Slurm holds back a requeued job."""
-    wait_until(lambda: slurm("squeue", "-h", "-j", task, "-o", "%t").strip() == "PD")
-    slurm("scontrol", "update", f"JobId={task}", "StartTime=now")
-
-
 def test_a_requeued_job_resumes_and_the_report_waits_for_it(opsweep, slurm):
     opsweep.write(QUICK, ENDLESS % "10m", LAST)
     array, _ = submit(opsweep, "--shards", "1")
     wait_until(opsweep.records)
     opsweep.write(QUICK, LAST)
     slurm("scontrol", "requeue", f"{array}_0")
-    start_again(slurm, f"{array}_0")
     slurm.wait_until_idle()
     opsweep.assert_each_case_ran_once()
     assert "resuming: 1 of 2" in logs(opsweep)
@@ -84,9 +77,7 @@ def test_at_max_time_a_job_requeues_itself_for_as_long_as_it_advances(opsweep, s
     opsweep.write(QUICK.replace("quick", "calibrates"))
     opsweep.run("-o", "first")
     opsweep.write(QUICK, ENDLESS % "10m")
-    array, _ = submit(opsweep, "--shards", "1", "--max-time", "3s")
-    wait_until(lambda: "requeueing" in logs(opsweep))
-    start_again(slurm, f"{array}_0")
+    submit(opsweep, "--shards", "1", "--max-time", "3s")
     slurm.wait_until_idle()
     assert logs(opsweep).count("requeueing") == 1
     assert "no case was gained" in logs(opsweep)
