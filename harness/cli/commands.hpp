@@ -27,4 +27,7 @@ ExitStatus inspect_command(const Arguments& arguments);
 /// What `run` starts its workers with; not for users.
 ExitStatus worker_command(const Arguments& arguments);
 
+/// Does to each argument that is a results folder what `status` does to its tables.
+void update_tables_among(const Arguments& arguments);
+
 }  // namespace opsweep

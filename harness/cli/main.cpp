@@ -60,7 +60,10 @@ ExitStatus dispatch(const Arguments& words) {
   }
   std::vector<std::string> names;
   for (const Command& command : commands) {
-    if (name == command.name && command.run == nullptr) hand_over_to_python(name, arguments);
+    if (name == command.name && command.run == nullptr) {
+      update_tables_among(arguments);
+      hand_over_to_python(name, arguments);
+    }
     if (name == command.name) return command.run(arguments);
     names.emplace_back(command.name);
   }

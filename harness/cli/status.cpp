@@ -138,6 +138,19 @@ void print_json(const FolderState& state) {
 
 }  // namespace
 
+void update_tables_among(const Arguments& arguments) {
+  for (const fs::path folder : arguments) {
+    std::error_code unreadable;
+    if (!fs::exists(folder / names::journal, unreadable) || !fs::exists(folder / names::manifest, unreadable))
+      continue;
+    try {
+      state_of(folder);
+    } catch (const std::exception& error) {
+      tell(fmt::format("the tables may be behind the journal: {}", error.what()));
+    }
+  }
+}
+
 ExitStatus status_command(const Arguments& arguments) {
   CommandLine line("opsweep status DIR [--json]",
                    "Shows how far the run in a results folder has come, and brings its tables up to date.");

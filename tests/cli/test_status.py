@@ -27,6 +27,14 @@ def test_status_follows_a_run_and_mends_the_tables_after_a_kill(opsweep):
     assert "3 cases: 1 ok, 2 not run" in opsweep("status", opsweep.results).stdout
 
 
+def test_the_tables_are_mended_before_python_reads_them(opsweep):
+    opsweep.write(QUICK)
+    opsweep.run()
+    (opsweep.results / "summary.csv").unlink()
+    opsweep("report", opsweep.results)
+    assert opsweep.statuses() == [("quick", "ok")]
+
+
 def test_published_results_have_a_status_without_their_journal(opsweep):
     folder = CHECKOUT / "results/quickstart"
     counts = json.loads(opsweep("status", folder, "--json").stdout)
