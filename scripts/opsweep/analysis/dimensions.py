@@ -24,7 +24,7 @@ _KNOBS = frozenset(
         *("chunk_bytes", "streams", "staging_threads", "threads", "pages", "numa_node"),
         *("device_share", "module", "entry", "grid", "block", "shared_bytes", "load_factor"),
         *("radix_bits", "passes", "scatter", "scatter_block", "shared_memory_limit"),
-        *("module_hash", "grid_y", "grid_z", "block_y", "block_z"),
+        *("module_hash", "grid_y", "grid_z", "block_y", "block_z", "warp_bytes"),
     }
 )
 # These are named only where nothing else tells two cases apart.
