@@ -128,4 +128,14 @@ std::string hash_of_module(const fs::path& file) {
   return hash_of_parts(extension == ".cu" ? own_texts(text, file) : std::vector{text});
 }
 
+std::vector<fs::path> files_of_module(const fs::path& file) {
+  std::vector<fs::path> files;
+  if (checked_extension(file) == ".cu") {
+    files = included_headers(read_module_file(file), file, {file.parent_path()}).files;
+  }
+  files.insert(files.begin(), file);
+  for (fs::path& path : files) path = fs::absolute(path).lexically_normal();
+  return files;
+}
+
 }  // namespace opsweep

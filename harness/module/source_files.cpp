@@ -93,6 +93,7 @@ IncludedHeaders included_headers(const std::string& source, const fs::path& file
         const fs::path header = place / name;
         std::error_code ignored;
         if (!fs::is_regular_file(header, ignored) || !seen.insert(fs::canonical(header)).second) continue;
+        headers.files.push_back(header);
         headers.texts.push_back(without_editors_marks(read_module_file(header)));
         unread.emplace_back(header, headers.texts.back());
       }

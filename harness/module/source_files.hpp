@@ -14,6 +14,7 @@ std::string plain_text(std::string bytes, const std::string& name);
 
 /// The headers that a source may include, directly or not, whatever its macros are.
 struct IncludedHeaders {
+  std::vector<std::filesystem::path> files;
   std::vector<std::string> texts;
   bool is_complete = true;  ///< Not if a macro names one.
 

@@ -92,6 +92,9 @@ TEST_F(Compiling, AnEditToAnyIncludedHeaderIsNoticed) {
   write("parts/inner.cuh", "#define SIZE 2\n");
   EXPECT_EQ(size_in(file), 2);
   EXPECT_NE(hash_of_module(file), hash);
+  const fs::path folder = folder_.lexically_normal();
+  EXPECT_THAT(files_of_module(file), ::testing::ElementsAre(folder / "mine.cu", folder / "parts/outer.cuh",
+                                                            folder / "parts/inner.cuh"));
 }
 
 TEST_F(Compiling, SoIsOneInAnIncludeFolderOrNamedByAMacro) {
