@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <vector>
 
 #include "harness/cuda/driver.hpp"
 #include "harness/cuda/error.hpp"
@@ -11,9 +12,14 @@ namespace opsweep {
 
 CUmodule load_code(const std::string& code, const std::string& name) {
   std::array<char, 4096> log{};
-  std::array options{CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+  std::vector options{CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
   // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver takes the size in place of a pointer.
-  std::array<void*, 2> values{log.data(), reinterpret_cast<void*>(log.size() - 1)};
+  std::vector<void*> values{log.data(), reinterpret_cast<void*>(log.size() - 1)};
+#if CUDA_VERSION >= 13000
+  // Compiling PTX is most of a cold start. The value 0 gives it every CPU.
+  options.push_back(CU_JIT_SPLIT_COMPILE);
+  values.push_back(nullptr);
+#endif
   CUmodule module = nullptr;
   const CUresult status = OPSWEEP_DRIVER(cuModuleLoadDataEx)(&module, code.c_str(), options.size(),
                                                              options.data(), values.data());
