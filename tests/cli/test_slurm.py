@@ -50,14 +50,17 @@ def test_an_array_runs_every_case_once_and_then_draws_the_report(opsweep, slurm)
         )
 
 
-@pytest.mark.parametrize("name", ["100%j `touch x`; $(touch x)\n#SBATCH --hold", "-back\\slash %a"])
-def test_users_words_stay_text(opsweep, slurm, name):
+def test_users_words_stay_text(opsweep, slurm):
     opsweep.write(QUICK)
-    words = ("--set", "rows=[7, 8]", f"--output={name}", "--shards", "2")
-    submit(opsweep, *words, "--", "--wait", "--array", "0-1%1")
-    assert "2 cases: 2 ok" in opsweep("status", opsweep.home / name).stdout
-    assert list((opsweep.home / name).glob("slurm/*.log"))
-    assert {path.name for path in opsweep.home.iterdir()} == {"sweep.yaml", name}
+    names = ["100%j `touch x`; $(touch x)\n#SBATCH --hold", "-back\\slash %a"]
+    for name in names:
+        words = ("--set", "rows=[7, 8]", f"--output={name}", "--shards", "2")
+        submit(opsweep, *words, "--", "--array", "0-1%1")
+    slurm.wait_until_idle()
+    for name in names:
+        logged = (path.read_text() for path in (opsweep.home / name).glob("slurm/*.log"))
+        assert "".join(logged).count("2 cases: 2 ok") == 1
+    assert {path.name for path in opsweep.home.iterdir()} == {"sweep.yaml", *names}
 
 
 def test_a_requeued_job_resumes_and_the_report_waits_for_it(opsweep, slurm):
