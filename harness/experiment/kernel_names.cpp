@@ -4,6 +4,7 @@
 #include <map>
 
 #include "harness/experiment/array_reader.hpp"
+#include "harness/experiment/key.hpp"
 #include "harness/experiment/nearest_word.hpp"
 #include "harness/experiment/own_names.hpp"
 
@@ -120,10 +121,8 @@ class Declarations {
       const auto role =
           std::ranges::find(roles_, output.key, [](const Role& each) { return lower_case(each.name); });
       if (role == roles_.end()) {
-        std::vector<std::string> names;
-        for (const Role& each : roles_) names.push_back(each.name);
         output.refuse("`expect` names buffers, and `args` has none of this name; " +
-                      suggest(output.key, names));
+                      suggest(output.key, names_of(roles_)));
       }
       if (role->is_input) {
         output.refuse("this buffer has `use: input`, so the kernel may not write it");

@@ -33,6 +33,7 @@ const Description& extended(const Description& description, const std::vector<st
     new_roles.push_back(role);
     additions.push_back((role.is_input ? "input " : "output ") + role.name);
   }
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): descriptions outlive their cases.
   if (additions.empty()) return description;
 
   static std::map<std::pair<const Description*, std::vector<std::string>>, Description> made;

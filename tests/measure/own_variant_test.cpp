@@ -192,9 +192,9 @@ TEST(OwnVariant, TimesEachStepAsAPhase) {
   OPSWEEP_NEEDS_GPU();
   const Outcome outcome =
       run_case(make_case("join", "module", {{"module", template_module("join")}, {"probe_rows", i64{1000}}}));
-  std::vector<std::string> phases;
-  for (const PhaseTimes& times : outcome.phases) phases.push_back(times.phase);
-  EXPECT_THAT(phases, ::testing::ElementsAre("total", "clear", "build", "probe")) << outcome.message;
+  std::string phases;
+  for (const PhaseTimes& times : outcome.phases) phases += times.phase + ' ';
+  EXPECT_EQ(phases, "total clear build probe ") << outcome.message;
 }
 
 }  // namespace
