@@ -26,7 +26,7 @@ __device__ void group_in_shared_memory(const SharedGroupArguments<Source>& argum
   // all the small partitions that skew leaves.
   constexpr u64 kWorkPerPartition = 8192;
   const Source& source = arguments.source;
-  const SharedGroups<T> table(arguments.shape, arguments.global);
+  const SharedGroups<T, std::is_same_v<Source, PartitionedRows<T>>> table(arguments.shape, arguments.global);
   __syncthreads();
   const auto work_before = [&](u32 partition) {
     return source.rows_before(partition) + (source.partitions() > 1 ? partition * kWorkPerPartition : 0);

@@ -7,8 +7,8 @@ namespace opsweep {
 
 /// A block's groups in shared memory, by double hashing, since a warp waits for its longest search. Rows of
 /// keys that find it full go to the global table. The used slots are listed, so emptying it costs only as
-/// much as it holds.
-template <class T>
+/// much as it holds. A table that `kIsRefilled` meets new keys often enough to have a fast path for them.
+template <class T, bool kIsRefilled>
 class SharedGroups {
  public:
   /// Clears the table; a barrier must follow.
@@ -126,7 +126,8 @@ class SharedGroups {
     if (__all_sync(kWholeWarp, all_at_home)) return;
     constexpr int kLeastNewKeys = 4;
     const bool is_new = (found[0] == 0) & (batch.rows[0].key != 0);
-    if (__popc(__ballot_sync(kWholeWarp, is_new)) >= kLeastNewKeys && __all_sync(kWholeWarp, has_room())) {
+    if (kIsRefilled && __popc(__ballot_sync(kWholeWarp, is_new)) >= kLeastNewKeys &&
+        __all_sync(kWholeWarp, has_room())) {
       claim_slots(batch, slots, found);
     } else {
       look_again(batch, slots, found);
