@@ -32,7 +32,8 @@ Cases chosen_cases(const std::vector<Case>& all, const std::vector<std::string>&
 /// Every results folder has an experiment.yaml, so that name would not tell one rerun from another.
 fs::path default_folder(const fs::path& file) {
   const fs::path beside = fs::weakly_canonical(fs::absolute(file).parent_path());
-  const bool is_rerun = file.filename() == "experiment.yaml" && fs::exists(beside / folder_names::manifest);
+  const bool is_rerun =
+      file.filename() == folder_names::experiment && fs::exists(beside / folder_names::manifest);
   return fs::path("out") / (is_rerun ? beside.filename().string() + "-rerun" : file.stem().string());
 }
 

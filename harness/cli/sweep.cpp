@@ -10,6 +10,7 @@
 #include "harness/cli/installation.hpp"
 #include "harness/cli/option_values.hpp"
 #include "harness/cli/progress.hpp"
+#include "harness/cli/rerun_files.hpp"
 #include "harness/cli/text.hpp"
 #include "harness/sweep/crew.hpp"
 
@@ -29,7 +30,7 @@ void check_that_gpus_exist(const std::vector<std::string>& gpus, const std::vect
   }
 }
 
-void admit(const Crew& crew, Manifest manifest, ResultsFolder& folder) {
+void admit(const Crew& crew, const Request& request, Manifest manifest, ResultsFolder& folder) {
   const std::vector<std::string> machines = crew.machines();
   manifest.machine_json = machines.front();
   for (const std::string& machine : machines) {
@@ -40,6 +41,7 @@ void admit(const Crew& crew, Manifest manifest, ResultsFolder& folder) {
   }
   try {
     folder.admit(std::move(manifest));
+    save_rerun_files(request);
   } catch (const std::system_error& error) {
     if (is_lack_of_room(error)) throw Stopped(error.what());
     throw;
@@ -127,7 +129,7 @@ SweepEnd sweep(const Request& request, const Cases& cases, const std::vector<std
     folder.check(now);
   });
   check_that_gpus_exist(gpus, crew.machines());
-  admit(crew, manifest, folder);
+  admit(crew, request, manifest, folder);
   is_admitted = true;
 
   const Cases due = due_cases(request, cases, folder.ledger());
@@ -138,7 +140,7 @@ SweepEnd sweep(const Request& request, const Cases& cases, const std::vector<std
       tell("measuring this machine's limits");
       // Other modules may hold other kernels for it.
       crew.calibrate(request.modules == installed_path("lib/opsweep/ptx"));
-      admit(crew, manifest, folder);
+      admit(crew, request, manifest, folder);
     }
     run_cases(crew, due, request, folder, end);
   } catch (const InputError&) {  // The build has changed, so the same command would not resume.

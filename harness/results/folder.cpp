@@ -57,7 +57,7 @@ bool lock(const Descriptor& journal, int kind, const fs::path& folder) {
 
 void remove_partial_files(const fs::path& folder) {
   for (const fs::path& file : fs::directory_iterator(folder)) {
-    for (const char* name : {names::manifest, names::samples, names::summary}) {
+    for (const char* name : {names::experiment, names::manifest, names::samples, names::summary}) {
       if (is_partial_of(file, name)) fs::remove(file);
     }
   }

@@ -14,6 +14,8 @@ namespace opsweep {
 
 /// The names in a results folder.
 namespace folder_names {
+inline constexpr const char* experiment = "experiment.yaml";
+inline constexpr const char* inputs = "inputs";
 inline constexpr const char* journal = "journal.jsonl";
 inline constexpr const char* manifest = "manifest.json";
 inline constexpr const char* samples = "samples.csv";
