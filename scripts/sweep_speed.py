@@ -24,6 +24,12 @@ SHARING_DATA = {
 }
 
 
+MANY_JOINS = (
+    "operator: join, variant: [auto, radix], placement: [device, pinned, unified, host],"
+    " build_rows: {from: 100k, to: 10M, step: 100k}, probe_rows: {from: 1M, to: 125M, step: 1M}"
+)
+
+
 @dataclass
 class Sweep:
     started: float
@@ -92,12 +98,27 @@ def recording(opsweep: str, scratch: Path) -> None:
         print(f"a tiny case among {cases:,}: {each:.2f} ms, and {cpu:.2f} ms of CPU to record it")
 
 
+def planning(opsweep: str, scratch: Path) -> None:
+    file = scratch / "plan.yaml"
+    file.write_text(f"benchmarks: [{{{MANY_JOINS}}}]\n")
+    for flags in ([], ["--json"]):
+        started = time.monotonic()
+        process = subprocess.Popen([opsweep, "plan", file, *flags], stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        if status != 0:
+            raise SystemExit("plan failed")
+        print(
+            f"{' '.join(['plan', *flags])} of 100,000 joins: {time.monotonic() - started:.2f} s,"
+            f" {usage.ru_maxrss * 1024 / 1e6:.0f} MB"
+        )
+
+
 def main() -> None:
-    parts = {"cold": cold_start, "sharing": sharing, "recording": recording}
+    parts = {"cold": cold_start, "sharing": sharing, "recording": recording, "planning": planning}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--opsweep", default=str(Path(__file__).parents[1] / "build/bin/opsweep"))
     parser.add_argument(
-        "--only", action="append", choices=list(parts), help="only `recording` needs no GPU"
+        "--only", action="append", choices=list(parts), help="the last two need no GPU"
     )
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

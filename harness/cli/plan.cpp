@@ -1,5 +1,6 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
+#include <unordered_map>
 
 #include "harness/cli/arguments.hpp"
 #include "harness/cli/case_table.hpp"
@@ -16,14 +17,47 @@ constexpr std::pair<const char*, std::uint64_t MemoryNeeds::*> memory_columns[]{
     {"memory.scratch", &MemoryNeeds::scratch},
 };
 
-/// A case at a time, so that a large plan is never in memory twice.
+/// Writes JSON objects whose keys and words recur, spelling each of those once. Building every object would
+/// take half of a large plan's time.
+class ObjectWriter {
+ public:
+  void add(const Cell& key, const Cell& value) {
+    const auto* integer = std::get_if<std::int64_t>(&value);
+    add_text(key, integer != nullptr ? std::to_string(*integer) : spelt(value));
+  }
+  void add_text(const Cell& key, std::string_view json) {
+    text_.append(text_.empty() ? "{" : ",").append(spelt(key)).append(":").append(json);
+  }
+  void print() {
+    std::cout << text_ << '}';
+    text_.clear();
+  }
+
+ private:
+  const std::string& spelt(const Cell& value) {
+    const auto [known, is_new] = spellings_.try_emplace(value);
+    if (is_new) known->second = json_text(cell_json(value));
+    return known->second;
+  }
+
+  std::string text_;
+  std::unordered_map<Cell, std::string> spellings_;
+};
+
 void print_json(const std::vector<Case>& cases) {
+  ObjectWriter object;
   std::cout << '[';
   for (const Case& c : cases) {
-    Json object = label_of(c);
+    const CaseLabel label = label_of(c);
+    object.add_text("case", '"' + label.id + '"');
+    object.add("benchmark", label.benchmark);
+    object.add("operator", label.operator_name);
+    object.add("variant", label.variant);
+    for (const auto& [column, value] : label.settings) object.add(column, value);
     const MemoryNeeds needs = memory_needs(c);
-    for (const auto& [name, bytes] : memory_columns) object[name] = needs.*bytes;
-    std::cout << (&c == cases.data() ? "\n" : ",\n") << json_text(object);
+    for (const auto& [name, bytes] : memory_columns) object.add_text(name, std::to_string(needs.*bytes));
+    std::cout << (&c == cases.data() ? "\n" : ",\n");
+    object.print();
   }
   std::cout << "\n]\n";
 }

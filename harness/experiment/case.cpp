@@ -24,7 +24,11 @@ const Parameter& parameter_named(const Description& description, std::string_vie
 }
 
 const Case::Setting* find_setting(const std::vector<Case::Setting>& settings, std::string_view name) {
-  const auto found = std::ranges::find_if(settings, [&](const auto& s) { return s.parameter->name == name; });
+  // Planning spends much of its time here, and the last letter spares most calls of memcmp.
+  const auto found = std::ranges::find_if(settings, [&](const auto& s) {
+    const std::string& known = s.parameter->name;
+    return known.size() == name.size() && known.back() == name.back() && known == name;
+  });
   return found == settings.end() ? nullptr : &*found;
 }
 
@@ -115,10 +119,12 @@ Case& Case::resolve() {
   auto roles = placements_;
   std::erase_if(roles, [&](const auto& p) { return p.role->applies && !p.role->applies(*this); });
   placements_ = std::move(roles);
-  auto settings = settings_;
-  std::erase_if(settings,
-                [&](const auto& s) { return s.parameter->applies && !s.parameter->applies(*this); });
-  settings_ = std::move(settings);
+  std::vector<bool> is_dropped(settings_.size());
+  for (std::size_t i = 0; i < settings_.size(); ++i) {
+    const auto& applies = settings_[i].parameter->applies;
+    is_dropped[i] = applies && !applies(*this);
+  }
+  std::erase_if(settings_, [&](const Setting& s) { return is_dropped[&s - settings_.data()]; });
 
   if (description_->resolve) {
     description_->resolve(*this);

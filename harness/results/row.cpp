@@ -111,20 +111,23 @@ std::string json_text(const Json& json, int indent) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
+Json cell_json(const Cell& cell) {
+  // JSON has no infinity.
+  const auto* real = std::get_if<double>(&cell);
+  if (real != nullptr && !std::isfinite(*real)) return cell_text(cell);
+  return std::visit([](const auto& value) { return Json(value); }, cell);
+}
+
 void to_json(Json& json, const CaseLabel& label) {
   json = Json::object();
-  // An ordered object copies all that it holds whenever it grows. `plan` adds a few keys of its own.
+  // An ordered object copies all that it holds whenever it grows.
   json.get_ref<Json::object_t&>().reserve(label.settings.size() + 12);
   json["case"] = label.id;
   json["benchmark"] = label.benchmark;
   json["operator"] = label.operator_name;
   json["variant"] = label.variant;
   for (const Field& field : label.settings) {
-    // JSON has no infinity.
-    const auto* real = std::get_if<double>(&field.value);
-    json[field.column] = real != nullptr && !std::isfinite(*real)
-                             ? Json(cell_text(field.value))
-                             : std::visit([](const auto& value) { return Json(value); }, field.value);
+    json[field.column] = cell_json(field.value);
   }
 }
 

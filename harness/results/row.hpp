@@ -68,6 +68,7 @@ bool is_tuning_column(std::string_view column);
 std::string json_text(const Json& json, int indent = -1);
 
 /// A label is one flat object, keyed like summary.csv.
+Json cell_json(const Cell& cell);
 void to_json(Json& json, const CaseLabel& label);
 void from_json(const Json& json, CaseLabel& label);
 void to_json(Json& json, const Outcome& outcome);
