@@ -42,11 +42,8 @@ namespace std { using cuda::std::size_t, cuda::std::ptrdiff_t, cuda::std::nullpt
 #include <cub/block/block_adjacent_difference.cuh>
 #include <cub/block/block_discontinuity.cuh>
 #include <cub/block/block_exchange.cuh>
-#include <cub/block/block_histogram.cuh>
 #include <cub/block/block_load.cuh>
 #include <cub/block/block_merge_sort.cuh>
-#include <cub/block/block_radix_rank.cuh>
-#include <cub/block/block_radix_sort.cuh>
 #include <cub/block/block_reduce.cuh>
 #include <cub/block/block_scan.cuh>
 #include <cub/block/block_shuffle.cuh>
@@ -60,6 +57,10 @@ namespace std { using cuda::std::size_t, cuda::std::ptrdiff_t, cuda::std::nullpt
 #include <cub/warp/warp_reduce.cuh>
 #include <cub/warp/warp_scan.cuh>
 #include <cub/warp/warp_store.cuh>
+// Last: in CUDA 12 they define Thrust's version, which makes the others include its host code.
+#include <cub/block/block_histogram.cuh>
+#include <cub/block/block_radix_rank.cuh>
+#include <cub/block/block_radix_sort.cuh>
 )"},
     // What a kernel can use of these is built in.
     {"assert.h", ""},
