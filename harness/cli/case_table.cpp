@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <iostream>
 #include <map>
+#include <utility>
 
+#include "harness/cli/map_in_parallel.hpp"
 #include "harness/cli/text.hpp"
 
 namespace opsweep {
@@ -30,9 +32,8 @@ std::vector<std::pair<std::string, Cases>> by_benchmark(std::span<const Case* co
 }
 
 TableColumn filled(const CaseColumn& column, const Cases& cases) {
-  TableColumn result{column.heading, column.align, {}};
-  for (const Case* c : cases) result.cells.push_back(column.cell(*c));
-  return result;
+  return {column.heading, column.align,
+          map_in_parallel(cases, [&](const Case* c) { return column.cell(*c); })};
 }
 
 // Cases of a user's module have descriptions of their own, so parameters and roles are told by name.
@@ -67,8 +68,10 @@ std::vector<const Parameter*> given_parameters(const Cases& cases) {
 
 std::vector<const Role*> roles_of(const Cases& cases) {
   std::vector<const Role*> roles;
+  const Description* last = nullptr;
   for (const Case* c : cases) {
-    for (const Role& role : c->description().roles) add_once(roles, role);
+    if (std::exchange(last, &c->description()) == &c->description()) continue;
+    for (const Role& role : last->roles) add_once(roles, role);
   }
   return roles;
 }

@@ -4,6 +4,7 @@
 
 #include "harness/cli/arguments.hpp"
 #include "harness/cli/case_table.hpp"
+#include "harness/cli/map_in_parallel.hpp"
 #include "harness/cli/text.hpp"
 #include "harness/measure/runner.hpp"
 #include "harness/sweep/case_label.hpp"
@@ -17,55 +18,46 @@ constexpr std::pair<const char*, std::uint64_t MemoryNeeds::*> memory_columns[]{
     {"memory.scratch", &MemoryNeeds::scratch},
 };
 
-/// Writes JSON objects whose keys and words recur, spelling each of those once. Building every object would
-/// take half of a large plan's time.
-class ObjectWriter {
- public:
-  void add(const Cell& key, const Cell& value) {
+/// Keys and words recur, so each is spelt once. Building whole JSON objects would double a large plan's time.
+const std::string& spelt(const Cell& value) {
+  thread_local std::unordered_map<Cell, std::string> spellings;
+  const auto [known, is_new] = spellings.try_emplace(value);
+  if (is_new) known->second = json_text(cell_json(value));
+  return known->second;
+}
+
+std::string json_object(const Case& c) {
+  const CaseLabel label = label_of(c);
+  std::string text = R"({"case":")" + label.id + '"';
+  const auto add = [&](const Cell& key, std::string_view json) {
+    text.append(",").append(spelt(key)).append(":").append(json);
+  };
+  add("benchmark", spelt(label.benchmark));
+  add("operator", spelt(label.operator_name));
+  add("variant", spelt(label.variant));
+  for (const auto& [column, value] : label.settings) {
     const auto* integer = std::get_if<std::int64_t>(&value);
-    add_text(key, integer != nullptr ? std::to_string(*integer) : spelt(value));
+    add(column, integer != nullptr ? std::to_string(*integer) : spelt(value));
   }
-  void add_text(const Cell& key, std::string_view json) {
-    text_.append(text_.empty() ? "{" : ",").append(spelt(key)).append(":").append(json);
-  }
-  void print() {
-    std::cout << text_ << '}';
-    text_.clear();
-  }
+  const MemoryNeeds needs = memory_needs(c);
+  for (const auto& [name, bytes] : memory_columns) add(name, std::to_string(needs.*bytes));
+  return text += '}';
+}
 
- private:
-  const std::string& spelt(const Cell& value) {
-    const auto [known, is_new] = spellings_.try_emplace(value);
-    if (is_new) known->second = json_text(cell_json(value));
-    return known->second;
-  }
-
-  std::string text_;
-  std::unordered_map<Cell, std::string> spellings_;
-};
-
+/// In parts, so that a large plan is never in memory twice.
 void print_json(const std::vector<Case>& cases) {
-  ObjectWriter object;
-  std::cout << '[';
-  for (const Case& c : cases) {
-    const CaseLabel label = label_of(c);
-    object.add_text("case", '"' + label.id + '"');
-    object.add("benchmark", label.benchmark);
-    object.add("operator", label.operator_name);
-    object.add("variant", label.variant);
-    for (const auto& [column, value] : label.settings) object.add(column, value);
-    const MemoryNeeds needs = memory_needs(c);
-    for (const auto& [name, bytes] : memory_columns) object.add_text(name, std::to_string(needs.*bytes));
-    std::cout << (&c == cases.data() ? "\n" : ",\n");
-    object.print();
+  constexpr std::size_t kPart = 8192;
+  const char* separator = "[\n";
+  for (std::size_t first = 0; first < cases.size(); first += kPart) {
+    const std::span part(&cases[first], std::min(kPart, cases.size() - first));
+    for (const std::string& object : map_in_parallel(part, json_object))
+      std::cout << std::exchange(separator, ",\n") << object;
   }
   std::cout << "\n]\n";
 }
 
 void print_tables(const std::vector<Case>& cases) {
-  std::vector<MemoryNeeds> needs;
-  needs.reserve(cases.size());
-  for (const Case& c : cases) needs.push_back(memory_needs(c));
+  const std::vector<MemoryNeeds> needs = map_in_parallel(cases, memory_needs);
 
   std::vector<CaseColumn> columns;
   for (const auto& column : memory_columns) {

@@ -17,29 +17,33 @@ std::size_t display_width(const std::string& text) {
   return text.size() - padding;
 }
 
-void append_column(std::vector<std::string>& lines, const TableColumn& column) {
-  std::vector<std::string> texts{column.heading};
-  for (const std::string& cell : column.cells) texts.push_back(printable(cell));
-  std::vector<std::size_t> widths(texts.size());
-  std::ranges::transform(texts, widths.begin(), display_width);
-  const std::size_t width = std::ranges::max(widths);
-
-  lines.resize(texts.size());
-  for (std::size_t i = 0; i < texts.size(); ++i) {
-    const std::size_t padding = width - widths[i];
-    const std::size_t before = column.align == TableColumn::Align::right ? padding : 0;
-    lines[i].append(2 + before, ' ').append(texts[i]).append(padding - before, ' ');
-  }
+std::size_t width_of(const TableColumn& column) {
+  std::size_t width = display_width(column.heading);
+  for (const std::string& cell : column.cells) width = std::max(width, display_width(printable(cell)));
+  return width;
 }
 
 }  // namespace
 
 void print_table(const std::vector<TableColumn>& columns) {
-  std::vector<std::string> lines;
+  std::vector<std::pair<const TableColumn*, std::size_t>> shown;
   for (const TableColumn& column : columns) {
-    if (!std::ranges::all_of(column.cells, &std::string::empty)) append_column(lines, column);
+    if (!std::ranges::all_of(column.cells, &std::string::empty))
+      shown.emplace_back(&column, width_of(column));
   }
-  for (const std::string& line : lines) std::cout << line.substr(0, line.find_last_not_of(' ') + 1) << '\n';
+  if (shown.empty()) return;
+  std::string line;
+  for (std::size_t row = 0; row <= shown.front().first->cells.size(); ++row) {
+    line.clear();
+    for (const auto& [column, width] : shown) {
+      const std::string text = row == 0 ? column->heading : printable(column->cells[row - 1]);
+      const std::size_t padding = width - display_width(text);
+      const std::size_t before = column->align == TableColumn::Align::right ? padding : 0;
+      line.append(2 + before, ' ').append(text).append(padding - before, ' ');
+    }
+    line.erase(line.find_last_not_of(' ') + 1);
+    std::cout << line << '\n';
+  }
 }
 
 }  // namespace opsweep

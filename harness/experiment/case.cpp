@@ -146,6 +146,7 @@ void Case::drop(std::string_view name) {
 
 std::string Case::id() const {
   std::vector<std::string> facts;
+  facts.reserve(8);
   for (const auto& [parameter, value, was_given] : settings_) {
     if (parameter->name == "seed" || parameter->default_value != value) {
       facts.push_back(parameter->name + '=' + identity(value));
@@ -153,13 +154,14 @@ std::string Case::id() const {
   }
   for (const auto& [role, placement] : placements_) {
     if (placement != default_placement(*this)) {
-      facts.push_back(fmt::format("placement.{}={}", role->name, placement.name));
+      facts.push_back(("placement." + role->name + '=').append(placement.name));
     }
   }
   // Sorted, so that the order of an operator's parameters is free to change.
   std::ranges::sort(facts);
   std::string text =
       fmt::format("{}:{}\n{}\n{}", benchmark_.size(), benchmark_, description_->name, variant_);
+  text.reserve(256);
   for (const std::string& fact : facts) {
     text.append("\n").append(fact);
   }

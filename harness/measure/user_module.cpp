@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <mutex>
 #include <optional>
 #include <set>
 #include <tuple>
@@ -20,6 +21,7 @@ struct Reading {
 
 /// By content, path, defines and compute capability.
 std::map<std::tuple<std::string, std::string, Defines, int>, Reading> readings;
+std::mutex readings_mutex;  // `plan` counts memory on all threads.
 
 Reading read_unchanged(const ModuleFile& module, const CompileOptions& options) {
   try {
@@ -38,6 +40,7 @@ Reading read_unchanged(const ModuleFile& module, const CompileOptions& options) 
 
 const Reading& reading_of(const ModuleFile& module, const Defines& defines, int compute_capability) {
   const std::tuple key{module.content_hash, module.file.native(), defines, compute_capability};
+  const std::scoped_lock lock(readings_mutex);
   if (const auto known = readings.find(key); known != readings.end()) return known->second;
   return readings[key] =
              read_unchanged(module, {.defines = defines, .compute_capability = compute_capability});

@@ -29,6 +29,7 @@ Cell cell_of(const Value& value) {
 
 CaseLabel label_of(const Case& c) {
   CaseLabel label{c.id(), c.benchmark(), c.description().name, c.variant(), {}};
+  label.settings.reserve(c.settings().size() + c.placements().size());
   for (const Case::Setting& setting : c.settings()) {
     label.settings.push_back({setting.parameter->name, cell_of(setting.value)});
     // An edited module keeps its name.

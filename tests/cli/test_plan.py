@@ -130,3 +130,12 @@ def test_list_shows_every_operator_or_one(opsweep):
     assert "build_rows" not in scan
     assert any(line.split()[:3] == ["selectivity", "number", "0.5"] for line in scan.splitlines())
     assert all(word in scan for word in ("cub", "input", "matches", "repetitions"))
+
+
+def test_a_plan_that_is_made_on_many_threads_keeps_its_order(opsweep):
+    opsweep.write("{operator: scan, rows: {from: 1Ki, to: 9000Ki, step: 1Ki}}")
+    plan = opsweep.plan()
+    assert [case["rows"] for case in plan] == list(range(1024, 9001 * 1024, 1024))
+    assert all(0 <= case["memory.device"] - 4 * case["rows"] < 4096 for case in plan)
+    lines = opsweep("plan", "sweep.yaml").stdout.splitlines()[2:9002]
+    assert [line.split()[-1] for line in lines] == [case["case"] for case in plan]
