@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 using Paths = std::vector<fs::path>;
 
 constexpr std::string_view kHeading = "# Written by opsweep, and again by each run into this folder.\n";
-constexpr std::uintmax_t kMostCopiedMebibytes = 8;
+constexpr std::uintmax_t kMostCopiedMebibytes = 4;
 
 Paths files_of(const FileRead& input) {
   if (input.is_module) return files_of_module(input.path);

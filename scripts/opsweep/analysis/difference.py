@@ -18,6 +18,8 @@ _DRIFT_ON_GPU = 0.015
 _DRIFT_ON_THE_LINK = 0.025
 _DRIFT_WITH_THE_CPU = 0.06
 _DRIFT_MS = 0.001
+# A neighbour on the link or the CPUs comes and goes more slowly than repetitions follow each other.
+_DRIFT_PER_SCATTER = 3
 
 
 class Ratio(NamedTuple):
@@ -56,13 +58,15 @@ def _drift(case: Case, noise: float | None) -> float:
     """One side's part of the allowance, in natural logarithms."""
     if case.cells.get("repetitions", 0) < FEWEST_REPETITIONS:
         return math.inf
-    if noise is None:
-        elsewhere = (
-            _DRIFT_ON_THE_LINK if _uses_only(case, _WITHOUT_THE_CPU) else _DRIFT_WITH_THE_CPU
-        )
-        share = _DRIFT_ON_GPU if stays_on_gpu(case) else elsewhere
-        noise = math.hypot(share, _DRIFT_MS / case.cells["median_ms"])
-    return math.log1p(noise) / math.sqrt(2)
+    if noise is not None:
+        return math.log1p(noise) / math.sqrt(2)
+    elsewhere = _DRIFT_ON_THE_LINK if _uses_only(case, _WITHOUT_THE_CPU) else _DRIFT_WITH_THE_CPU
+    share = _DRIFT_ON_GPU if stays_on_gpu(case) else elsewhere
+    drift = math.log1p(math.hypot(share, _DRIFT_MS / case.cells["median_ms"])) / math.sqrt(2)
+    time = MILLISECONDS.of(case)
+    if stays_on_gpu(case) or not time or time.low <= 0:
+        return drift
+    return max(drift, _DRIFT_PER_SCATTER * math.log(time.high / time.low) / 2)
 
 
 def time_ratio(
