@@ -4,7 +4,7 @@
 # The paper's workloads, build × probe: A, 2^27 × 2^31 and B, 2^18 × 2^31, in tuples of 16 bytes; C, 1,024M ×
 # 1,024M in tuples of 8. Here they are 1/32 of that, which keeps unified memory within 2 GiB, and 1/128 where
 # the table is in host memory, which is slow. B keeps its build side, which is meant to fit the cache.
-repetitions: 5
+repetitions: 3
 benchmarks:
   - &a
     name: fig12-transfer-methods

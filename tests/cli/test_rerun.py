@@ -19,7 +19,8 @@ def answers(rows):
 def test_a_moved_folder_gives_the_same_answers(opsweep):
     np.save(opsweep.home / "my: keys.npy", np.arange(1, 101, dtype=np.int32))
     opsweep.write(
-        "{name: '#1: \"a\", ~', operator: scan, variant: cpu, column: 'my: keys.npy', low: [1, 100]}"
+        "{name: '#1: \"a\", ~', operator: scan, variant: cpu,"
+        " column: 'my: keys.npy', low: [1, 100]}"
     )
     opsweep.run("--set", "high=100", "--set", "repetitions=2")
     first = opsweep.summary()

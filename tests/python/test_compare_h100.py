@@ -44,6 +44,14 @@ def test_at_most_one_identical_case_in_twenty_is_called_different(cases):
     assert not any(ratio.value > 1.03 and ratio.is_slower_among(48) for ratio in every)
 
 
+def test_a_busy_link_does_not_make_identical_cases_different(cases):
+    busy = [name for name in RUNS if name.startswith("busy")]
+    every = [r for a, b in permutations(busy, 2) for r in ratios(cases[a, 1], cases[b, 1])]
+    assert len(every) == 288
+    assert sum(ratio.verdict in ("faster", "slower") for ratio in every) <= 0.05 * len(every)
+    assert not any(ratio.value > 1.03 and ratio.is_slower_among(48) for ratio in every)
+
+
 def test_five_percent_is_found_in_the_longer_cases_that_need_no_cpu(cases):
     verdicts = [
         time_ratio(b, a).verdict
