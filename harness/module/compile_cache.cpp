@@ -7,20 +7,13 @@
 #include <fstream>
 #include <iterator>
 
+#include "harness/module/cache_path.hpp"
 #include "harness/module/content_hash.hpp"
 
 namespace opsweep {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Empty for a user with no home.
-fs::path cache_folder() {
-  const char* cache = std::getenv("XDG_CACHE_HOME");
-  if (cache != nullptr && *cache == '/') return fs::path(cache) / "opsweep/modules";
-  const char* home = std::getenv("HOME");
-  return home != nullptr && *home == '/' ? fs::path(home) / ".cache/opsweep/modules" : fs::path();
-}
 
 std::string checksum(const std::string& key, const Compiled& compiled) {
   return hash_of_parts({key, compiled.ptx, compiled.log, compiled.cubin});
@@ -31,7 +24,7 @@ std::string checksum(const std::string& key, const Compiled& compiled) {
 // A file holds the checksum, the PTX and the log, each ended by a zero byte, and then the cubin.
 
 std::optional<Compiled> find_in_cache(const std::string& key) {
-  const fs::path folder = cache_folder();
+  const fs::path folder = cache_path("modules");
   if (folder.empty()) return std::nullopt;
   std::ifstream file(folder / key, std::ios::binary);
   std::string stored_checksum;
@@ -45,7 +38,7 @@ std::optional<Compiled> find_in_cache(const std::string& key) {
 }
 
 void store_in_cache(const std::string& key, const Compiled& compiled) {
-  const fs::path folder = cache_folder();
+  const fs::path folder = cache_path("modules");
   if (folder.empty()) return;
   std::error_code ignored;
   fs::create_directories(folder, ignored);

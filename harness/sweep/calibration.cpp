@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <nlohmann/json.hpp>
 
 #include "harness/measure/runner.hpp"
+#include "harness/module/cache_path.hpp"
 #include "harness/results/file.hpp"
 #include "harness/results/row.hpp"
 #include "harness/results/statistics.hpp"
@@ -41,14 +41,9 @@ std::int64_t bytes_for(const Path& path, const Json& machine) {
 
 /// Empty if the user has no cache folder.
 fs::path file_for(const Json& machine) {
-  const char* cache = std::getenv("XDG_CACHE_HOME");
-  const char* home = std::getenv("HOME");
-  const bool has_cache = cache != nullptr && *cache == '/';
-  if (!has_cache && (home == nullptr || *home != '/')) return {};
   std::string identity;
   for (const char* key : {"host", "cpu", "gpu", "driver", "link"}) identity += json_text(machine.at(key));
-  return (has_cache ? fs::path(cache) : fs::path(home) / ".cache") / "opsweep" /
-         fmt::format("ceilings-{:016x}.json", std::hash<std::string>{}(identity));
+  return cache_path(fmt::format("ceilings-{:016x}.json", std::hash<std::string>{}(identity)));
 }
 
 Json json_of(const Ceilings& ceilings) {
