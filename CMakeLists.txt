@@ -1,11 +1,13 @@
 cmake_minimum_required(VERSION 3.22)
-# CUDA is not a project language: CMake 3.25 cannot select C++20 for nvcc. ptx/CMakeLists.txt calls it.
+# CUDA is not a project language: CMake 3.25 cannot select C++20 for nvcc. cmake/rules.cmake calls it.
 project(opsweep VERSION 0.1.0 LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Lets a library compile before those that it links to are finished.
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
@@ -33,15 +35,10 @@ find_package(Boost CONFIG REQUIRED COMPONENTS program_options)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
 find_library(NUMA_LIBRARY numa REQUIRED)
 
-add_subdirectory(ptx)
-foreach(part data module experiment results cuda memory measure)
-  add_subdirectory(harness/${part})
-endforeach()
-add_subdirectory(operators)
-add_subdirectory(harness/sweep)
-add_subdirectory(harness/cli)
+include(cmake/rules.cmake)
+add_subdirectory(harness)
 add_subdirectory(library)
 if(OPSWEEP_TESTS)
   add_subdirectory(tests)
 endif()
-include(scripts/install.cmake)
+include(cmake/install.cmake)

@@ -1,14 +1,11 @@
 # libopsweep.so, for `find_package(opsweep)`: the harness's own objects behind the headers in opsweep/.
 
-set(parts opsweep_cuda opsweep_memory opsweep_module)
-set_target_properties(${parts} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-
-set(harness ${PROJECT_SOURCE_DIR}/harness)
-add_library(opsweep_library SHARED timing.cpp
-  ${harness}/measure/cache_flush.cpp ${harness}/measure/launch_gate.cpp ${harness}/results/statistics.cpp
-  $<TARGET_OBJECTS:opsweep_cuda> $<TARGET_OBJECTS:opsweep_module>
-  "$<FILTER:$<TARGET_OBJECTS:opsweep_memory>,INCLUDE,/(allocation|copy|host_[a-z]+|hybrid_range|numa)[.]cpp[.]o$>")
-add_dependencies(opsweep_library ${parts} opsweep_modules)
+add_library(opsweep_library SHARED timing.cpp)
+foreach(layer core module cuda memory timing)
+  set_target_properties(opsweep_${layer} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_sources(opsweep_library PRIVATE $<TARGET_OBJECTS:opsweep_${layer}>)
+endforeach()
+add_dependencies(opsweep_library opsweep_modules)
 target_include_directories(opsweep_library PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_compile_features(opsweep_library PUBLIC cxx_std_20)
 target_link_libraries(opsweep_library PUBLIC CUDA::cudart_static PRIVATE fmt::fmt OpenMP::OpenMP_CXX ${NUMA_LIBRARY})
@@ -29,7 +26,7 @@ install(FILES opsweep-config.cmake
 
 install(CODE "set(opsweep_checkout [[${PROJECT_SOURCE_DIR}]])")
 install(CODE "set(opsweep_staging [[${CMAKE_CURRENT_BINARY_DIR}/include]])")
-install(SCRIPT install_headers.cmake)
+install(SCRIPT ${PROJECT_SOURCE_DIR}/cmake/install_headers.cmake)
 
 # Built only on demand, since a test builds it against the installed tree. This gives clang-tidy its flags.
 add_executable(opsweep_example EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/examples/library/polynomial.cpp)

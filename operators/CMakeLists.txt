@@ -1,24 +1,19 @@
 # Each folder NAME with a NAME.cpp is an operator, which that file defines as `NAME_operator()`.
-# In any folder, *_cub.cu is host code that calls CUB, and every other .cu file is a PTX module.
 
 add_library(opsweep_operators STATIC ${CMAKE_CURRENT_BINARY_DIR}/registry.cpp)
-target_link_libraries(opsweep_operators PUBLIC opsweep_measure)
+target_link_libraries(opsweep_operators PUBLIC ${layer_below})
 # The CPU variants are baselines, and deserve the vectoriser.
 target_compile_options(opsweep_operators PRIVATE $<$<CONFIG:Release>:-O3>)
-add_dependencies(opsweep_operators opsweep_modules)
 
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp */*.cu)
-list(FILTER sources EXCLUDE REGEX "_test\\.cpp$")
+file(GLOB cub_sources CONFIGURE_DEPENDS */*_cub.cu */*/*_cub.cu)
+opsweep_add_cub_sources(opsweep_operators ${cub_sources})
+opsweep_add_folder(opsweep_operators ${CMAKE_CURRENT_SOURCE_DIR}/common)
+
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
 foreach(source ${sources})
-  if(source MATCHES "_cub\\.cu$")
-    opsweep_add_cuda_object(opsweep_operators ${source})
-  elseif(source MATCHES "\\.cu$")
-    opsweep_add_module(${source})
-  else()
-    target_sources(opsweep_operators PRIVATE ${source})
-  endif()
   cmake_path(GET source STEM name)
-  if(source STREQUAL "${CMAKE_CURRENT_SOURCE_DIR}/${name}/${name}.cpp")
+  if(source STREQUAL "${name}/${name}.cpp")
+    opsweep_add_folder(opsweep_operators ${CMAKE_CURRENT_SOURCE_DIR}/${name})
     string(APPEND declarations "const Operator& ${name}_operator();\n")
     string(APPEND descriptions "&${name}_operator().description(), ")
   endif()

@@ -1,7 +1,8 @@
-// Relaxed atomics for tables that GPU threads and CPU threads build with the same code.
+// Relaxed atomics for tables that GPU threads and CPU threads build with the same code. The compilers'
+// own functions serve, as including libcu++'s atomic_ref adds a second to the compilation of every module.
 #pragma once
 
-#include <atomic>
+#include <type_traits>
 
 #include "ptx/portable.hpp"
 
@@ -45,20 +46,30 @@ OPSWEEP_HOST_DEVICE void accumulate(u64* target, u64 value) {
 /// Returns what was there.
 template <class T>
 OPSWEEP_HOST_DEVICE T atomic_replace(T* target, T expected, T desired) {
-  std::atomic_ref(*target).compare_exchange_strong(expected, desired, std::memory_order_relaxed);
+  __atomic_compare_exchange_n(target, &expected, desired, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
   return expected;
 }
 
 OPSWEEP_HOST_DEVICE u64 atomic_exchange(u64* target, u64 value) {
-  return std::atomic_ref(*target).exchange(value, std::memory_order_relaxed);
+  return __atomic_exchange_n(target, value, __ATOMIC_RELAXED);
 }
 
 OPSWEEP_HOST_DEVICE u64 atomic_add(u64* target, u64 value) {
-  return std::atomic_ref(*target).fetch_add(value, std::memory_order_relaxed);
+  return __atomic_fetch_add(target, value, __ATOMIC_RELAXED);
 }
 
 OPSWEEP_HOST_DEVICE void accumulate(u64* target, u64 value) { atomic_add(target, value); }
 
 #endif
+
+/// Reads what other threads may be replacing. A GPU may give an older value from its cache.
+template <class T>
+OPSWEEP_HOST_DEVICE T peek(const T* target) {
+#ifdef __CUDA_ARCH__
+  return *target;
+#else
+  return __atomic_load_n(target, __ATOMIC_RELAXED);
+#endif
+}
 
 }  // namespace opsweep

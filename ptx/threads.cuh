@@ -21,6 +21,8 @@ __device__ T* shared_memory(u32 offset = 0) {
   return reinterpret_cast<T*>(reinterpret_cast<char*>(dynamic_shared) + offset);
 }
 
+__device__ inline bool any_in_warp(bool holds) { return __any_sync(kWholeWarp, holds) != 0; }
+
 template <class T>
 __device__ T warp_sum(T value) {
   for (u32 distance = kWarpSize / 2; distance > 0; distance /= 2) {

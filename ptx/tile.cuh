@@ -1,75 +1,99 @@
-// How the threads of a block share a tile of a column.
 #pragma once
 
-#include "harness/memory/launchable.hpp"
-#include "ptx/bulk_copy.cuh"
+#include <type_traits>
+
 #include "ptx/threads.cuh"
 #include "ptx/tile.hpp"
-#include "ptx/vector.cuh"
 
 namespace opsweep {
 
-/// Narrow values stay packed in words, or the compiler would give each a register of its own.
-template <class T>
-using PackedWord = std::conditional_t<(sizeof(T) < 4), u32, T>;
+/// One thread's share of the rows that its block works on, and which of them are still live.
+///
+/// The thread has `kRowCount` rows, in runs of `kRunLength` consecutive ones, and a run is loaded at once. A
+/// warp's rows are consecutive too: run 0 of each lane, then run 1, and so on.
+template <u32 kRowCount, u32 kRunLength = 1>
+struct Tile {
+  static constexpr u32 kRows = kRowCount;
+  static constexpr u32 kRun = kRunLength;
+  static constexpr u32 kRuns = kRows / kRun;
+  static_assert(kRows <= 64 && kRun <= 16 && kRuns * kRun == kRows);
 
-template <class T>
-__device__ Vector<PackedWord<T>> load_packed(const T* address) {
-  return load_once(reinterpret_cast<const PackedWord<T>*>(address));
-}
+  /// It has a bit for each of the thread's rows.
+  using Mask = std::conditional_t<(kRows > 32), u64, u32>;
+  static constexpr Mask kAllRows = ~Mask{0} >> (8 * sizeof(Mask) - kRows);
 
-/// Rows past the column's end are zeros.
-template <class T>
-__device__ Vector<PackedWord<T>> load_padded(LaunchableSpan<const T> column, u64 row) {
-  if (row + Vector<T>::kSize <= column.size()) return load_packed(column.get() + row);
-  // Shifting the rows in needs no indexing, which would put the vector in local memory.
-  unsigned __int128 bits = 0;
-#pragma unroll 1
-  for (u64 end = column.size(); end > row; --end) {
-    bits = bits << (8 * sizeof(T)) | static_cast<std::make_unsigned_t<T>>(column[end - 1]);
-  }
-  Vector<PackedWord<T>> vector;
-  memcpy(&vector, &bits, sizeof vector);
-  return vector;
-}
+  u64 first_row = 0;
+  Mask live = 0;
+  /// Whether all the thread's rows exist, so that it may load a run in which only some are live.
+  bool is_whole = false;
 
-/// One thread's part of a tile. A warp's rows are consecutive: vector 0 of each lane, then vector 1, ...
-template <class T, u32 kVectors>
-struct TileSlice {
-  Vector<PackedWord<T>> vectors[kVectors];
-
-  /// Value `j` of vector `i`.
-  __device__ T value(u32 i, u32 j) const {
-    constexpr u32 kPerWord = Vector<T>::kSize / Vector<PackedWord<T>>::kSize;
-    return static_cast<T>(vectors[i].items[j / kPerWord] >> (8 * sizeof(T) * (j % kPerWord)));
-  }
-
-  __device__ static u32 rows() { return tile_rows<T>(blockDim.x, kVectors); }
-  __device__ static u64 first_row(u32 tile) { return u64{tile} * rows(); }
-  __device__ static bool is_full(u64 column_rows, u32 tile) {
-    return first_row(tile) + rows() <= column_rows;
-  }
-  /// Where in the tile this thread's vector `i` starts.
+  __device__ static u32 block_rows() { return blockDim.x * kRows; }
+  /// Where the thread's row `i` lies among the block's.
   __device__ static u32 offset(u32 i) {
-    return (warp_in_block() * kVectors * kWarpSize + lane()) * Vector<T>::kSize +
-           i * kWarpSize * Vector<T>::kSize;
+    return warp_in_block() * (kWarpSize * kRows) + lane() * kRun + step(i);
   }
 
-  /// For one thread of the block to call.
-  __device__ static void prefetch(LaunchableSpan<const T> column, u32 tile) {
-    if (is_full(column.size(), tile)) prefetch_to_l2(column.get() + first_row(tile), rows() * sizeof(T));
-  }
+  /// The tile of a block whose rows begin at `start`, and all exist.
+  __device__ static Tile whole(u64 start) { return {start + offset(0), kAllRows, true}; }
 
-  __device__ void load(LaunchableSpan<const T> column, u32 tile) {
-    if (is_full(column.size(), tile)) {
-      const T* mine = column.get() + first_row(tile) + offset(0);
+  /// The same, but only the rows in `range` are live.
+  __device__ static Tile clipped(u64 start, RowRange range) {
+    Tile tile{start + offset(0)};
+    const auto from_first_row = [&](u64 bound) -> i32 {
+      return bound > tile.first_row ? min(bound - tile.first_row, u64{kWarpSize * kRows}) : 0;
+    };
+    const i32 begin = from_first_row(range.begin);
+    const i32 end = from_first_row(range.end);
 #pragma unroll
-      for (u32 i = 0; i < kVectors; ++i) vectors[i] = load_packed(mine + i * kWarpSize * Vector<T>::kSize);
-      return;
+    for (u32 i = 0; i < kRows; i += kRun) {
+      const i32 run = step(i);
+      const auto below = [&](i32 bound) { return (1U << min(max(bound - run, 0), i32{kRun})) - 1; };
+      tile.live |= Mask{kRun == 1 ? begin <= run && run < end : below(end) & ~below(begin)} << i;
     }
-#pragma unroll
-    for (u32 i = 0; i < kVectors; ++i) vectors[i] = load_padded(column, first_row(tile) + offset(i));
+    return tile;
   }
+
+  /// Calls `use` with whichever of the two applies to this thread, so that it is compiled for each. Lanes may
+  /// differ in that, so `use` may load but not synchronise.
+  template <class Use>
+  __device__ static auto with(u64 start, RowRange range, Use use) {
+    const Tile tile = whole(start);
+    if (tile.first_row >= range.begin && tile.row(kRows - 1) < range.end) return use(tile);
+    if (tile.first_row >= range.end) return use(Tile{tile.first_row});
+    return use(clipped(start, range));
+  }
+
+  __device__ u64 row(u32 i) const { return first_row + step(i); }
+  __device__ bool is_live(u32 i) const { return (live >> i & 1) != 0; }
+  __device__ u32 live_in_run(u32 run) const { return live >> run * kRun & ((1U << kRun) - 1); }
+  __device__ u32 live_rows() const { return kRows > 32 ? __popcll(live) : __popc(live); }
+  __device__ void drop(u32 i) { live &= ~(Mask{1} << i); }
+
+  /// Calls `visit(i)` for each live row.
+  template <class Visit>
+  __device__ void for_each_live(Visit visit) const {
+#pragma unroll
+    for (u32 i = 0; i < kRows; ++i) {
+      if (is_live(i)) visit(i);
+    }
+  }
+
+ private:
+  __device__ static constexpr u32 step(u32 i) { return i / kRun * (kWarpSize * kRun) + i % kRun; }
 };
+
+/// A tile whose runs are `kVectors` loads of 16 bytes from a column of T.
+template <class T, u32 kVectors>
+using VectorTile = Tile<kVectors * kRowsPerVector<T>, kRowsPerVector<T>>;
+
+/// Deals the tiles of `rows` rows out to the grid's blocks. All threads of a block call `visit(tile)`
+/// together.
+template <class Tile, class Visit>
+__device__ void for_each_tile(u64 rows, Visit visit) {
+  u64 start = u64{blockIdx.x} * Tile::block_rows();
+  for (; start + Tile::block_rows() <= rows; start += u64{gridDim.x} * Tile::block_rows())
+    visit(Tile::whole(start));
+  if (start < rows) visit(Tile::clipped(start, {0, rows}));
+}
 
 }  // namespace opsweep

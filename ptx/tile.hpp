@@ -4,10 +4,15 @@
 
 namespace opsweep {
 
-/// The rows that a block takes at once, as 16-byte vectors.
+struct RowRange {
+  u64 begin = 0;
+  u64 end = 0;
+
+  [[nodiscard]] OPSWEEP_HOST_DEVICE u64 size() const { return end - begin; }
+};
+
+/// The values in 16 bytes, which is the most that a thread loads at once.
 template <class T>
-OPSWEEP_HOST_DEVICE constexpr u32 tile_rows(u32 threads, u32 vectors_per_thread) {
-  return threads * vectors_per_thread * (16 / sizeof(T));
-}
+constexpr u32 kRowsPerVector = 16 / sizeof(T);
 
 }  // namespace opsweep

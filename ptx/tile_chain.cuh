@@ -54,7 +54,7 @@ class TileSums {
 /// Every thread of the block calls these members of `worker`, except `prefetch`:
 ///   prefetch(tile)
 ///   load(tile)               starts the loads
-///   sum_warp(tile)           returns the sum over the warp's rows
+///   sum_warp()               returns the sum over the warp's rows
 ///   hold(before_warp)        puts the tile aside, given the sum over the block's earlier warps
 ///   finish(tile, before, sum)  writes the tile that was put aside; a barrier lies between this and `hold`
 template <class Sum, class Worker>
@@ -92,7 +92,7 @@ __device__ void chain_tiles(const TileChain& chain, Worker& worker) {
       if (chain.prefetch) worker.prefetch(ticket);
     }
     gap = warp_sum(gap);
-    const Sum mine = has_tile ? worker.sum_warp(tile) : 0;
+    const Sum mine = has_tile ? worker.sum_warp() : 0;
     if (lane() == 0) {
       exchange.warp_sums[warp_in_block()] = mine;
       exchange.gap_sums[warp_in_block()] = gap;

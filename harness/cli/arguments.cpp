@@ -7,8 +7,8 @@
 #include <iostream>
 
 #include "harness/cli/text.hpp"
-#include "harness/measure/runner.hpp"
-#include "harness/measure/user_module.hpp"
+#include "harness/user_kernels/user_module.hpp"
+#include "operators/registry.hpp"
 
 namespace opsweep {
 

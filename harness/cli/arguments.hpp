@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "harness/cli/commands.hpp"
+#include "harness/cli/commands/commands.hpp"
 #include "harness/experiment/experiment.hpp"
 
 namespace opsweep {

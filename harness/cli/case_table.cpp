@@ -44,15 +44,13 @@ std::string setting_cell(const Case& c, const std::string& name) {
   return found == c.settings().end() ? "" : human_setting(*found->parameter, found->value);
 }
 
-std::string placement_cell(const Case& c, const Role& role) {
-  const auto found =
-      std::ranges::find_if(c.placements(), [&](const auto& p) { return p.role->name == role.name; });
-  return found == c.placements().end() ? "" : std::string(found->placement.name);
-}
+/// A role, or one of its columns.
+using Part = Case::Placed;
 
-template <class Named>
-void add_once(std::vector<const Named*>& list, const Named& item) {
-  if (std::ranges::count(list, item.name, &Named::name) == 0) list.push_back(&item);
+std::string placement_cell(const Case& c, const Part& part) {
+  const bool has_role =
+      std::ranges::any_of(c.placements(), [&](const Part& own) { return own.role->name == part.role->name; });
+  return has_role ? std::string(c.placement(part.role->name, part.column).name) : "";
 }
 
 /// Settings that are only derived are left out: they follow from those shown.
@@ -60,33 +58,38 @@ std::vector<const Parameter*> given_parameters(const Cases& cases) {
   std::vector<const Parameter*> parameters;
   for (const Case* c : cases) {
     for (const Case::Setting& setting : c->settings()) {
-      if (setting.given) add_once(parameters, *setting.parameter);
+      if (setting.given && std::ranges::count(parameters, setting.parameter->name, &Parameter::name) == 0)
+        parameters.push_back(setting.parameter);
     }
   }
   return parameters;
 }
 
-std::vector<const Role*> roles_of(const Cases& cases) {
-  std::vector<const Role*> roles;
-  const Description* last = nullptr;
+std::vector<Part> placed_parts(const Cases& cases) {
+  std::vector<Part> parts;
   for (const Case* c : cases) {
-    if (std::exchange(last, &c->description()) == &c->description()) continue;
-    for (const Role& role : last->roles) add_once(roles, role);
+    for (const Part& part : c->placements()) {
+      const auto is_same = [&](const Part& known) {
+        return known.column == part.column && known.role->name == part.role->name;
+      };
+      if (std::ranges::none_of(parts, is_same)) parts.push_back(part);
+    }
   }
-  return roles;
+  return parts;
 }
 
 /// A CPU variant's placements are no choice of the user's, so they do not count.
-bool placement_varies(const Cases& cases, const Role& role) {
-  const auto placed = [&](const Case* c) { return !c->runs_on_cpu() && !placement_cell(*c, role).empty(); };
+bool placement_varies(const Cases& cases, const Part& part) {
+  const auto placed = [&](const Case* c) { return !c->runs_on_cpu() && !placement_cell(*c, part).empty(); };
   const auto first = std::ranges::find_if(cases, placed);
   return std::any_of(first, cases.end(), [&](const Case* c) {
-    return placed(c) && placement_cell(*c, role) != placement_cell(**first, role);
+    return placed(c) && placement_cell(*c, part) != placement_cell(**first, part);
   });
 }
 
 std::vector<TableColumn> distinguishing_columns(const Cases& cases) {
-  std::vector<TableColumn> table{filled({"variant", Align::left, &Case::variant}, cases)};
+  std::vector<TableColumn> table{
+      filled({"variant", Align::left, [](const Case& c) { return c.variant().name; }}, cases)};
   for (const Parameter* parameter : given_parameters(cases)) {
     const bool is_text = parameter->kind != ValueKind::integer && parameter->kind != ValueKind::real &&
                          parameter->kind != ValueKind::duration;
@@ -95,9 +98,9 @@ std::vector<TableColumn> distinguishing_columns(const Cases& cases) {
     const bool varies = std::ranges::adjacent_find(column.cells, std::not_equal_to{}) != column.cells.end();
     if (varies) table.push_back(std::move(column));
   }
-  for (const Role* role : roles_of(cases)) {
-    const auto cell = [&](const Case& c) { return placement_cell(c, *role); };
-    if (placement_varies(cases, *role)) table.push_back(filled({role->name, Align::left, cell}, cases));
+  for (const Part& part : placed_parts(cases)) {
+    const auto cell = [&](const Case& c) { return placement_cell(c, part); };
+    if (placement_varies(cases, part)) table.push_back(filled({part.name(), Align::left, cell}, cases));
   }
   return table;
 }

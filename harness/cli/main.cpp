@@ -2,12 +2,12 @@
 
 #include <iostream>
 
-#include "harness/cli/commands.hpp"
+#include "harness/cli/commands/commands.hpp"
 #include "harness/cli/installation.hpp"
 #include "harness/cli/python.hpp"
 #include "harness/cli/text.hpp"
-#include "harness/data/input_error.hpp"
-#include "harness/experiment/nearest_word.hpp"
+#include "harness/core/errors.hpp"
+#include "harness/core/nearest_word.hpp"
 #include "harness/sweep/stop_request.hpp"
 
 namespace opsweep {

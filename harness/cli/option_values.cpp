@@ -7,15 +7,15 @@
 #include <cstdlib>
 
 #include "harness/cli/text.hpp"
-#include "harness/experiment/nearest_word.hpp"
-#include "harness/experiment/number.hpp"
+#include "harness/core/nearest_word.hpp"
 #include "harness/results/row.hpp"
+#include "harness/yaml/number.hpp"
 
 namespace opsweep {
 namespace {
 
-constexpr std::size_t most_shards = 100'000;
-constexpr std::size_t most_gpus = 64;
+constexpr std::size_t max_shards = 100'000;
+constexpr std::size_t max_gpus = 64;
 
 [[noreturn]] void refuse(std::string_view option, std::string_view text, std::string_view cause) {
   throw InputError(fmt::format("{} '{}': {}", option, text, cause));
@@ -80,16 +80,16 @@ Shard shard_in(std::string_view text) {
   const auto index = whole_number(text.substr(0, slash));
   const auto count = slash == std::string_view::npos ? std::nullopt : whole_number(text.substr(slash + 1));
   if (!index || !count) refuse("--shard", text, "write it as I/N, as in 0/4");
-  if (*count < 1 || *count > most_shards)
-    refuse("--shard", text, fmt::format("N goes from 1 to {}", most_shards));
+  if (*count < 1 || *count > max_shards)
+    refuse("--shard", text, fmt::format("N goes from 1 to {}", max_shards));
   if (*index >= *count) refuse("--shard", text, fmt::format("I goes from 0 to {}", *count - 1));
   return {*index, *count};
 }
 
 std::size_t shard_count_in(std::string_view text) {
   const auto count = whole_number(text);
-  if (!count || *count < 1 || *count > most_shards)
-    refuse("--shards", text, fmt::format("give a whole number from 1 to {}", most_shards));
+  if (!count || *count < 1 || *count > max_shards)
+    refuse("--shards", text, fmt::format("give a whole number from 1 to {}", max_shards));
   return *count;
 }
 
@@ -99,8 +99,8 @@ std::vector<std::size_t> gpu_numbers(std::string_view list) {
   if (items.size() == 1 && items.front() == "all") return numbers;
   for (const std::string& item : items) {
     const auto number = whole_number(item);
-    if (!number || *number >= most_gpus)
-      refuse("--gpus", list, fmt::format("give numbers below {}, as in 0,1, or all", most_gpus));
+    if (!number || *number >= max_gpus)
+      refuse("--gpus", list, fmt::format("give numbers below {}, as in 0,1, or all", max_gpus));
     if (std::ranges::count(numbers, *number) != 0) refuse("--gpus", list, item + " is named twice");
     numbers.push_back(*number);
   }

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "harness/cli/commands.hpp"
+#include "harness/cli/commands/commands.hpp"
 
 namespace opsweep {
 

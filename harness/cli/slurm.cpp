@@ -7,7 +7,7 @@
 #include <system_error>
 
 #include "harness/cli/text.hpp"
-#include "harness/data/input_error.hpp"
+#include "harness/core/errors.hpp"
 #include "harness/sweep/process.hpp"
 
 namespace opsweep {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "harness/cli/commands.hpp"
+#include "harness/cli/commands/commands.hpp"
 
 namespace opsweep {
 

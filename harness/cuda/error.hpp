@@ -6,18 +6,9 @@
 #include <string>
 #include <string_view>
 
+#include "harness/core/errors.hpp"
+
 namespace opsweep {
-
-/// This machine cannot do what was asked; the message says why.
-class Unsupported : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
-
-class OutOfMemory : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
 
 class CudaError : public std::runtime_error {
  public:

@@ -1,14 +1,10 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <string>
 #include <type_traits>
-#include <utility>
 
-#include "harness/cuda/stream.hpp"
-
-struct CUfunc_st;
+#include "harness/cuda/error.hpp"
+#include "harness/cuda/loaded_module.hpp"
 
 namespace opsweep {
 
@@ -18,38 +14,29 @@ struct LaunchShape {
   std::uint32_t shared_bytes = 0;
 };
 
-/// An entry of a loaded module, valid as long as the module.
-class Function {
- public:
-  Function() = default;
-  Function(CUfunc_st* handle, std::string name) : handle_(handle), name_(std::move(name)) {}
-
-  /// Throws unless the entry takes a parameter of `bytes`.
-  void expect_parameter(std::size_t bytes) const;
-  void launch(const Stream& stream, const LaunchShape& shape, const void* argument, std::size_t bytes) const;
-
- private:
-  CUfunc_st* handle_ = nullptr;
-  std::string name_;
-};
-
-/// An entry that takes one struct, which host and kernel compile from the same header.
+/// An entry that takes one struct, which host and kernel compile from the same header. It is checked once, so
+/// that a launch costs no more than the driver's call.
 template <class Arguments>
 class Kernel {
   static_assert(std::is_trivially_copyable_v<Arguments>, "a kernel's arguments are copied byte by byte");
 
  public:
   Kernel() = default;
-  explicit Kernel(Function function) : function_(std::move(function)) {
-    function_.expect_parameter(sizeof(Arguments));
+  explicit Kernel(Entry entry) : entry_(std::move(entry)) {
+    const EntryInfo& info = entry_.info();
+    if (info.parameters.size() != 1 || info.parameters.front().bytes != sizeof(Arguments)) {
+      throw CudaError(info.name + " does not take one parameter of " + std::to_string(sizeof(Arguments)) +
+                      " bytes; rebuild its module");
+    }
   }
 
   void launch(const Stream& stream, const LaunchShape& shape, const Arguments& arguments) const {
-    function_.launch(stream, shape, &arguments, sizeof arguments);
+    void* values[] = {const_cast<Arguments*>(&arguments)};
+    entry_.queue(stream, {shape.grid, shape.block, shape.shared_bytes}, values);
   }
 
  private:
-  Function function_;
+  Entry entry_;
 };
 
 }  // namespace opsweep

@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <vector>
+
+#include "harness/core/errors.hpp"
 #include "harness/cuda/driver.hpp"
 #include "harness/cuda/error.hpp"
-#include "harness/cuda/module_loading.hpp"
-#include "harness/data/input_error.hpp"
 
 namespace opsweep {
 namespace {
@@ -16,28 +17,58 @@ void copy_and_wait(void* target, const void* source, std::size_t bytes, const st
   check(cudaStreamSynchronize(cudaStreamPerThread), attempt);
 }
 
+/// Loads PTX or a cubin. A failure's message holds the driver's log.
+CUmodule load_code(const std::string& code, const std::string& name) {
+  std::array<char, 4096> log{};
+  std::vector options{CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver takes the size in place of a pointer.
+  std::vector<void*> values{log.data(), reinterpret_cast<void*>(log.size() - 1)};
+#if CUDA_VERSION >= 13000
+  // Compiling PTX is most of a cold start. The value 0 gives it every CPU.
+  options.push_back(CU_JIT_SPLIT_COMPILE);
+  values.push_back(nullptr);
+#endif
+  CUmodule module = nullptr;
+  const CUresult status = OPSWEEP_DRIVER(cuModuleLoadDataEx)(&module, code.c_str(), options.size(),
+                                                             options.data(), values.data());
+  try {
+    check(status, "load " + name);
+  } catch (const CudaError& error) {
+    const std::string message =
+        log[0] == '\0' ? error.what() : fmt::format("{}; the driver's log: {}", error.what(), log.data());
+    if (status == CUDA_ERROR_UNSUPPORTED_PTX_VERSION) throw Unsupported(message);
+    throw InputError(message);
+  }
+  return module;
+}
+
 }  // namespace
 
 void Entry::launch_with(const Stream& stream, const LaunchConfig& config,
                         std::span<const KernelArgument> arguments) const {
   check_arguments(info_, arguments);
   check_config(info_, config);
-  if (config.shared_bytes > most_shared_bytes_) {
+  if (config.shared_bytes > max_shared_bytes_) {
     throw InputError(fmt::format("{} can have {} bytes of dynamic shared memory on this GPU, but is given {}",
-                                 info_.name, most_shared_bytes_, config.shared_bytes));
+                                 info_.name, max_shared_bytes_, config.shared_bytes));
   }
   std::vector<void*> values;
   values.reserve(arguments.size());
   for (const KernelArgument& argument : arguments)
     values.push_back(const_cast<std::byte*>(argument.bytes.data()));
 
+  queue(stream, config, values.data());
+}
+
+void Entry::queue(const Stream& stream, const LaunchConfig& config, void** values) const {
   const auto& [grid, block, shared_bytes] = config;
   const CUresult status =
       OPSWEEP_DRIVER(cuLaunchKernel)(handle_, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared_bytes,
-                                     stream.get(), values.data(), nullptr);
+                                     stream.get(), values, nullptr);
   if (status == CUDA_SUCCESS) return;
-  check(status, fmt::format("launch {} with blocks of {} threads and {} bytes of shared memory", info_.name,
-                            block.x * block.y * block.z, shared_bytes));
+  check(status,
+        fmt::format("launch {} with {} blocks of {} threads and {} bytes of shared memory", info_.name,
+                    std::uint64_t{grid.x} * grid.y * grid.z, block.x * block.y * block.z, shared_bytes));
 }
 
 std::uint32_t Entry::resident_blocks(std::uint32_t block, std::uint32_t shared_bytes) const {
@@ -64,23 +95,23 @@ LoadedModule::LoadedModule(ModuleImage image, const Device& device)
     : image_(std::move(image)), shared_bytes_per_block_(device.limits.shared_bytes_per_block) {
   check_driver(image_, driver_version());
   check_target(image_, device.limits.compute_capability);
-  try {
-    module_ = {load_code(image_.code, image_.name), OPSWEEP_DRIVER(cuModuleUnload)};
-  } catch (const CudaError& error) {
-    throw InputError(error.what());
-  }
+  module_ = {load_code(image_.code, image_.name), OPSWEEP_DRIVER(cuModuleUnload)};
 }
 
 Entry LoadedModule::entry(std::string_view name) const {
   Entry entry;
   entry.module_ = module_;
   entry.info_ = image_.entry(name);
-  entry.handle_ = find_function(module_.get(), entry.info_.mangled, image_.name, shared_bytes_per_block_);
-  int most_shared_bytes = 0;
-  check(OPSWEEP_DRIVER(cuFuncGetAttribute)(&most_shared_bytes,
-                                           CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, entry.handle_),
-        "read the shared memory limit of " + entry.info_.name);
-  entry.most_shared_bytes_ = most_shared_bytes;
+  const std::string& shown = entry.info_.name;
+  check(OPSWEEP_DRIVER(cuModuleGetFunction)(&entry.handle_, module_.get(), entry.info_.mangled.c_str()),
+        fmt::format("find the entry {} in {}", shown, image_.name));
+  int static_bytes = 0;
+  check(OPSWEEP_DRIVER(cuFuncGetAttribute)(&static_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, entry.handle_),
+        "read the shared memory of " + shown);
+  entry.max_shared_bytes_ = shared_bytes_per_block_ - static_bytes;
+  check(OPSWEEP_DRIVER(cuFuncSetAttribute)(entry.handle_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                           static_cast<int>(entry.max_shared_bytes_)),
+        "raise the shared memory limit of " + shown);
   return entry;
 }
 

@@ -41,10 +41,16 @@ class Entry {
 
  private:
   friend class LoadedModule;
+  template <class>
+  friend class Kernel;
+
+  /// Checks nothing.
+  void queue(const Stream& stream, const LaunchConfig& config, void** values) const;
+
   std::shared_ptr<CUmod_st> module_;
   CUfunc_st* handle_ = nullptr;
   EntryInfo info_;
-  std::uint32_t most_shared_bytes_ = 0;
+  std::uint32_t max_shared_bytes_ = 0;
 };
 
 /// A `__constant__` or `__device__` variable. It keeps its module loaded. Reads and writes have finished when

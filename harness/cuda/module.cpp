@@ -3,28 +3,20 @@
 #include <fmt/core.h>
 
 #include <charconv>
-#include <fstream>
-#include <sstream>
 
-#include "harness/cuda/driver.hpp"
 #include "harness/cuda/error.hpp"
-#include "harness/cuda/module_loading.hpp"
+#include "harness/module/read_module.hpp"
 
 namespace opsweep {
 
-Module::Module(const std::filesystem::path& file, const Device& device)
-    : file_(file), shared_bytes_per_block_(static_cast<int>(device.limits.shared_bytes_per_block)) {
-  std::ostringstream ptx;
-  if (!(ptx << std::ifstream(file).rdbuf())) {
-    throw CudaError(fmt::format("cannot load {}: the file is missing or empty", file.string()));
+LoadedModule load_if_supported(ModuleImage image, const Device& device) {
+  try {
+    check_driver(image, driver_version());
+    check_target(image, device.limits.compute_capability);
+  } catch (const InputError& error) {
+    throw Unsupported(error.what());
   }
-  module_.reset(load_code(ptx.str(), file));
-}
-
-void Module::Unload::operator()(CUmod_st* module) const { OPSWEEP_DRIVER(cuModuleUnload)(module); }
-
-Function Module::function(const std::string& entry) const {
-  return {find_function(module_.get(), entry, file_, shared_bytes_per_block_), entry};
+  return {std::move(image), device};
 }
 
 std::filesystem::path module_folder_for(const std::filesystem::path& modules, int compute_capability) {
@@ -48,8 +40,10 @@ std::filesystem::path module_folder_for(const std::filesystem::path& modules, in
 ModuleFolder::ModuleFolder(const std::filesystem::path& modules, Device device)
     : device_(std::move(device)), folder_(module_folder_for(modules, device_.limits.compute_capability)) {}
 
-const Module& ModuleFolder::load(const std::string& name) {
-  return loaded_.try_emplace(name, file_of(name), device_).first->second;
+const LoadedModule& ModuleFolder::load(const std::string& name) {
+  if (const auto known = loaded_.find(name); known != loaded_.end()) return known->second;
+  return loaded_.emplace(name, load_if_supported(read_module(folder_ / (name + ".ptx")), device_))
+      .first->second;
 }
 
 }  // namespace opsweep

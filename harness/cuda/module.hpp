@@ -8,27 +8,10 @@
 #include "harness/cuda/device.hpp"
 #include "harness/cuda/kernel.hpp"
 
-struct CUmod_st;
-
 namespace opsweep {
 
-/// A PTX file, compiled by the driver for the GPU at hand.
-class Module {
- public:
-  /// A failure's message holds the driver's log.
-  Module(const std::filesystem::path& file, const Device& device);
-
-  /// The entry may use all the shared memory that the device allows a block.
-  [[nodiscard]] Function function(const std::string& entry) const;
-
- private:
-  struct Unload {
-    void operator()(CUmod_st* module) const;
-  };
-  std::filesystem::path file_;
-  int shared_bytes_per_block_;
-  std::unique_ptr<CUmod_st, Unload> module_;
-};
+/// As LoadedModule's constructor, but a module that is too new for the driver or the GPU is Unsupported.
+LoadedModule load_if_supported(ModuleImage image, const Device& device);
 
 /// Of the `compute_NN` folders in `modules`, the newest that the GPU can run; without any, `modules` itself.
 std::filesystem::path module_folder_for(const std::filesystem::path& modules, int compute_capability);
@@ -40,19 +23,15 @@ class ModuleFolder {
 
   template <class Arguments>
   Kernel<Arguments> kernel(const std::string& module, const std::string& entry) {
-    return Kernel<Arguments>(load(module).function(entry));
+    return Kernel<Arguments>(load(module).entry(entry));
   }
 
-  [[nodiscard]] std::filesystem::path file_of(const std::string& module) const {
-    return folder_ / (module + ".ptx");
-  }
+  const LoadedModule& load(const std::string& name);
 
  private:
-  const Module& load(const std::string& name);
-
   Device device_;
   std::filesystem::path folder_;
-  std::map<std::string, Module> loaded_;
+  std::map<std::string, LoadedModule> loaded_;
 };
 
 }  // namespace opsweep

@@ -9,19 +9,9 @@
 namespace opsweep {
 namespace {
 
-using Column = std::shared_ptr<const ColumnSource>;
-using Table = std::shared_ptr<const TableSource>;
+using SharedColumn = std::shared_ptr<const ColumnSource>;
+using SharedTable = std::shared_ptr<const TableSource>;
 using CompoundValue = std::shared_ptr<const Compound>;
-
-const Parameter& parameter_named(const Description& description, std::string_view name) {
-  for (const auto* parameters : {&description.parameters, &common_parameters()}) {
-    const auto found = std::ranges::find(*parameters, name, &Parameter::name);
-    if (found != parameters->end()) {
-      return *found;
-    }
-  }
-  throw std::logic_error(fmt::format("{} has no parameter {}", description.name, name));
-}
 
 const Case::Setting* find_setting(const std::vector<Case::Setting>& settings, std::string_view name) {
   // Planning spends much of its time here, and the last letter spares most calls of memcmp.
@@ -75,50 +65,66 @@ Placement default_placement(const Case& c) { return c.runs_on_cpu() ? placements
 
 }  // namespace
 
-Case::Case(const Description& description, std::string variant, std::string benchmark)
-    : description_(&description), variant_(std::move(variant)), benchmark_(std::move(benchmark)) {
-  settings_.reserve(description.parameters.size() + common_parameters().size());
-  for (const auto* parameters : {&description.parameters, &common_parameters()}) {
+std::string Case::Placed::name() const {
+  return column.empty() ? role->name : role->name + '.' + std::string(column);
+}
+
+Case::Case(std::shared_ptr<const Description> description, std::string_view variant, std::string benchmark)
+    : description_(std::move(description)),
+      variant_(&description_->variant(variant)),
+      benchmark_(std::move(benchmark)) {
+  settings_.reserve(description_->parameters.size() + common_parameters().size());
+  for (const auto* parameters : {&description_->parameters, &common_parameters()}) {
     for (const Parameter& parameter : *parameters) {
       if (parameter.default_value) {
         settings_.push_back({.parameter = &parameter, .value = *parameter.default_value, .given = false});
       }
     }
   }
-  placements_.reserve(description.roles.size());
-  for (const Role& role : description.roles) {
+  placements_.reserve(description_->roles.size());
+  for (const Role& role : description_->roles) {
     placements_.push_back({.role = &role, .placement = default_placement(*this)});
   }
 }
 
 Case& Case::set(std::string_view name, Value value) {
   store(settings_, *description_,
-        {.parameter = &parameter_named(*description_, name), .value = std::move(value), .given = true});
+        {.parameter = &description_->parameter(name), .value = std::move(value), .given = true});
   return *this;
 }
 
-Case& Case::place(std::string_view role, Placement placement) {
-  const auto found = std::ranges::find_if(placements_, [&](const auto& p) { return p.role->name == role; });
-  if (found == placements_.end()) {
-    throw std::logic_error(fmt::format("{} has no role {}", description_->name, role));
+Case& Case::place(std::string_view name, Placement placement) {
+  if (runs_on_cpu()) {
+    return *this;
   }
-  if (!runs_on_cpu()) {
-    found->placement = placement;
+  if (const auto known = std::ranges::find(placements_, name, &Placed::name); known != placements_.end()) {
+    known->placement = placement;
+    return *this;
   }
-  return *this;
-}
-
-bool Case::uses_cpu() const {
-  const auto found = std::ranges::find(description_->variants, variant_, &Variant::name);
-  return runs_on_cpu() || (found != description_->variants.end() && found->uses_cpu);
+  for (const Role& role : description_->roles) {
+    for (const std::string& column : role.columns) {
+      const Placed placed{&role, column, placement};
+      if (placed.name() != name) continue;
+      const auto later_role = std::ranges::upper_bound(placements_, &role, {}, &Placed::role);
+      placements_.insert(later_role, placed);
+      return *this;
+    }
+  }
+  throw std::logic_error(fmt::format("{} has no role or column {}", description_->name, name));
 }
 
 Case& Case::resolve() {
-  // The rules look at this case, so each list is replaced only when it is complete. Roles go first, since a
-  // setting's rule may look at those that remain.
-  auto roles = placements_;
-  std::erase_if(roles, [&](const auto& p) { return p.role->applies && !p.role->applies(*this); });
-  placements_ = std::move(roles);
+  // Roles go first, since a setting's rule may look at those that remain.
+  std::erase_if(placements_, [&](const Placed& p) {
+    return p.role->kind == Role::scratch && std::ranges::count(variant_->roles, p.role->name) == 0;
+  });
+  // A placement that every column overrides should not count, so the role takes its first column's.
+  for (auto& [role, column, own] : placements_) {
+    const std::size_t listed = std::ranges::count(placements_, role, &Placed::role);
+    if (column.empty() && listed > 1 && listed > role->columns.size())
+      own = placement(role->name, role->columns.front());
+  }
+
   std::vector<bool> is_dropped(settings_.size());
   for (std::size_t i = 0; i < settings_.size(); ++i) {
     const auto& applies = settings_[i].parameter->applies;
@@ -134,14 +140,28 @@ Case& Case::resolve() {
 }
 
 void Case::derive(std::string_view name, Value value) {
-  store(
-      settings_, *description_,
-      {.parameter = &parameter_named(*description_, name), .value = std::move(value), .given = given(name)});
+  store(settings_, *description_,
+        {.parameter = &description_->parameter(name), .value = std::move(value), .given = given(name)});
 }
 
 void Case::drop(std::string_view name) {
-  const Parameter* parameter = &parameter_named(*description_, name);
+  const Parameter* parameter = &description_->parameter(name);
   std::erase_if(settings_, [&](const Setting& s) { return s.parameter == parameter; });
+}
+
+/// Columns that lie alike count as their role, so that an id does not depend on how their placement was
+/// spelt.
+void Case::add_placement_facts(const Placed& placed, std::vector<std::string>& facts) const {
+  const Role& role = *placed.role;
+  const auto add = [&](const Placed& one) {
+    if (one.placement != default_placement(*this))
+      facts.push_back(("placement." + one.name() + '=').append(one.placement.name));
+  };
+  const auto differs = [&](const Placed& other) {
+    return other.role == &role && other.placement != placed.placement;
+  };
+  if (std::ranges::none_of(placements_, differs)) return add(placed);
+  for (const std::string& column : role.columns) add({&role, column, placement(role.name, column)});
 }
 
 std::string Case::id() const {
@@ -152,15 +172,13 @@ std::string Case::id() const {
       facts.push_back(parameter->name + '=' + identity(value));
     }
   }
-  for (const auto& [role, placement] : placements_) {
-    if (placement != default_placement(*this)) {
-      facts.push_back(("placement." + role->name + '=').append(placement.name));
-    }
+  for (const Placed& placed : placements_) {
+    if (placed.column.empty()) add_placement_facts(placed, facts);
   }
   // Sorted, so that the order of an operator's parameters is free to change.
   std::ranges::sort(facts);
   std::string text =
-      fmt::format("{}:{}\n{}\n{}", benchmark_.size(), benchmark_, description_->name, variant_);
+      fmt::format("{}:{}\n{}\n{}", benchmark_.size(), benchmark_, description_->name, variant_->name);
   text.reserve(256);
   for (const std::string& fact : facts) {
     text.append("\n").append(fact);
@@ -196,12 +214,12 @@ const std::string& Case::word(std::string_view name) const {
 }
 
 const ColumnSource* Case::column(std::string_view name) const {
-  const auto* value = find_value<Column>(*this, name);
+  const auto* value = find_value<SharedColumn>(*this, name);
   return value == nullptr ? nullptr : value->get();
 }
 
 const TableSource* Case::table(std::string_view name) const {
-  const auto* value = find_value<Table>(*this, name);
+  const auto* value = find_value<SharedTable>(*this, name);
   return value == nullptr ? nullptr : value->get();
 }
 
@@ -210,10 +228,13 @@ const Compound* Case::compound(std::string_view name) const {
   return value == nullptr ? nullptr : value->get();
 }
 
-Placement Case::placement(std::string_view role) const {
-  const auto found = std::ranges::find_if(placements_, [&](const auto& p) { return p.role->name == role; });
-  if (found == placements_.end()) {
-    throw std::logic_error(fmt::format("{} {} has no role {}", description_->name, variant_, role));
+Placement Case::placement(std::string_view role, std::string_view column) const {
+  const Placed* found = nullptr;
+  for (const Placed& placed : placements_) {
+    if (placed.role->name == role && (placed.column.empty() || placed.column == column)) found = &placed;
+  }
+  if (found == nullptr) {
+    throw std::logic_error(fmt::format("{} {} has no role {}", description_->name, variant_->name, role));
   }
   return found->placement;
 }
@@ -228,23 +249,23 @@ std::string to_text(const Value& value) {
   if (const auto* word = std::get_if<std::string>(&value)) {
     return *word;
   }
-  if (const auto* table = std::get_if<Table>(&value)) {
+  if (const auto* table = std::get_if<SharedTable>(&value)) {
     return (*table)->label;
   }
   if (const auto* compound = std::get_if<CompoundValue>(&value)) {
     return (*compound)->label;
   }
-  return std::get<Column>(value)->label;
+  return std::get<SharedColumn>(value)->label;
 }
 
 std::string identity(const Value& value) {
-  if (const auto* table = std::get_if<Table>(&value)) {
+  if (const auto* table = std::get_if<SharedTable>(&value)) {
     return (*table)->content_hash;
   }
   if (const auto* compound = std::get_if<CompoundValue>(&value)) {
     return (*compound)->content_hash;
   }
-  const auto* column = std::get_if<Column>(&value);
+  const auto* column = std::get_if<SharedColumn>(&value);
   return column == nullptr ? to_text(value) : (*column)->content_hash;
 }
 

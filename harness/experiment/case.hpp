@@ -7,9 +7,9 @@
 #include <utility>
 #include <vector>
 
-#include "harness/data/input_error.hpp"
+#include "harness/core/errors.hpp"
+#include "harness/core/placement.hpp"
 #include "harness/experiment/description.hpp"
-#include "harness/experiment/placement.hpp"
 
 namespace opsweep {
 
@@ -31,18 +31,26 @@ class Case {
     Value value;
     bool given;
   };
-  struct RolePlacement {
+  /// The placement of a role, or of one of its columns.
+  struct Placed {
     const Role* role;
+    std::string_view column;  ///< Empty for the role.
     Placement placement;
+
+    /// `ROLE` or `ROLE.COLUMN`.
+    [[nodiscard]] std::string name() const;
   };
 
   /// Every setting starts at its default, and every role on the device (in host memory for a CPU variant).
-  Case(const Description& description, std::string variant, std::string benchmark = {});
+  Case(std::shared_ptr<const Description> description, std::string_view variant, std::string benchmark = {});
+  /// The description must outlive the case.
+  Case(const Description& description, std::string_view variant, std::string benchmark = {})
+      : Case(unowned(description), variant, std::move(benchmark)) {}
 
   /// Gives a setting, as a user does. An unknown name is a std::logic_error.
   Case& set(std::string_view name, Value value);
-  /// Has no effect on a CPU variant.
-  Case& place(std::string_view role, Placement placement);
+  /// Places `ROLE` or `ROLE.COLUMN`. It has no effect on a CPU variant.
+  Case& place(std::string_view name, Placement placement);
   /// Drops what does not apply, then calls Description::resolve. Call it once, after `set` and `place`.
   Case& resolve();
 
@@ -54,12 +62,13 @@ class Case {
   [[nodiscard]] std::string id() const;
   [[nodiscard]] const Description& description() const { return *description_; }
   [[nodiscard]] const std::string& benchmark() const { return benchmark_; }
-  [[nodiscard]] const std::string& variant() const { return variant_; }
-  [[nodiscard]] bool runs_on_cpu() const { return variant_.starts_with("cpu"); }
+  [[nodiscard]] const Variant& variant() const { return *variant_; }
+  [[nodiscard]] bool runs_on_cpu() const { return variant_->runs_on == Processor::cpu; }
   /// Whether CPU threads do some of the work, or all.
-  [[nodiscard]] bool uses_cpu() const;
+  [[nodiscard]] bool uses_cpu() const { return variant_->runs_on != Processor::gpu; }
   [[nodiscard]] const std::vector<Setting>& settings() const { return settings_; }
-  [[nodiscard]] const std::vector<RolePlacement>& placements() const { return placements_; }
+  /// Each role, followed by those of its columns that are placed by themselves.
+  [[nodiscard]] const std::vector<Placed>& placements() const { return placements_; }
 
   [[nodiscard]] bool has(std::string_view name) const;
   [[nodiscard]] bool given(std::string_view name) const;
@@ -77,14 +86,17 @@ class Case {
   [[nodiscard]] const TableSource* table(std::string_view name) const;
   /// Null if it is not given.
   [[nodiscard]] const Compound* compound(std::string_view name) const;
-  [[nodiscard]] Placement placement(std::string_view role) const;
+  /// A column that is not placed by itself has its role's placement.
+  [[nodiscard]] Placement placement(std::string_view role, std::string_view column = {}) const;
 
  private:
-  const Description* description_;
-  std::string variant_;
+  void add_placement_facts(const Placed& placed, std::vector<std::string>& facts) const;
+
+  std::shared_ptr<const Description> description_;
+  const Variant* variant_;
   std::string benchmark_;
   std::vector<Setting> settings_;
-  std::vector<RolePlacement> placements_;
+  std::vector<Placed> placements_;
 };
 
 /// A value as results show it. Equal values give equal text.

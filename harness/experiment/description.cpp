@@ -17,6 +17,20 @@ auto if_any_placement(Test test) {
 
 }  // namespace
 
+const Variant& Description::variant(std::string_view wanted) const {
+  const auto found = std::ranges::find(variants, wanted, &Variant::name);
+  if (found == variants.end()) throw std::logic_error(name + " has no variant " + std::string(wanted));
+  return *found;
+}
+
+const Parameter& Description::parameter(std::string_view wanted) const {
+  for (const auto* list : {&parameters, &common_parameters()}) {
+    const auto found = std::ranges::find(*list, wanted, &Parameter::name);
+    if (found != list->end()) return *found;
+  }
+  throw std::logic_error(name + " has no parameter " + std::string(wanted));
+}
+
 const std::vector<Parameter>& common_parameters() {
   constexpr long double seconds_in_a_week = 7 * 24 * 3600;
   static const auto chunked = if_any_placement([](const Placement& p) { return p.chunked(); });
@@ -54,39 +68,45 @@ const std::vector<Parameter>& common_parameters() {
        .min = 1,
        .max = 4096,
        .words = {"auto"},
-       .applies = [](const Case& c) { return c.uses_cpu(); }},
+       .applies = [](const Case& c) { return c.uses_cpu(); },
+       .effect = Effect::method},
       {.name = "chunk_bytes",
        .help = "Size of a chunk, for placements that move the input in chunks",
        .default_value = "auto",
        .min = 256,
        .max = std::int64_t{64} << 30,
        .words = {"auto"},
-       .applies = [](const Case& c) { return chunked(c) || (c.uses_cpu() && !c.runs_on_cpu()); }},
+       .applies = [](const Case& c) { return chunked(c) || (c.uses_cpu() && !c.runs_on_cpu()); },
+       .effect = Effect::method},
       {.name = "streams",
        .help = "Streams that move chunks at once",
        .default_value = std::int64_t{3},
        .min = 1,
        .max = 32,
-       .applies = chunked},
+       .applies = chunked,
+       .effect = Effect::method},
       {.name = "staging_threads",
        .help = "CPU threads that fill pinned chunks for host+staged",
        .default_value = "auto",
        .min = 1,
        .max = 4096,
        .words = {"auto"},
-       .applies = if_any_placement([](const Placement& p) { return p.access == Access::staged; })},
+       .applies = if_any_placement([](const Placement& p) { return p.access == Access::staged; }),
+       .effect = Effect::method},
       {.name = "pages",
        .kind = ValueKind::word,
        .help = "Pages of host and pinned memory; by default transparent huge ones where there are any",
        .default_value = "default",
        .words = {kPagesNames.begin(), kPagesNames.end()},
-       .applies = off_device},
+       .applies = off_device,
+       .effect = Effect::method},
       {.name = "numa_node",
        .help = "NUMA node of host memory",
        .default_value = "nearest",
        .max = 1023,
        .words = {"nearest", "interleave"},
-       .applies = off_device},
+       .applies = off_device,
+       .effect = Effect::method},
       {.name = "device_share",
        .kind = ValueKind::real,
        .help =
@@ -94,7 +114,8 @@ const std::vector<Parameter>& common_parameters() {
        .default_value = "auto",
        .max = 1,
        .words = {"auto"},
-       .applies = if_any_placement([](const Placement& p) { return p.memory == MemoryKind::hybrid; })},
+       .applies = if_any_placement([](const Placement& p) { return p.memory == MemoryKind::hybrid; }),
+       .effect = Effect::method},
       {.name = "device_memory_limit",
        .help = "GPU memory that a case may hold; by default what is free",
        .default_value = "auto",

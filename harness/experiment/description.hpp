@@ -6,15 +6,18 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
-#include "harness/data/table_source.hpp"
+#include "harness/relation/table_source.hpp"
 
 namespace opsweep {
 
 class Case;
 class Operator;
+class Workload;
+struct Job;
 
 /// The base of the values that bind a user's kernel, which kernel_values.hpp defines.
 struct Compound {
@@ -42,6 +45,13 @@ enum class ValueKind : std::uint8_t {
   expectation,  ///< Expectations
 };
 
+/// What a setting changes. Cases are ranked against each other only if they have the same task.
+enum class Effect : std::uint8_t {
+  task,
+  method,  ///< How the task is done.
+  tuning,  ///< The part of that which says how a kernel is compiled or launched.
+};
+
 struct Parameter {
   /// `FAMILY.NAME`, as it stands, is the pattern of settings that users name themselves.
   std::string name;
@@ -57,24 +67,40 @@ struct Parameter {
   /// The choices of a `word`; for other kinds, words such as `auto` that may stand for a value.
   std::vector<std::string> words{};
   /// If set and false for a case, the setting is dropped from it, so its axis gives that case once.
-  /// It may look at the variant and the placements.
+  /// Operator's constructor sets it for the settings that variants list.
   std::function<bool(const Case&)> applies{};
+  Effect effect = Effect::task;
 };
 
+enum class Processor : std::uint8_t { gpu, cpu, both };
+
+/// All that is known of one implementation of an operator.
 struct Variant {
+  /// Takes all memory and kernels from the job's workspace, and touches neither: planning calls it too.
+  using Factory = std::unique_ptr<Workload> (*)(const Job&);
+
   std::string name;
   std::string help;
-  /// For a GPU variant: CPU threads read its input too.
-  bool uses_cpu = false;
+  Factory make = nullptr;
+  Processor runs_on = Processor::gpu;
+  /// A setting that any variant lists applies only to those that do.
+  std::vector<std::string> settings{};
+  /// The scratch roles that it uses.
+  std::vector<std::string> roles{};
+  /// Whether the GPU waits for the CPU to queue much of its work, so that a busy host slows it down.
+  bool is_paced_by_cpu = false;
 };
 
+/// Memory that an experiment can place.
 struct Role {
+  /// `placement: X` sets every input. Only an input can take a chunked placement.
+  enum Kind : std::uint8_t { input, output, scratch };
+
   std::string name;
   std::string help;
-  /// `placement: X` sets every input role. Other roles cannot take a chunked placement.
-  bool is_input = true;
-  /// As Parameter::applies; it may look at the variant.
-  std::function<bool(const Case&)> applies{};
+  Kind kind = input;
+  /// The names of an input's columns, each of which can be placed by itself.
+  std::vector<std::string> columns{};
 };
 
 /// All that validation, `list`, `plan` and the result columns know of an operator.
@@ -89,7 +115,17 @@ struct Description {
   std::function<void(Case&)> resolve{};
   /// What runs its cases. Operator's constructor sets it.
   const Operator* implementation = nullptr;
+
+  // An unknown name is a std::logic_error.
+  [[nodiscard]] const Variant& variant(std::string_view wanted) const;
+  /// Its own, or a common one.
+  [[nodiscard]] const Parameter& parameter(std::string_view wanted) const;
 };
+
+/// For a description that outlives its cases, as those of the built-in operators do.
+inline std::shared_ptr<const Description> unowned(const Description& description) {
+  return {std::shared_ptr<void>(), &description};
+}
 
 /// The settings that every operator takes.
 const std::vector<Parameter>& common_parameters();

@@ -5,10 +5,10 @@
 #include <unordered_set>
 #include <utility>
 
-#include "harness/experiment/document.hpp"
-#include "harness/experiment/expansion.hpp"
-#include "harness/experiment/grid.hpp"
-#include "harness/experiment/outline.hpp"
+#include "harness/experiment/reader/expansion.hpp"
+#include "harness/experiment/reader/grid.hpp"
+#include "harness/experiment/reader/outline.hpp"
+#include "harness/yaml/document.hpp"
 
 namespace opsweep {
 namespace {
@@ -22,7 +22,7 @@ std::vector<Grid> grids_within_limit(const Outline& outline) {
   for (const Benchmark& benchmark : outline.benchmarks) {
     const Grid& grid = grids.emplace_back(benchmark, outline.common);
     points += grid.size();
-    if (points > most_cases) {
+    if (points > max_cases) {
       std::vector<std::string> sizes;
       for (const Axis& axis : grid.axes()) {
         if (axis.is_swept()) {

@@ -1,12 +1,12 @@
 #include "harness/experiment/kernel_values.hpp"
 
 #include <fmt/core.h>
-#include <xxhash.h>
 
 #include <algorithm>
 #include <cstring>
 
-#include "harness/experiment/nearest_word.hpp"
+#include "harness/core/content_hash.hpp"
+#include "harness/core/nearest_word.hpp"
 
 namespace opsweep {
 
@@ -29,9 +29,13 @@ const BufferBinding* KernelBinding::buffer(std::string_view name) const {
 }
 
 const std::vector<Parameter>& launch_parameters() {
-  const auto further = [](std::string name, std::string help, long double most) {
-    return Parameter{
-        .name = std::move(name), .help = std::move(help), .default_value = i64{1}, .min = 1, .max = most};
+  const auto further = [](std::string name, std::string help, long double maximum) {
+    return Parameter{.name = std::move(name),
+                     .help = std::move(help),
+                     .default_value = i64{1},
+                     .min = 1,
+                     .max = maximum,
+                     .effect = Effect::tuning};
   };
   static const std::vector<Parameter> parameters{
       {.name = "grid",
@@ -39,17 +43,20 @@ const std::vector<Parameter>& launch_parameters() {
        .default_value = "auto",
        .min = 1,
        .max = 0x7fffffff,
-       .words = {"auto"}},
+       .words = {"auto"},
+       .effect = Effect::tuning},
       {.name = "block",
        .help = "Threads a block; by default the launch bound, or else 256",
        .default_value = "auto",
        .min = 1,
        .max = 1024,
-       .words = {"auto"}},
+       .words = {"auto"},
+       .effect = Effect::tuning},
       {.name = "shared_bytes",
        .help = "Dynamic shared memory a block",
        .default_value = i64{0},
-       .max = 1 << 20},
+       .max = 1 << 20,
+       .effect = Effect::tuning},
       further("grid_y", "The grid's height", 65535),
       further("grid_z", "The grid's depth", 65535),
       further("block_y", "A block's height", 1024),
@@ -58,9 +65,8 @@ const std::vector<Parameter>& launch_parameters() {
 }
 
 void identify(Compound& value, std::string label, const std::string& facts) {
-  const XXH128_hash_t hash = XXH3_128bits(facts.data(), facts.size());
   value.label = std::move(label);
-  value.content_hash = fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+  value.content_hash = hash_of_bytes(facts);
 }
 
 }  // namespace opsweep

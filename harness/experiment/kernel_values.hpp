@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "harness/data/fill.hpp"
-#include "harness/data/typed_column.hpp"
 #include "harness/experiment/case.hpp"
+#include "harness/relation/fill.hpp"
+#include "harness/relation/typed_column.hpp"
 
 namespace opsweep {
 

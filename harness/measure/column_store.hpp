@@ -3,10 +3,10 @@
 #include <map>
 #include <vector>
 
-#include "harness/measure/gpu.hpp"
 #include "harness/measure/operator.hpp"
-#include "harness/measure/site.hpp"
+#include "harness/measure/resources.hpp"
 #include "harness/memory/allocation.hpp"
+#include "harness/timing/gpu.hpp"
 
 namespace opsweep {
 
@@ -21,12 +21,12 @@ class ColumnStore {
   };
 
   /// Frees what the case does not need, and returns the bytes of what it needs and is here already.
-  MemoryNeeds keep_for(const Case& c, const std::vector<Input>& inputs, const Site& site, Keep keep);
+  MemoryNeeds keep_for(const Case& c, const Inputs& inputs, const Resources& resources, Keep keep);
 
   /// Fills new memory with the column unless that is already done. `gpu` may be null for host memory.
   const Allocation& place(const Column& column, const MemorySpec& spec, Gpu* gpu);
 
-  /// Of all columns here.
+  /// The memory that all the columns here take.
   [[nodiscard]] MemoryNeeds bytes() const;
   void clear() { columns_.clear(); }
 

@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "harness/measure/gpu.hpp"
 #include "harness/measure/operator.hpp"
 #include "harness/measure/run.hpp"
 #include "harness/memory/buffer.hpp"
+#include "harness/timing/gpu.hpp"
 
 namespace opsweep {
 
@@ -16,7 +16,7 @@ namespace opsweep {
 class InputWatch {
  public:
   /// Takes note of the inputs as they are now.
-  InputWatch(Gpu& gpu, Run& run, const std::vector<Input>& inputs);
+  InputWatch(Gpu& gpu, Run& run, const Inputs& inputs);
 
   /// The role of one that differs now. Waits for the GPU.
   std::optional<std::string> changed_input();
@@ -26,7 +26,7 @@ class InputWatch {
 
   Gpu& gpu_;
   Run& run_;
-  const std::vector<Input>& inputs_;
+  const Inputs& inputs_;
   Buffer<u64> sums_;
   std::vector<u64> at_first_;
 };

@@ -3,9 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <chrono>
 
-#include "harness/cuda/tools.hpp"
 #include "harness/measure/memory_details.hpp"
 #include "harness/measure/repetitions.hpp"
 #include "harness/measure/sample_log.hpp"
@@ -14,14 +12,8 @@
 namespace opsweep {
 namespace {
 
-// Long enough for clocks to rise again after the pause that verifying makes.
-constexpr std::chrono::milliseconds kWarmUp{5};
-
-// Beside a longer run, launch gaps are lost in the noise.
-constexpr double kLongestGatedMs = 10;
-
 // Each chunk takes four events to time.
-constexpr u64 kMostChunks = 1 << 18;
+constexpr u64 kMaxChunks = 1 << 18;
 
 const Stream* stream_of(const Gpu* gpu) { return gpu != nullptr ? &gpu->stream : nullptr; }
 
@@ -37,45 +29,74 @@ auto stating(std::string_view when, const Check& check) {
 
 }  // namespace
 
-Measurement::Measurement(const Case& c, const std::vector<Input>& inputs, const Reference& reference,
-                         const Site& site, ColumnStore& columns, CacheFlush& cache, Gpu* gpu, Runs runs)
+Measurement::Measurement(const Case& c, const Inputs& inputs, const Reference& reference,
+                         const Resources& resources, ColumnStore& columns, CacheFlush& cache, Gpu* gpu,
+                         Runs runs)
     : case_(c),
       reference_(reference),
-      cache_(cache),
+      resources_(resources),
       gpu_(gpu),
       runs_(runs),
-      tables_(inputs),
-      workspace_(c, inputs, site, gpu),
-      workload_(c.description().implementation->prepare(c, reference.catalogue, workspace_)),
+      relations_(inputs),
+      workspace_(c, inputs, resources, gpu),
+      workload_(c.variant().make({c, inputs, reference.profile.output_rows, workspace_})),
       timeline_(stream_of(gpu)),
       run_(stream_of(gpu), timeline_, inputs_) {
-  for (const Input& input : inputs) place(input, site, columns);
+  for (const Relation& input : inputs) place(input, columns);
   for (const Allocation& memory : workspace_.allocations()) buffers_.push_back(&memory);
   for (const auto& [name, memory] : workspace_.fetchable_spills()) {
     const FeedShape& shape = workspace_.input(name);
-    inputs_[name] = {shape, {}, make_feed(shape, {{memory, shape.row_bytes}}, memory->spec(), transfers_)};
+    inputs_[name] = {shape, {}, make_feed(shape, {memory}, memory->spec(), transfers_)};
     moves_chunks_ = true;
   }
+  loop_.emplace(gpu, cache, timeline_, timed_work());
 }
 
-void Measurement::place(const Input& input, const Site& site, ColumnStore& columns) {
-  const FeedShape& shape = workspace_.input(input.role);
-  if (shape.placement.chunked() && shape.rows > kMostChunks * shape.transfer_rows) {
+void Measurement::place(const Relation& input, ColumnStore& columns) {
+  const FeedShape& shape = workspace_.input(input.name);
+  if (shape.is_chunked() && shape.rows > kMaxChunks * shape.transfer_rows) {
     throw Unsupported(
-        fmt::format("{} would be more than {} chunks; raise chunk_bytes", input.role, kMostChunks));
+        fmt::format("{} would be more than {} chunks; raise chunk_bytes", input.name, kMaxChunks));
   }
-  moves_chunks_ |= shape.placement.chunked();
-  Run::PlacedInput& placed = inputs_[input.role] = {.shape = shape};
-  for (const Column& column : input.table) {
-    buffers_.push_back(&columns.place(column, site.memory_for(case_, input.role, column), gpu_));
-    placed.columns.push_back({buffers_.back(), static_cast<u64>(column.value_bytes())});
+  moves_chunks_ |= shape.is_chunked();
+  Run::PlacedInput& placed = inputs_[input.name] = {.shape = shape};
+  for (const Column& column : input.columns) {
+    buffers_.push_back(&columns.place(column, resources_.memory_for(case_, input.name, column), gpu_));
+    placed.columns.push_back(buffers_.back());
   }
   if (gpu_ == nullptr) return;
-  placed.feed = make_feed(shape, placed.columns, site.memory_for(case_, placements::pinned_copy), transfers_);
+  placed.feed =
+      make_feed(shape, placed.columns, resources_.memory_for(case_, placements::pinned_copy), transfers_);
+}
+
+TimingLoop::Work Measurement::timed_work() {
+  const auto reset = [this] {
+    workload_->reset(stream_of(gpu_));
+    if (gpu_ == nullptr) return;
+    for (const Allocation* buffer : buffers_) buffer->restore(gpu_->stream);
+    for (const auto& [role, input] : inputs_) input.feed->reset();
+    transfers_.moving.clear();
+    transfers_.waiting.clear();
+  };
+  const auto run = [this, runs = case_.count("reuse")] {
+    for (u64 i = 0; i < runs; ++i) {
+      // The CPU may not start over while the GPU still reads what it wrote.
+      if (i > 0 && gpu_ != nullptr && case_.uses_cpu()) gpu_->stream.synchronize();
+      workload_->run(run_);
+    }
+  };
+  return {.reset = reset,
+          .run = run,
+          .cold_cache = case_.word("cache") == "cold" && runs_ == Runs::timed,
+          .cpu_threads = case_.uses_cpu() ? workspace_.threads() : 0,
+          .is_paced_by_cpu = moves_chunks_ || case_.uses_cpu() || workload_->is_paced_by_cpu()};
 }
 
 void Measurement::take(Outcome& outcome) {
-  if (case_.has("module")) watch_inputs();
+  if (case_.has("module")) {
+    loop_->restore_starting_state();
+    watch_.emplace(*gpu_, run_, relations_);
+  }
   rehearse();
   poison();
   const auto first_times = run_once();
@@ -86,7 +107,7 @@ void Measurement::take(Outcome& outcome) {
     for (const auto& [phase, ms] : first_times) measured.phases.push_back({phase, {ms}});
   } else {
     verify("before timing");
-    warm_up();
+    loop_->warm_up();
     // The other two checks start from poison, but most timed runs start from leftovers.
     if (watch_) verify("in a run on what the one before had left");
     time_repetitions(measured);
@@ -94,22 +115,28 @@ void Measurement::take(Outcome& outcome) {
   }
   measured.details.merge(details());
 
-  const Work work = work_of(case_, tables_, workspace_.output_bytes(), measured.answers);
-  measured.input_rows = work.rows * case_.count("reuse");
-  measured.input_bytes = work.bytes * case_.count("reuse");
-  measured.traffic = traffic_of(case_, work, workspace_.gpu(), buffers_);
+  count_work(measured);
   outcome = std::move(measured);
 }
 
-void Measurement::watch_inputs() {
-  restore_starting_state();
-  watch_.emplace(*gpu_, run_, tables_);
+void Measurement::count_work(Outcome& outcome) const {
+  const Work work = work_of(case_, relations_, resources_, workspace_.output_bytes(), outcome.answers);
+  outcome.input_rows = work.rows * case_.count("reuse");
+  outcome.input_bytes = work.bytes * case_.count("reuse");
+  outcome.traffic = traffic_of(case_, work, workspace_.gpu(), buffers_);
+  for (const auto& [role, input] : inputs_) {
+    for (const Allocation* memory : input.columns) {
+      outcome.stored_bytes = outcome.stored_bytes.value_or(0) + memory->bytes();
+      outcome.gpu_input_bytes =
+          outcome.gpu_input_bytes.value_or(0) + memory->spec().bytes_on_gpu(memory->bytes());
+    }
+  }
 }
 
 void Measurement::rehearse() {
   for (std::size_t i = 0; i < workload_->rehearsals(); ++i) {
     poison();
-    restore_starting_state();
+    loop_->restore_starting_state();
     stating("in the kernel that `expect` names", [&] {
       workload_->rehearse(run_, i);
       check_side_effects();
@@ -122,7 +149,7 @@ void Measurement::time_repetitions(Outcome& outcome) {
   const auto repetition = [&] {
     const auto times = run_once();
     const double ms = times.front().second;
-    log.add(times, workload_->figures(ms / case_.count("reuse")), gate_ && gate_->has_timed_out());
+    log.add(times, workload_->figures(ms / case_.count("reuse")), loop_->has_gate_timed_out());
     return ms;
   };
   if (const auto count = case_.optional_integer("repetitions")) {
@@ -145,37 +172,8 @@ void Measurement::poison() {
   workload_->set_up(stream_of(gpu_));
 }
 
-bool Measurement::is_paced_by_cpu() const {
-  return moves_chunks_ || case_.uses_cpu() || workload_->is_paced_by_cpu();
-}
-
-void Measurement::restore_starting_state() {
-  workload_->reset(stream_of(gpu_));
-  const bool cold = case_.word("cache") == "cold" && runs_ == Runs::timed;
-  if (cold && case_.uses_cpu()) cache_.flush_cpu(workspace_.threads());
-  if (gpu_ == nullptr) return;
-  for (const Allocation* buffer : buffers_) buffer->restore(gpu_->stream);
-  for (const auto& [role, input] : inputs_) input.feed->reset();
-  transfers_.moving.clear();
-  transfers_.waiting.clear();
-  if (cold) cache_.flush_gpu(*gpu_);
-  // The clock starts when the GPU reaches its first event. The CPU must not get a head start on its work.
-  if (is_paced_by_cpu()) gpu_->stream.synchronize();
-}
-
-std::vector<std::pair<std::string, double>> Measurement::run_once() {
-  const u64 runs = case_.count("reuse");
-  restore_starting_state();
-  if (gate_) gate_->close();
-  timeline_.start();
-  for (u64 run = 0; run < runs; ++run) {
-    // The CPU may not start over while the GPU still reads what it wrote.
-    if (run > 0 && gpu_ != nullptr && case_.uses_cpu()) gpu_->stream.synchronize();
-    workload_->run(run_);
-  }
-  timeline_.stop();
-  if (gate_) gate_->open();
-  auto times = timeline_.times();
+PhaseMs Measurement::run_once() {
+  PhaseMs times = loop_->run_once();
   if (moves_chunks_) {
     const double computing = std::max(0.0, times.front().second - transfers_.waiting.ms());
     times.insert(times.end(), {{"transfer", transfers_.moving.ms()}, {"compute", computing}});
@@ -183,36 +181,17 @@ std::vector<std::pair<std::string, double>> Measurement::run_once() {
   return times;
 }
 
-void Measurement::warm_up() {
-  const auto end = std::chrono::steady_clock::now() + kWarmUp;
-  double ms = 0;
-  do {
-    ms = run_once().front().second;
-  } while (std::chrono::steady_clock::now() < end);
-  try_gate(ms);
-}
-
-// The runs before this one have loaded every kernel; loading one behind a closed gate would wait for it.
-void Measurement::try_gate(double ungated_ms) {
-  if (is_paced_by_cpu() || ungated_ms > kLongestGatedMs || launches_may_block()) return;
-  gate_.emplace(*gpu_);
-  // A run that waits for the GPU, or overfills its queue, times out every time. A busy CPU seldom does twice.
-  for (int attempt = 0; attempt < 2; ++attempt) {
-    run_once();
-    if (!gate_->has_timed_out()) return;
-  }
-  gate_.reset();
-}
-
 Details Measurement::details() const {
   Details details = describe_memory(buffers_);
   details.insert(workspace_.details().begin(), workspace_.details().end());
-  details["timing"] = gpu_ == nullptr ? "cpu_clock" : gate_ ? "gated_events" : "events";
+  details["timing"] = gpu_ == nullptr ? "cpu_clock" : loop_->is_gated() ? "gated_events" : "events";
   details.insert(run_.details.begin(), run_.details.end());
   if (gpu_ != nullptr)
     details["peak_device_bytes"] = std::to_string(workspace_.needs().device + workspace_.needs().unified);
   for (const auto& [role, input] : inputs_) {
-    if (input.columns.empty() || input.shape.landing_rows() == 0 || case_.integer("reuse") == 1) continue;
+    if (input.columns.empty() || input.shape.landing_bytes(input.shape.rows) == 0 ||
+        case_.integer("reuse") == 1)
+      continue;
     details["copies_of_" + role] = input.shape.stays ? "1" : std::to_string(case_.integer("reuse"));
   }
   return details;
@@ -231,24 +210,10 @@ void Measurement::check_side_effects() {
 Answers Measurement::verify(std::string_view when) {
   return stating(when, [&] {
     check_side_effects();
-    return compare_with_reference();
+    const Result result = workload_->observe();
+    check_result(result, reference_.result, reference_.ties);
+    return result.answers;
   });
-}
-
-Answers Measurement::compare_with_reference() const {
-  const Result result = workload_->observe();
-  for (const auto& [name, expected] : reference_.result.answers) {
-    const auto found = result.answers.find(name);
-    const std::string returned = found != result.answers.end() ? found->second : "missing";
-    if (returned != expected) {
-      throw CaseFailure(Status::wrong_result,
-                        fmt::format("{} is {}, but the reference gives {}", name, returned, expected));
-    }
-  }
-  if (result.output != reference_.result.output) {
-    throw CaseFailure(Status::wrong_result, "the output's rows differ from the reference's");
-  }
-  return result.answers;
 }
 
 }  // namespace opsweep

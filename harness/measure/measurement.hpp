@@ -1,11 +1,10 @@
 #pragma once
 
-#include "harness/measure/cache_flush.hpp"
 #include "harness/measure/column_store.hpp"
 #include "harness/measure/input_watch.hpp"
-#include "harness/measure/launch_gate.hpp"
 #include "harness/measure/run.hpp"
 #include "harness/measure/workspace.hpp"
+#include "harness/timing/timing_loop.hpp"
 
 namespace opsweep {
 
@@ -13,34 +12,30 @@ namespace opsweep {
 class Measurement {
  public:
   /// `gpu` is null for a CPU variant.
-  Measurement(const Case& c, const std::vector<Input>& inputs, const Reference& reference, const Site& site,
+  Measurement(const Case& c, const Inputs& inputs, const Reference& reference, const Resources& resources,
               ColumnStore& columns, CacheFlush& cache, Gpu* gpu, Runs runs);
 
   /// Verifies, times and verifies again. Throws CaseFailure on a wrong result.
   void take(Outcome& outcome);
 
  private:
-  void place(const Input& input, const Site& site, ColumnStore& columns);
-  void watch_inputs();
+  void place(const Relation& input, ColumnStore& columns);
+  [[nodiscard]] TimingLoop::Work timed_work();
   void rehearse();
   void poison();
-  void restore_starting_state();
-  std::vector<std::pair<std::string, double>> run_once();
-  void warm_up();
-  void try_gate(double ungated_ms);
+  PhaseMs run_once();
   void time_repetitions(Outcome& outcome);
-  [[nodiscard]] bool is_paced_by_cpu() const;
+  void count_work(Outcome& outcome) const;
   void check_side_effects();
-  [[nodiscard]] Answers compare_with_reference() const;
   Answers verify(std::string_view when);
   [[nodiscard]] Details details() const;
 
   const Case& case_;
   const Reference& reference_;
-  CacheFlush& cache_;
+  const Resources& resources_;
   Gpu* gpu_;
   Runs runs_;
-  const std::vector<Input>& tables_;
+  const Inputs& relations_;
   Workspace workspace_;
   std::unique_ptr<Workload> workload_;
   TransferTimes transfers_;
@@ -49,7 +44,7 @@ class Measurement {
   bool moves_chunks_ = false;
   Timeline timeline_;
   Run run_;
-  std::optional<LaunchGate> gate_;
+  std::optional<TimingLoop> loop_;
   std::optional<InputWatch> watch_;  ///< For a user's module.
 };
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "harness/data/table_walk.hpp"
 #include "harness/measure/workspace.hpp"
+#include "harness/relation/table_walk.hpp"
 
 namespace opsweep {
 namespace {
@@ -14,29 +14,31 @@ double gib(u64 bytes) { return static_cast<double>(bytes) / (1 << 30); }
 
 }  // namespace
 
-MemoryNeeds needs_while_timed(const Case& c, const std::vector<Input>& inputs, const Catalogue& catalogue,
-                              const Site& site) {
-  Workspace counting(c, inputs, site);
-  static_cast<void>(c.description().implementation->prepare(c, catalogue, counting));
+MemoryNeeds needs_while_timed(const Case& c, const Inputs& inputs, u64 output_rows,
+                              const Resources& resources) {
+  Workspace counting(c, inputs, resources);
+  static_cast<void>(c.variant().make({c, inputs, output_rows, counting}));
   return counting.needs();
 }
 
-u64 needs_of_reference(const Case& c, const std::vector<Input>& inputs) {
+u64 needs_of_reference(const Case& c, const Inputs& inputs) {
   u64 walking = 0;
-  for (const Input& input : inputs) walking = std::max(walking, bytes_to_walk(input.table));
+  for (const Relation& input : inputs) walking = std::max(walking, bytes_to_walk(input));
   return walking + c.description().implementation->reference_bytes(c);
 }
 
 MemoryNeeds memory_needs(const Case& c) {
   const Operator& implementation = *c.description().implementation;
-  const std::vector<Input> inputs = implementation.inputs(c);
-  const Site site = Site{}.limited_by(c);
+  Inputs inputs = implementation.inputs(c);
+  const DataProfile profile = implementation.planned_profile(c);
+  profile.attach_to(inputs);
+  const Resources resources = Resources{}.limited_by(c);
   MemoryNeeds needs;
   try {
-    needs = needs_while_timed(c, inputs, implementation.planned_catalogue(c), site);
+    needs = needs_while_timed(c, inputs, profile.output_rows, resources);
   } catch (const Unsupported&) {
     // Refusing is a result of running, not of planning.
-    needs = Workspace(c, inputs, site).needs();
+    needs = Workspace(c, inputs, resources).needs();
   }
   needs.host = std::max(needs.host, needs_of_reference(c, inputs));
   return needs;

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "harness/measure/operator.hpp"
-#include "harness/measure/site.hpp"
+#include "harness/measure/resources.hpp"
 
 namespace opsweep {
 
@@ -14,11 +14,11 @@ struct FreeMemory {
 };
 
 /// What a case holds while it is timed. Throws what the variant throws if it refuses the case.
-MemoryNeeds needs_while_timed(const Case& c, const std::vector<Input>& inputs, const Catalogue& catalogue,
-                              const Site& site);
+MemoryNeeds needs_while_timed(const Case& c, const Inputs& inputs, u64 output_rows,
+                              const Resources& resources);
 
 /// The host memory that making the reference takes. It is given back before the inputs are placed.
-u64 needs_of_reference(const Case& c, const std::vector<Input>& inputs);
+u64 needs_of_reference(const Case& c, const Inputs& inputs);
 
 /// Throws OutOfMemory if `needs` passes the case's `device_memory_limit`.
 void check_device_memory_limit(const Case& c, const MemoryNeeds& needs);

@@ -1,13 +1,14 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "harness/data/checksum.hpp"
-#include "harness/data/column.hpp"
 #include "harness/experiment/case.hpp"
-#include "harness/results/outcome.hpp"
+#include "harness/measure/verification.hpp"
+#include "harness/relation/relation.hpp"
 
 namespace opsweep {
 
@@ -15,29 +16,33 @@ class Run;
 class Stream;
 class Workspace;
 
-struct Input {
-  std::string role;
-  Table table;
-};
+/// An operator's input relations, each named after its role.
+using Inputs = std::vector<Relation>;
 
-/// All that a variant returned, in a form that can be compared with the reference's.
-struct Result {
-  Answers answers;
-  Checksum output{};
-};
-
-/// What a database's catalogue would know of an operator's keys. Variants may use it.
-struct Catalogue {
-  i64 min_key = 0;
-  i64 max_key = 0;
-  bool unique_keys = true;
-  /// The room to give an output whose size the input does not bound. For allocation only.
+/// What is known of the data before a variant runs.
+struct DataProfile {
+  /// The room to give an output whose size the input does not bound.
   u64 output_rows = 0;
+  /// The statistics of those columns that variants ask about, by `ROLE.COLUMN`.
+  std::map<std::string, Statistics> statistics{};
+
+  void attach_to(Inputs& inputs) const;
 };
 
 struct Reference {
   Result result;
-  Catalogue catalogue{};
+  DataProfile profile{};
+  Ties ties{};
+};
+
+/// What a variant is set up from.
+struct Job {
+  const Case& settings;
+  const Inputs& inputs;
+  u64 output_rows;  ///< It may give the answer away, so it is for allocation only.
+  Workspace& workspace;
+
+  [[nodiscard]] const Relation& input(std::string_view role = "input") const;
 };
 
 /// Bytes that a run must read from, or write to, memory of one placement.
@@ -46,6 +51,8 @@ struct Flow {
   Way way;
   Placement placement;
   u64 bytes;
+  /// For a hybrid placement, the share that is in GPU memory, if it is known.
+  std::optional<double> device_share{};
 };
 
 /// What one run gets through. Rates and `share_of_limit` follow from it.
@@ -91,33 +98,32 @@ class Workload {
 /// An operator knows its algorithm and nothing of timing, placements or files.
 class Operator {
  public:
-  explicit Operator(Description description) : description_(std::move(description)) {
-    description_.implementation = this;
-  }
+  explicit Operator(Description description);
   Operator(const Operator&) = delete;
   Operator& operator=(const Operator&) = delete;
   virtual ~Operator() = default;
 
   [[nodiscard]] const Description& description() const { return description_; }
 
-  /// One table for each input role.
-  [[nodiscard]] virtual std::vector<Input> inputs(const Case& c) const = 0;
+  [[nodiscard]] Inputs inputs(const Case& c) const;
+
+  /// The columns of an input role, in the order in which it names them. It has none if the case does not read
+  /// it.
+  [[nodiscard]] virtual std::vector<Column> columns(const Case& /*c*/, const Role& /*role*/) const {
+    return {};
+  }
 
   /// The right result, from plain CPU code that shares no algorithm with the variants.
-  [[nodiscard]] virtual Reference reference(const Case& c) const = 0;
+  [[nodiscard]] virtual Reference reference(const Case& c, const Inputs& inputs) const = 0;
   /// The settings that decide the reference besides the inputs. Cases that agree on both share it.
   [[nodiscard]] virtual std::vector<std::string> reference_settings() const { return {}; }
   /// The host memory that `reference` takes beyond walking its tables.
   [[nodiscard]] virtual u64 reference_bytes(const Case& /*c*/) const { return 0; }
   /// What `plan` assumes, since it does not look at the data.
-  [[nodiscard]] virtual Catalogue planned_catalogue(const Case& /*c*/) const { return {}; }
+  [[nodiscard]] virtual DataProfile planned_profile(const Case& /*c*/) const { return {}; }
 
   /// `work` starts as each input read once and the memory of the role `output` written once.
   virtual void revise(Work& /*work*/, const Case& /*c*/, const Answers& /*answers*/) const {}
-
-  /// Takes all memory and kernels from `workspace`, and touches neither: planning calls it too, to count.
-  [[nodiscard]] virtual std::unique_ptr<Workload> prepare(const Case& c, const Catalogue& catalogue,
-                                                          Workspace& workspace) const = 0;
 
  private:
   Description description_;

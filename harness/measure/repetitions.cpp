@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/results/statistics.hpp"
+#include "harness/core/sample_statistics.hpp"
 
 namespace opsweep {
 namespace {
@@ -58,16 +58,16 @@ void repeat(int count, const std::function<double(int)>& repetition) {
 
 std::string_view repeat_until_sure(double budget_seconds, const std::function<double()>& repetition) {
   constexpr double kTightInterval = 0.01;
-  constexpr int kFewest = 10;
-  constexpr int kMost = 100'000;
+  constexpr int kMinRepetitions = 10;
+  constexpr int kMaxRepetitions = 100'000;
   const auto end = std::chrono::steady_clock::now() + std::chrono::duration<double>(budget_seconds);
   std::vector<double> samples;
   const auto is_spent = [&] { return !samples.empty() && std::chrono::steady_clock::now() >= end; };
-  for (int taken = 0; taken < kMost; taken = static_cast<int>(samples.size())) {
+  for (int taken = 0; taken < kMaxRepetitions; taken = static_cast<int>(samples.size())) {
     // Each look at the interval is a chance to stop on a lucky streak, so they come ever more rarely.
-    repeat(std::min(std::max(kFewest, taken / 2), kMost - taken),
+    repeat(std::min(std::max(kMinRepetitions, taken / 2), kMaxRepetitions - taken),
            [&](int /*number*/) { return is_spent() ? 0 : samples.emplace_back(repetition()); });
-    if (samples.size() >= kFewest && statistics_of(samples).relative_interval() <= kTightInterval)
+    if (samples.size() >= kMinRepetitions && statistics_of(samples).relative_interval() <= kTightInterval)
       return "interval";
     if (is_spent()) return "budget";
   }

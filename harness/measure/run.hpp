@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "harness/measure/timeline.hpp"
 #include "harness/memory/feed.hpp"
 #include "harness/results/outcome.hpp"
+#include "harness/timing/timeline.hpp"
 
 namespace opsweep {
 
@@ -18,7 +18,7 @@ class Run {
  public:
   struct PlacedInput {
     FeedShape shape;
-    std::vector<PlacedColumn> columns;
+    std::vector<const Allocation*> columns;
     std::unique_ptr<Feed> feed;  ///< Null for a CPU variant.
   };
 
@@ -51,7 +51,7 @@ class Run {
   /// For a CPU variant, or after `Workspace::host_input`.
   template <class T>
   [[nodiscard]] std::span<const T> host_column(const std::string& role, std::size_t index) const {
-    const Allocation& memory = *inputs_.at(role).columns.at(index).memory;
+    const Allocation& memory = *inputs_.at(role).columns.at(index);
     return {reinterpret_cast<const T*>(memory.data()), memory.bytes() / sizeof(T)};
   }
 

@@ -10,7 +10,6 @@
 #include "harness/memory/host_room.hpp"
 
 namespace opsweep {
-namespace {
 
 /// Everything that decides a reference.
 struct Question {
@@ -21,10 +20,10 @@ struct Question {
   bool operator==(const Question&) const = default;
 };
 
-Question question_of(const Case& c, const std::vector<Input>& inputs) {
+static Question question_of(const Case& c, const Inputs& inputs) {
   Question question{.implementation = c.description().implementation};
-  for (const Input& input : inputs) {
-    for (const Column& column : input.table) question.columns.push_back(column.identity());
+  for (const Relation& input : inputs) {
+    for (const Column& column : input.columns) question.columns.push_back(column.identity());
   }
   const std::vector<std::string> names = question.implementation->reference_settings();
   for (const Case::Setting& setting : c.settings()) {
@@ -35,8 +34,6 @@ Question question_of(const Case& c, const std::vector<Input>& inputs) {
   return question;
 }
 
-}  // namespace
-
 struct Runner::State {
   Gpu* gpu_for(const Case& c) {
     if (c.runs_on_cpu()) return nullptr;
@@ -46,28 +43,29 @@ struct Runner::State {
   }
 
   /// The memory that the case could have, if the columns that it does not use were freed.
-  Site site_for(const Case& c, const std::vector<Input>& inputs, const Gpu* used) {
+  Resources resources_for(const Case& c, const Inputs& inputs, const Gpu* used) {
     // For modules and the driver's own needs.
     constexpr u64 kDriverBytes = 256 << 20;
-    Site site{.numa = numa_policy_for(c, used != nullptr ? &used->device : nullptr)};
-    if (used == nullptr) return site;
-    site.gpu = used->device.limits;
-    columns.keep_for(c, inputs, site, ColumnStore::Keep::other_placements_too);
+    Resources resources{.numa = numa_policy_for(c, used != nullptr ? &used->device : nullptr)};
+    if (used == nullptr) return resources;
+    resources.gpu = used->device.limits;
+    columns.keep_for(c, inputs, resources, ColumnStore::Keep::other_placements_too);
     const u64 usable = Device::free_bytes() + columns.bytes().device;
-    site.device_budget = usable - std::min(usable, kDriverBytes + cache.gpu_bytes_to_come(site.gpu));
-    return site.limited_by(c);
+    resources.device_budget =
+        usable - std::min(usable, kDriverBytes + cache.gpu_bytes_to_come(resources.gpu));
+    return resources.limited_by(c);
   }
 
   /// Frees kept data as needed, or throws OutOfMemory.
-  void make_room(const Case& c, const std::vector<Input>& inputs, const Site& site, MemoryNeeds needs) {
+  void make_room(const Case& c, const Inputs& inputs, const Resources& resources, MemoryNeeds needs) {
     check_device_memory_limit(c, needs);
     if (c.word("cache") == "cold") {
       needs.host += c.uses_cpu() ? cache.host_bytes_to_come() : 0;
-      needs.device += c.runs_on_cpu() ? 0 : cache.gpu_bytes_to_come(site.gpu);
+      needs.device += c.runs_on_cpu() ? 0 : cache.gpu_bytes_to_come(resources.gpu);
     }
     std::optional<std::string> lack;
     for (const auto keep : {ColumnStore::Keep::other_placements_too, ColumnStore::Keep::only_as_placed}) {
-      const MemoryNeeds held = columns.keep_for(c, inputs, site, keep);
+      const MemoryNeeds held = columns.keep_for(c, inputs, resources, keep);
       // Kept unified columns get no credit on the GPU, as their pages may be on the host.
       lack = shortage(needs, {.device = c.runs_on_cpu() ? 0 : Device::free_bytes() + held.device,
                               .host = available_host_bytes() + held.host + held.pinned + held.unified});
@@ -76,32 +74,33 @@ struct Runner::State {
     throw OutOfMemory(*lack);
   }
 
-  const Reference& reference_for(const Case& c, const std::vector<Input>& inputs, const Site& site) {
+  const Reference& reference_for(const Case& c, const Inputs& inputs, const Resources& resources) {
     Question asked = question_of(c, inputs);
     if (asked == question) return reference;
     // Refuse what clearly cannot fit before spending minutes on its reference.
-    MemoryNeeds least = Workspace(c, inputs, site).needs();
-    least.host = std::max(least.host, needs_of_reference(c, inputs));
-    make_room(c, inputs, site, least);
-    reference = asked.implementation->reference(c);
+    MemoryNeeds minimum = Workspace(c, inputs, resources).needs();
+    minimum.host = std::max(minimum.host, needs_of_reference(c, inputs));
+    make_room(c, inputs, resources, minimum);
+    reference = asked.implementation->reference(c, inputs);
     question = std::move(asked);
     return reference;
   }
 
   void run(const Case& c, const std::function<void()>& on_data_ready, Runs runs, Outcome& outcome) {
-    const std::vector<Input> inputs = c.description().implementation->inputs(c);
+    Inputs inputs = c.description().implementation->inputs(c);
     Gpu* used = gpu_for(c);
-    const Site site = site_for(c, inputs, used);
-    const Reference& expected = reference_for(c, inputs, site);
-    const NearNode near(site.numa);
+    const Resources resources = resources_for(c, inputs, used);
+    const Reference& expected = reference_for(c, inputs, resources);
+    expected.profile.attach_to(inputs);
+    const NearNode near(resources.numa);
     try {
-      make_room(c, inputs, site, needs_while_timed(c, inputs, expected.catalogue, site));
+      make_room(c, inputs, resources, needs_while_timed(c, inputs, expected.profile.output_rows, resources));
     } catch (const OutOfMemory& error) {
-      if (expected.catalogue.output_rows == 0) throw;
+      if (expected.profile.output_rows == 0) throw;
       throw OutOfMemory(
-          fmt::format("{}; the output needs {} rows", error.what(), expected.catalogue.output_rows));
+          fmt::format("{}; the output needs {} rows", error.what(), expected.profile.output_rows));
     }
-    Measurement measurement(c, inputs, expected, site, columns, cache, used, runs);
+    Measurement measurement(c, inputs, expected, resources, columns, cache, used, runs);
     if (on_data_ready) on_data_ready();
     measurement.take(outcome);
   }

@@ -13,9 +13,6 @@
 
 namespace opsweep {
 
-/// Every operator that is built in, by name. Starts no CUDA.
-const std::vector<const Description*>& operator_descriptions();
-
 struct MemoryNeeds {
   std::uint64_t device = 0;
   std::uint64_t pinned = 0;
@@ -26,10 +23,6 @@ struct MemoryNeeds {
 
 /// The bytes that a case will hold at once. Starts no CUDA.
 MemoryNeeds memory_needs(const Case& c);
-
-/// Facts for the manifest, as JSON text: host, cpu, numa, toolkit, driver, gpu and link, null where absent.
-/// Starts CUDA, so only a worker may call it.
-std::string describe_machine();
 
 enum class Runs : bool {
   timed,

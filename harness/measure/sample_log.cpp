@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "harness/results/statistics.hpp"
+#include "harness/core/sample_statistics.hpp"
 
 namespace opsweep {
 namespace {
@@ -12,8 +12,7 @@ constexpr std::chrono::milliseconds kBetweenReadings{10};
 
 }  // namespace
 
-void SampleLog::add(const std::vector<std::pair<std::string, double>>& phase_ms, const Figures& figures,
-                    bool gate_timed_out) {
+void SampleLog::add(const PhaseMs& phase_ms, const Figures& figures, bool gate_timed_out) {
   phases_.resize(phase_ms.size());
   for (std::size_t i = 0; i < phase_ms.size(); ++i) {
     phases_[i].phase = phase_ms[i].first;

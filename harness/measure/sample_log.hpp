@@ -4,6 +4,7 @@
 
 #include "harness/cuda/nvml.hpp"
 #include "harness/measure/operator.hpp"
+#include "harness/timing/timeline.hpp"
 
 namespace opsweep {
 
@@ -13,8 +14,7 @@ class SampleLog {
   /// `nvml` is null for a CPU variant.
   explicit SampleLog(const Nvml* nvml) : nvml_(nvml) {}
 
-  void add(const std::vector<std::pair<std::string, double>>& phase_ms, const Figures& figures,
-           bool gate_timed_out);
+  void add(const PhaseMs& phase_ms, const Figures& figures, bool gate_timed_out);
   /// Gives the outcome its phases, conditions and the medians of the figures.
   void move_to(Outcome& outcome);
 

@@ -18,23 +18,28 @@ double hybrid_share_on_device(const std::vector<const Allocation*>& buffers) {
 }
 
 double share_on_device(const Flow& flow, const std::vector<const Allocation*>& buffers) {
-  if (flow.placement.memory == MemoryKind::hybrid) return hybrid_share_on_device(buffers);
-  return flow.placement.memory == MemoryKind::device || flow.placement.access == Access::resident ? 1 : 0;
+  if (flow.placement.memory != MemoryKind::hybrid) return flow.placement.starts_on_gpu() ? 1 : 0;
+  return flow.device_share.value_or(hybrid_share_on_device(buffers));
 }
 
 }  // namespace
 
-Work work_of(const Case& c, const std::vector<Input>& inputs, u64 output_bytes, const Answers& answers) {
+Work work_of(const Case& c, const Inputs& inputs, const Resources& resources, u64 output_bytes,
+             const Answers& answers) {
   Work work;
-  for (const Input& input : inputs) {
-    work.rows += input.table.front().rows();
-    for (const Column& column : input.table) {
+  for (const Relation& input : inputs) {
+    work.rows += input.rows();
+    for (const Column& column : input.columns) {
       work.bytes += column.bytes();
-      work.flows.push_back({Flow::Way::read, c.placement(input.role), column.bytes()});
+      const u64 stored = column.stored_bytes();
+      const auto on_gpu =
+          static_cast<double>(resources.memory_for(c, input.name, column).bytes_on_gpu(stored));
+      work.flows.push_back(
+          {Flow::Way::read, c.placement(input.name, column.name), stored, on_gpu / std::max<u64>(stored, 1)});
     }
   }
-  for (const auto& [role, placement] : c.placements()) {
-    if (role->name == "output") work.flows.push_back({Flow::Way::written, placement, output_bytes});
+  for (const auto& [role, column, placement] : c.placements()) {
+    if (role->kind == Role::output) work.flows.push_back({Flow::Way::written, placement, output_bytes});
   }
   c.description().implementation->revise(work, c, answers);
   return work;

@@ -15,28 +15,28 @@ namespace opsweep {
 namespace {
 
 // Beyond any machine, and far enough from 2^64 that sums of requests cannot wrap.
-constexpr u64 kMostCountedBytes = u64{1} << 58;
+constexpr u64 kMaxCountedBytes = u64{1} << 58;
 // What a hybrid buffer leaves of the budget, for the counters that a variant asks for after it.
 constexpr u64 kCounterBytes = 64 << 10;
 
 }  // namespace
 
-Workspace::Workspace(const Case& c, const std::vector<Input>& inputs, const Site& site)
-    : case_(c), site_(site) {
-  for (const Input& input : inputs) {
-    feeds_.emplace(input.role, feed_shape_for(c, input, site.device_budget));
-    for (const Column& column : input.table)
-      add_needs(requested_, site.memory_for(c, input.role, column), column.bytes());
+Workspace::Workspace(const Case& c, const Inputs& inputs, const Resources& resources)
+    : case_(c), resources_(resources) {
+  for (const Relation& input : inputs) {
+    feeds_.emplace(input.name, feed_shape_for(c, input, resources.device_budget));
+    for (const Column& column : input.columns)
+      add_needs(requested_, resources.memory_for(c, input.name, column), column.stored_bytes());
   }
   // Keeping an input for its reuse leaves the operator at least half of what is left.
   for (auto& [role, shape] : feeds_) {
     shape.stays =
-        c.integer("reuse") > 1 && !c.uses_cpu() && shape.rows * shape.row_bytes <= device_bytes_left() / 2;
+        c.integer("reuse") > 1 && !c.uses_cpu() && shape.landing_bytes(shape.rows) <= device_bytes_left() / 2;
   }
 }
 
-Workspace::Workspace(const Case& c, const std::vector<Input>& inputs, const Site& site, Gpu* gpu)
-    : Workspace(c, inputs, site) {
+Workspace::Workspace(const Case& c, const Inputs& inputs, const Resources& resources, Gpu* gpu)
+    : Workspace(c, inputs, resources) {
   gpu_ = gpu;
   allocates_ = true;
 }
@@ -47,7 +47,7 @@ int Workspace::threads() const {
 
 u64 Workspace::device_bytes_left() const {
   const MemoryNeeds held = needs();
-  return site_.device_budget - std::min(site_.device_budget, held.device + held.unified);
+  return resources_.device_budget - std::min(resources_.device_budget, held.device + held.unified);
 }
 
 const FeedShape& Workspace::whole_input(const std::string& role) {
@@ -59,16 +59,17 @@ const FeedShape& Workspace::whole_input(const std::string& role) {
 
 const FeedShape& Workspace::host_input(const std::string& role) {
   const FeedShape& shape = feeds_.at(role);
-  if (!is_in_host_pages(shape.placement.memory)) {
+  if (!std::ranges::all_of(shape.columns,
+                           [](const auto& column) { return is_in_host_pages(column.placement.memory); })) {
     throw Unsupported(fmt::format("{} reads {} with the CPU too; place it in pinned or host memory",
-                                  case_.variant(), role));
+                                  case_.variant().name, role));
   }
   return shape;
 }
 
 void Workspace::cpu_input(const std::string& role) {
   host_input(role);
-  feeds_.at(role).placement = placements::cpu;
+  for (FeedShape::Column& column : feeds_.at(role).columns) column.placement = placements::cpu;
 }
 
 void Workspace::add_spill_feed(const std::string& name, const FeedShape& shape) {
@@ -76,23 +77,26 @@ void Workspace::add_spill_feed(const std::string& name, const FeedShape& shape) 
   if (allocates_) spills_.emplace(name, &allocations_.back());
 }
 
-std::byte* Workspace::take_bytes(const Placement& placement, u64 count, u64 item_bytes,
-                                 std::string_view role) {
-  const u64 bytes = std::min(count, kMostCountedBytes / item_bytes) * item_bytes;
-  MemorySpec spec = site_.memory_for(case_, placement);
+Role::Kind Workspace::kind_of(const std::string& role) const {
+  return std::ranges::find(case_.description().roles, role, &Role::name)->kind;
+}
+
+std::byte* Workspace::take_bytes(const Placement& placement, u64 count, u64 item_bytes, Role::Kind kind,
+                                 std::string_view name) {
+  const u64 bytes = std::min(count, kMaxCountedBytes / item_bytes) * item_bytes;
+  MemorySpec spec = resources_.memory_for(case_, placement);
   if (spec.kind == MemoryKind::hybrid) {
     const auto share = case_.optional_real("device_share");
     const u64 room = device_bytes_left() - std::min(device_bytes_left(), kCounterBytes);
     spec.device_bytes = hybrid_device_bytes(bytes, share.value_or(1));
     if (!share) spec.device_bytes = std::min(spec.device_bytes, room - room % kHybridGranule);
   }
-  const bool is_scratch = role == "scratch" || role == "table" || role == kCounters;
-  (is_scratch ? requested_.scratch : output_bytes_) += bytes;
+  (kind == Role::scratch ? requested_.scratch : output_bytes_) += bytes;
   if (!case_.has("module")) return allocate_bytes(spec, bytes);
   std::byte* whole = allocate_bytes(spec, bytes + 2 * kGuardBytes);
   if (!allocates_) return nullptr;
   write_guards(allocations_.back());
-  guarded_.emplace(&allocations_.back(), role);
+  guarded_.emplace(&allocations_.back(), name);
   return whole + kGuardBytes;
 }
 
@@ -104,8 +108,8 @@ std::byte* Workspace::allocate_bytes(const MemorySpec& memory, u64 bytes) {
 MemoryNeeds Workspace::needs() const {
   MemoryNeeds needs = requested_;
   for (const auto& [role, shape] : feeds_) {
-    needs.device += shape.landing_rows() * shape.row_bytes;
-    needs.pinned += shape.staging_rows() * shape.row_bytes;
+    needs.device += shape.landing_bytes(shape.landing_rows());
+    needs.pinned += shape.pieces_in_flight() * shape.staged_piece_bytes();
   }
   return needs;
 }

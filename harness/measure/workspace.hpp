@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "harness/cuda/error.hpp"
-#include "harness/measure/gpu.hpp"
 #include "harness/measure/operator.hpp"
-#include "harness/measure/site.hpp"
+#include "harness/measure/resources.hpp"
 #include "harness/memory/feed.hpp"
+#include "harness/timing/gpu.hpp"
 
 namespace opsweep {
 
@@ -20,11 +20,11 @@ namespace opsweep {
 class Workspace {
  public:
   /// Counts requests and answers them with nulls.
-  Workspace(const Case& c, const std::vector<Input>& inputs, const Site& site);
+  Workspace(const Case& c, const Inputs& inputs, const Resources& resources);
   /// Allocates. `gpu` is null for a CPU variant.
-  Workspace(const Case& c, const std::vector<Input>& inputs, const Site& site, Gpu* gpu);
+  Workspace(const Case& c, const Inputs& inputs, const Resources& resources, Gpu* gpu);
 
-  [[nodiscard]] const GpuLimits& gpu() const { return site_.gpu; }
+  [[nodiscard]] const GpuLimits& gpu() const { return resources_.gpu; }
   /// For loading a user's module. Null while counting.
   [[nodiscard]] const Device* device() const { return gpu_ != nullptr ? &gpu_->device : nullptr; }
   /// How many CPU threads a variant is to use.
@@ -48,22 +48,23 @@ class Workspace {
   /// Memory where the case places `role`.
   template <class T>
   LaunchableSpan<T> allocate(const std::string& role, u64 count) {
-    return LaunchableSpan<T>::from_raw(take<T>(case_.placement(role), count, role), count);
+    return LaunchableSpan<T>::from_raw(take<T>(case_.placement(role), count, kind_of(role), role), count);
   }
   /// For counters and totals, which stay on the device whatever the placements.
   template <class T>
   LaunchableSpan<T> allocate_on_device(u64 count) {
-    return LaunchableSpan<T>::from_raw(take<T>(placements::device, count, kCounters), count);
+    return LaunchableSpan<T>::from_raw(take<T>(placements::device, count, Role::scratch, "the counters"),
+                                       count);
   }
   template <class T>
-  std::span<T> allocate_on_host(const std::string& role, u64 count) {
-    T* data = take<T>(placements::cpu, count, role);
+  std::span<T> allocate_on_host(Role::Kind kind, u64 count) {
+    T* data = take<T>(placements::cpu, count, kind, "host memory");
     return {data, data != nullptr ? count : 0};
   }
 
   /// The memory that an input role would give `column`, for a microbenchmark that fills it itself.
   [[nodiscard]] MemorySpec memory_for(const std::string& role, const Column& column) const {
-    return site_.memory_for(case_, role, column);
+    return resources_.memory_for(case_, role, column);
   }
   std::byte* allocate_bytes(const MemorySpec& memory, u64 bytes);
 
@@ -75,7 +76,7 @@ class Workspace {
   };
   template <class T>
   Spill<T> allocate_spill(u64 count) {
-    T* data = take<T>(placements::pinned_direct, count, "scratch");
+    T* data = take<T>(placements::pinned_direct, count, Role::scratch, "the spill");
     return {LaunchableSpan<T>::from_raw(data, count), {data, data != nullptr ? count : 0}};
   }
 
@@ -83,9 +84,8 @@ class Workspace {
   template <class T>
   Spill<T> allocate_fetchable_spill(const std::string& name, u64 count, u64 piece_items) {
     const Spill<T> spill = allocate_spill<T>(count);
-    add_spill_feed(name, {.placement = placements::pinned_copy,
+    add_spill_feed(name, {.columns = {{placements::pinned_copy, {sizeof(T)}}},
                           .rows = count,
-                          .row_bytes = sizeof(T),
                           .chunk_rows = piece_items,
                           .transfer_rows = piece_items,
                           .streams = 2});
@@ -121,18 +121,19 @@ class Workspace {
   [[nodiscard]] const std::map<std::string, const Allocation*>& fetchable_spills() const { return spills_; }
 
  private:
-  static constexpr std::string_view kCounters = "the counters";
+  [[nodiscard]] Role::Kind kind_of(const std::string& role) const;
 
-  /// Of the last allocation.
+  /// Makes the latest allocation one that `Run::fetch` can read.
   void add_spill_feed(const std::string& name, const FeedShape& shape);
   template <class T>
-  T* take(const Placement& placement, u64 count, std::string_view role) {
-    return reinterpret_cast<T*>(take_bytes(placement, count, sizeof(T), role));
+  T* take(const Placement& placement, u64 count, Role::Kind kind, std::string_view name) {
+    return reinterpret_cast<T*>(take_bytes(placement, count, sizeof(T), kind, name));
   }
-  std::byte* take_bytes(const Placement& placement, u64 count, u64 item_bytes, std::string_view role);
+  std::byte* take_bytes(const Placement& placement, u64 count, u64 item_bytes, Role::Kind kind,
+                        std::string_view name);
 
   const Case& case_;
-  Site site_;
+  Resources resources_;
   Gpu* gpu_ = nullptr;
   bool allocates_ = false;
   std::map<std::string, FeedShape> feeds_;
@@ -140,7 +141,7 @@ class Workspace {
   u64 output_bytes_ = 0;
   std::deque<Allocation> allocations_;
   std::map<std::string, const Allocation*> spills_;
-  std::map<const Allocation*, std::string> guarded_;  ///< With its role.
+  std::map<const Allocation*, std::string> guarded_;  ///< Each has its name for messages.
   Details details_;
 };
 

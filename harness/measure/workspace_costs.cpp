@@ -4,8 +4,8 @@
 #include <chrono>
 #include <optional>
 
+#include "harness/core/sample_statistics.hpp"
 #include "harness/measure/workspace.hpp"
-#include "harness/results/statistics.hpp"
 
 namespace opsweep {
 namespace {
@@ -37,13 +37,12 @@ void Workspace::note_allocation_time(const MemorySpec& memory, u64 bytes) {
 
 void Workspace::note_load_time(const std::string& module, const std::string& entry) {
   if (gpu_ == nullptr) return;
+  const ModuleImage& image = gpu_->modules.load(module).image();
   std::vector<double> loads(5);
   for (double& ms : loads) {
-    std::optional<Module> loaded;
+    std::optional<LoadedModule> loaded;
     // Lazy loading defers the work until an entry is asked for.
-    ms = ms_of([&] {
-      static_cast<void>(loaded.emplace(gpu_->modules.file_of(module), gpu_->device).function(entry));
-    });
+    ms = ms_of([&] { static_cast<void>(loaded.emplace(image, gpu_->device).entry(entry)); });
   }
   note("module_load_ms", text_of(statistics_of(loads).median));
 }

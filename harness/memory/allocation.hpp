@@ -1,12 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <string_view>
 
+#include "harness/core/placement.hpp"
 #include "harness/cuda/stream.hpp"
-#include "harness/experiment/placement.hpp"
 #include "harness/memory/numa.hpp"
 
 namespace opsweep {
@@ -22,6 +23,11 @@ struct MemorySpec {
   NumaPolicy numa;                   ///< Host, pinned and hybrid.
   Access access = Access::in_place;  ///< Unified.
   std::uint64_t device_bytes = 0;    ///< Hybrid; a multiple of kHybridGranule.
+
+  /// How much of an allocation of `bytes` is in GPU memory when the clock starts.
+  [[nodiscard]] std::uint64_t bytes_on_gpu(std::uint64_t bytes) const {
+    return kind == MemoryKind::device || access == Access::resident ? bytes : std::min(bytes, device_bytes);
+  }
 
   auto operator<=>(const MemorySpec&) const = default;
 };

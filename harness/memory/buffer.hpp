@@ -7,7 +7,7 @@
 
 #include "harness/memory/allocation.hpp"
 #include "harness/memory/copy.hpp"
-#include "harness/memory/launchable.hpp"
+#include "ptx/launchable.hpp"
 
 namespace opsweep {
 

@@ -5,7 +5,7 @@
 
 #include "harness/cuda/stream.hpp"
 #include "harness/memory/allocation.hpp"
-#include "harness/memory/launchable.hpp"
+#include "ptx/launchable.hpp"
 
 namespace opsweep {
 

@@ -1,54 +1,71 @@
 #include "harness/memory/feed.hpp"
 
 #include <algorithm>
+#include <map>
+#include <optional>
 
 #include "harness/memory/movers.hpp"
 
 namespace opsweep {
 namespace {
 
-/// The rows from `first_row` on, which lie `offset` rows into `columns`.
-Chunk chunk_in(const std::vector<PlacedColumn>& columns, u64 offset, u64 first_row, u64 rows) {
+/// One column on its way to the kernels.
+struct Route {
+  FeedShape::Column column;
+  const Allocation* source;
+  std::optional<Allocation> landing;
+
+  /// Where the kernels find `row` of the input, which is `landed_row` of a landing buffer.
+  [[nodiscard]] std::byte* target(u64 row, u64 landed_row) const {
+    return landing ? landing->data() + column.layout.offset_of(landed_row)
+                   : source->data() + column.layout.offset_of(row);
+  }
+};
+
+Chunk chunk_of(const std::vector<Route>& routes, u64 first_row, u64 first_landed_row, u64 rows) {
   Chunk chunk{.first_row = first_row, .rows = rows};
-  for (const auto& [memory, value_bytes] : columns) {
-    chunk.columns.push_back(LaunchablePtr<const std::byte>::from_raw(memory->data() + offset * value_bytes));
+  for (const Route& route : routes) {
+    chunk.columns.push_back(
+        {LaunchablePtr<const std::byte>::from_raw(route.target(first_row, first_landed_row)),
+         route.column.layout});
   }
   return chunk;
 }
 
 class InPlaceFeed final : public Feed {
  public:
-  InPlaceFeed(u64 rows, std::vector<PlacedColumn> columns) : rows_(rows), columns_(std::move(columns)) {}
+  InPlaceFeed(u64 rows, std::vector<Route> routes) : rows_(rows), routes_(std::move(routes)) {}
 
   void for_each_chunk(const Stream& stream, const Consume& consume) override {
     bring(stream, 0, rows_, consume);
   }
+
   void bring(const Stream& /*stream*/, u64 first_row, u64 rows, const Consume& consume) override {
-    consume(chunk_in(columns_, first_row, first_row, rows));
+    consume(chunk_of(routes_, first_row, first_row, rows));
   }
 
  private:
   u64 rows_;
-  std::vector<PlacedColumn> columns_;
+  std::vector<Route> routes_;
 };
 
 /// Moves pieces on its own streams while the kernels work on earlier ones. They land in a ring of device
-/// buffers or, if the whole input has room there or migrates, each in its own place.
+/// buffers or, if the whole input has room there or migrates, each in its own place. Columns that are read in
+/// place just keep step.
 class PipelinedFeed final : public Feed {
  public:
-  PipelinedFeed(const FeedShape& shape, std::vector<PlacedColumn> columns, const MemorySpec& staging,
+  PipelinedFeed(const FeedShape& shape, std::vector<Route> routes, const MemorySpec& staging,
                 TransferTimes& times)
       : shape_(shape),
-        in_ring_(shape.landing_rows() != 0 && shape.landing_rows() < shape.rows),
-        sources_(std::move(columns)),
-        targets_(sources_),
-        mover_(make_mover(shape, staging)),
+        in_ring_(shape.landing_bytes(1) != 0 && shape.landing_rows() < shape.rows),
+        routes_(std::move(routes)),
         streams_(shape.streams),
         slots_(shape.pieces_in_flight()),
         times_(times) {
-    if (shape.landing_rows() == 0) return;
-    for (PlacedColumn& target : targets_) {
-      target.memory = &landing_.emplace_back(MemoryKind::device, shape.landing_rows() * target.value_bytes);
+    for (const Route& route : routes_) {
+      const Placement& placement = route.column.placement;
+      if (placement.chunked() && !movers_.contains(placement.access))
+        movers_[placement.access] = make_mover(placement.access, shape, staging);
     }
   }
 
@@ -57,7 +74,7 @@ class PipelinedFeed final : public Feed {
       const u64 first_row = i * shape_.chunk_rows;
       const u64 rows = std::min(shape_.chunk_rows, shape_.rows - first_row);
       if (has_stayed_) {
-        consume(chunk_in(targets_, first_row, first_row, rows));
+        consume(chunk_of(routes_, first_row, first_row, rows));
       } else {
         bring(stream, first_row, rows, consume);
       }
@@ -77,12 +94,12 @@ class PipelinedFeed final : public Feed {
       stream.wait_for(move(first_row + done, offset + done, std::min(shape_.transfer_rows, rows - done)));
     }
     times_.waiting.end(stream);
-    consume(chunk_in(targets_, offset, first_row, rows));
+    consume(chunk_of(routes_, first_row, offset, rows));
     if (in_ring_) slots_[(pieces_ - 1) % slots_.size()].consumed.record(stream);
   }
 
   void finish() override {
-    if (shape_.placement.access == Access::registered) {
+    if (movers_.contains(Access::registered)) {
       for (u64 slot = 0; slot < slots_.size(); ++slot) vacate(slot);
     }
     pieces_ = 0;
@@ -101,17 +118,22 @@ class PipelinedFeed final : public Feed {
     const u64 slot = pieces_ % slots_.size();
     const Stream& stream = streams_[pieces_ % streams_.size()];
     ++pieces_;
-    std::vector<Span> piece;
-    for (std::size_t i = 0; i < sources_.size(); ++i) {
-      const u64 width = sources_[i].value_bytes;
-      piece.push_back({sources_[i].memory->data() + first_row * width,
-                       targets_[i].memory->data() + offset * width, rows * width});
-    }
-    if (mover_->holds_slots()) vacate(slot);
+    if (std::ranges::any_of(movers_, [](const auto& entry) { return entry.second->holds_slots(); }))
+      vacate(slot);
     stream.wait_for(slots_[slot].consumed);
     times_.moving.begin(stream);
-    mover_->prepare(slot, piece);
-    for (const Span& span : piece) mover_->queue(stream, span);
+    for (const auto& [access, mover] : movers_) {
+      std::vector<Span> piece;
+      for (const Route& route : routes_) {
+        const auto& [placement, layout] = route.column;
+        if (placement.access != access) continue;
+        const u64 begin = layout.offset_of(first_row);
+        piece.push_back({route.source->data() + begin, route.target(first_row, offset),
+                         layout.offset_of(first_row + rows) - begin});
+      }
+      mover->prepare(slot, piece);
+      for (const Span& span : piece) mover->queue(stream, span);
+    }
     times_.moving.end(stream);
     slots_[slot].arrived.record(stream);
     return slots_[slot].arrived;
@@ -119,15 +141,13 @@ class PipelinedFeed final : public Feed {
 
   void vacate(u64 slot) {
     slots_[slot].arrived.synchronize();
-    mover_->release(slot);
+    for (const auto& [access, mover] : movers_) mover->release(slot);
   }
 
   FeedShape shape_;
   bool in_ring_;
-  std::vector<PlacedColumn> sources_;
-  std::vector<PlacedColumn> targets_;
-  std::deque<Allocation> landing_;
-  std::unique_ptr<Mover> mover_;
+  std::vector<Route> routes_;
+  std::map<Access, std::unique_ptr<Mover>> movers_;
   std::vector<Stream> streams_;
   std::vector<Slot> slots_;
   TransferTimes& times_;
@@ -137,24 +157,50 @@ class PipelinedFeed final : public Feed {
 
 }  // namespace
 
-bool FeedShape::read_over_link() const {
-  const bool migrates = placement.memory == MemoryKind::unified && placement.access != Access::mapped;
-  return starts_on_host() && !placement.chunked() && !migrates;
+bool FeedShape::uses(Access access) const {
+  return std::ranges::any_of(columns,
+                             [&](const Column& column) { return column.placement.access == access; });
 }
 
-u64 FeedShape::landing_rows() const {
-  if (!placement.chunked() || placement.memory == MemoryKind::unified) return 0;
-  return stays ? rows : std::min(rows, pieces_in_flight() * transfer_rows);
+bool FeedShape::is_chunked() const {
+  return std::ranges::any_of(columns, &Placement::chunked, &Column::placement);
 }
 
-u64 FeedShape::staging_rows() const {
-  return placement.access == Access::staged ? pieces_in_flight() * transfer_rows : 0;
+bool FeedShape::is_read_over_link() const {
+  return std::ranges::any_of(columns, [](const Column& column) {
+    const Placement& placement = column.placement;
+    const bool migrates = placement.memory == MemoryKind::unified && placement.access != Access::mapped;
+    return !placement.starts_on_gpu() && !placement.chunked() && !migrates;
+  });
 }
 
-std::unique_ptr<Feed> make_feed(const FeedShape& shape, std::vector<PlacedColumn> columns,
+bool FeedShape::starts_on_host() const {
+  return !std::ranges::all_of(columns, &Placement::starts_on_gpu, &Column::placement);
+}
+
+u64 FeedShape::landing_bytes(u64 landed_rows) const {
+  u64 bytes = 0;
+  for (const Column& column : columns) bytes += column.lands() ? column.layout.bytes_for(landed_rows) : 0;
+  return bytes;
+}
+
+u64 FeedShape::staged_piece_bytes() const {
+  u64 bytes = 0;
+  for (const auto& [placement, layout] : columns)
+    bytes += placement.access == Access::staged ? layout.bytes_for(transfer_rows) : 0;
+  return bytes;
+}
+
+std::unique_ptr<Feed> make_feed(const FeedShape& shape, const std::vector<const Allocation*>& sources,
                                 const MemorySpec& staging, TransferTimes& times) {
-  if (!shape.placement.chunked()) return std::make_unique<InPlaceFeed>(shape.rows, std::move(columns));
-  return std::make_unique<PipelinedFeed>(shape, std::move(columns), staging, times);
+  std::vector<Route> routes;
+  for (const FeedShape::Column& column : shape.columns) {
+    Route& route = routes.emplace_back(Route{column, sources.at(routes.size())});
+    if (column.lands())
+      route.landing.emplace(MemoryKind::device, column.layout.bytes_for(shape.landing_rows()));
+  }
+  if (!shape.is_chunked()) return std::make_unique<InPlaceFeed>(shape.rows, std::move(routes));
+  return std::make_unique<PipelinedFeed>(shape, std::move(routes), staging, times);
 }
 
 }  // namespace opsweep

@@ -1,62 +1,85 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <memory>
+#include <stdexcept>
 #include <vector>
 
+#include "harness/core/placement.hpp"
 #include "harness/cuda/busy_time.hpp"
 #include "harness/cuda/stream.hpp"
-#include "harness/experiment/placement.hpp"
 #include "harness/memory/allocation.hpp"
-#include "harness/memory/launchable.hpp"
+#include "harness/relation/column_type.hpp"
+#include "ptx/launchable.hpp"
 
 namespace opsweep {
 
 /// Every chunk but the last holds a multiple of this many rows, so a chunk starts a new word of a bitmap.
 constexpr u64 kChunkRowMultiple = 64;
 
-/// Consecutive rows of an input that the GPU can reach. Each column is aligned to 64 bytes.
+/// Values that the GPU can reach, aligned to 64 bytes.
+struct ColumnView {
+  LaunchablePtr<const std::byte> data;
+  ColumnLayout layout;
+};
+
+/// Consecutive rows of an input. Each column is where its own placement has brought it.
 struct Chunk {
   u64 first_row = 0;
   u64 rows = 0;
-  std::vector<LaunchablePtr<const std::byte>> columns;
+  std::vector<ColumnView> columns;
 
   template <class T>
   [[nodiscard]] LaunchableSpan<const T> column(std::size_t index) const {
-    return {columns.at(index).cast<const T>(), rows};
+    const ColumnView& view = columns.at(index);
+    if (view.layout.value_bytes != sizeof(T))
+      throw std::logic_error("a column is read at another width than its own");
+    return {view.data.cast<const T>(), rows};
   }
 };
 
 /// How an input will arrive, known before anything is allocated.
 struct FeedShape {
-  Placement placement;
+  struct Column {
+    Placement placement;
+    ColumnLayout layout;
+
+    /// Whether it is copied to a buffer in GPU memory. Unified pages move without one.
+    [[nodiscard]] bool lands() const {
+      return placement.chunked() && placement.memory != MemoryKind::unified;
+    }
+  };
+
+  std::vector<Column> columns;
   u64 rows = 0;
-  u64 row_bytes = 0;
   u64 chunk_rows = 0;     ///< The most rows in one chunk that the operator sees.
   u64 transfer_rows = 0;  ///< The most rows moved in one piece; a chunk may be many pieces.
   u64 streams = 1;
   int staging_threads = 1;
-  /// The whole input lands on the device, and stays there for the rest of the repetition.
+  /// The copied columns land whole on the device, and stay there for the rest of the repetition.
   bool stays = false;
 
   [[nodiscard]] u64 chunks() const { return rows == 0 ? 1 : ceil_div(rows, chunk_rows); }
-  /// Whether each pass of a kernel over a chunk costs a crossing of the link.
-  [[nodiscard]] bool read_over_link() const;
-  /// Whether the link, not GPU memory, limits the first pass.
-  [[nodiscard]] bool starts_on_host() const {
-    return placement.memory != MemoryKind::device && placement.access != Access::resident;
-  }
   /// One piece for each stream to move, and one to be consumed.
   [[nodiscard]] u64 pieces_in_flight() const { return streams + 1; }
-  /// The rows of the device buffers that copies land in.
-  [[nodiscard]] u64 landing_rows() const;
-  /// The rows of the pinned buffers that CPU threads fill.
-  [[nodiscard]] u64 staging_rows() const;
-};
 
-struct PlacedColumn {
-  const Allocation* memory;
-  u64 value_bytes;
+  // Each of these holds if it does for any column.
+  [[nodiscard]] bool uses(Access access) const;
+  [[nodiscard]] bool is_chunked() const;
+  /// Whether each pass of a kernel over a chunk costs a crossing of the link.
+  [[nodiscard]] bool is_read_over_link() const;
+  /// Whether the link, not GPU memory, limits the first pass.
+  [[nodiscard]] bool starts_on_host() const;
+
+  /// The rows of the device buffers that copies land in.
+  [[nodiscard]] u64 landing_rows() const {
+    return stays ? rows : std::min(rows, pieces_in_flight() * transfer_rows);
+  }
+  /// The GPU memory that so many rows of the copied columns take.
+  [[nodiscard]] u64 landing_bytes(u64 landed_rows) const;
+  /// The pinned memory that CPU threads fill for one piece.
+  [[nodiscard]] u64 staged_piece_bytes() const;
 };
 
 struct TransferTimes {
@@ -87,8 +110,8 @@ class Feed {
 /// So many rows are whole pages in a column of any width.
 constexpr u64 kPageRows = 4096;
 
-/// `staging` is the memory for `host+staged`.
-std::unique_ptr<Feed> make_feed(const FeedShape& shape, std::vector<PlacedColumn> columns,
+/// `sources` hold the shape's columns. `staging` is the memory for `host+staged`.
+std::unique_ptr<Feed> make_feed(const FeedShape& shape, const std::vector<const Allocation*>& sources,
                                 const MemorySpec& staging, TransferTimes& times);
 
 }  // namespace opsweep

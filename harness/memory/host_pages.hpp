@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "harness/experiment/placement.hpp"
+#include "harness/core/placement.hpp"
 #include "harness/memory/numa.hpp"
 
 namespace opsweep {

@@ -13,8 +13,8 @@ class Stager final : public Mover {
  public:
   Stager(const FeedShape& shape, const MemorySpec& staging)
       : threads_(shape.staging_threads),
-        slot_bytes_(shape.transfer_rows * shape.row_bytes),
-        staging_(staging, shape.staging_rows() * shape.row_bytes) {}
+        slot_bytes_(shape.staged_piece_bytes()),
+        staging_(staging, shape.pieces_in_flight() * slot_bytes_) {}
 
   [[nodiscard]] bool holds_slots() const override { return true; }
 
@@ -73,10 +73,10 @@ void Mover::queue(const Stream& stream, const Span& span) {
   copy_bytes(stream, span.target, span.source, span.bytes);
 }
 
-std::unique_ptr<Mover> make_mover(const FeedShape& shape, const MemorySpec& staging) {
-  if (shape.placement.access == Access::staged) return std::make_unique<Stager>(shape, staging);
-  if (shape.placement.access == Access::registered) return std::make_unique<Registrar>(shape);
-  if (shape.placement.access == Access::prefetch) return std::make_unique<Prefetcher>();
+std::unique_ptr<Mover> make_mover(Access access, const FeedShape& shape, const MemorySpec& staging) {
+  if (access == Access::staged) return std::make_unique<Stager>(shape, staging);
+  if (access == Access::registered) return std::make_unique<Registrar>(shape);
+  if (access == Access::prefetch) return std::make_unique<Prefetcher>();
   return std::make_unique<Mover>();
 }
 

@@ -29,6 +29,6 @@ class Mover {
   virtual void queue(const Stream& stream, const Span& span);
 };
 
-std::unique_ptr<Mover> make_mover(const FeedShape& shape, const MemorySpec& staging);
+std::unique_ptr<Mover> make_mover(Access access, const FeedShape& shape, const MemorySpec& staging);
 
 }  // namespace opsweep

@@ -7,8 +7,8 @@
 #include <fstream>
 #include <iterator>
 
-#include "harness/module/cache_path.hpp"
-#include "harness/module/content_hash.hpp"
+#include "harness/core/cache_path.hpp"
+#include "harness/core/content_hash.hpp"
 
 namespace opsweep {
 namespace {

@@ -6,7 +6,7 @@
 #include <map>
 #include <tuple>
 
-#include "harness/data/input_error.hpp"
+#include "harness/core/errors.hpp"
 #include "harness/module/names.hpp"
 #include "harness/module/parsers.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "harness/data/input_error.hpp"
+#include "harness/core/errors.hpp"
 
 namespace opsweep {
 namespace {
@@ -28,9 +28,9 @@ std::string spelt(const Extent& extent) {
   return fmt::format("{} x {} x {}", extent.x, extent.y, extent.z);
 }
 
-bool lies_within(const Extent& extent, const Extent& most) {
-  return extent.x >= 1 && extent.y >= 1 && extent.z >= 1 && extent.x <= most.x && extent.y <= most.y &&
-         extent.z <= most.z;
+bool lies_within(const Extent& extent, const Extent& maximum) {
+  return extent.x >= 1 && extent.y >= 1 && extent.z >= 1 && extent.x <= maximum.x && extent.y <= maximum.y &&
+         extent.z <= maximum.z;
 }
 
 /// From the release history in the PTX manual: CUDA 12.6 brought no new version, and 13.0 brought 9.0.

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "harness/data/input_error.hpp"
+#include "harness/core/errors.hpp"
 
 namespace opsweep {
 namespace {

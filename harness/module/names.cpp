@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <memory>
 
-#include "harness/data/input_error.hpp"
+#include "harness/core/errors.hpp"
 
 namespace opsweep {
 namespace {

@@ -7,8 +7,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "harness/cuda/error.hpp"
-#include "harness/data/input_error.hpp"
+#include "harness/core/errors.hpp"
 #include "harness/module/standard_headers.hpp"
 #include "harness/module/toolkit.hpp"
 
@@ -87,9 +86,9 @@ std::string trimmed(std::string text) {
 
 /// The first messages are the ones to act on.
 std::string shortened(const std::string& log) {
-  constexpr int kMostLines = 40;
+  constexpr int kMaxLines = 40;
   std::size_t end = 0;
-  for (int line = 0; line < kMostLines && end != std::string::npos; ++line) end = log.find('\n', end + 1);
+  for (int line = 0; line < kMaxLines && end != std::string::npos; ++line) end = log.find('\n', end + 1);
   return end == std::string::npos ? log : log.substr(0, end) + "\n(and more)";
 }
 

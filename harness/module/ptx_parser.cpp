@@ -2,7 +2,7 @@
 
 #include <charconv>
 
-#include "harness/data/input_error.hpp"
+#include "harness/core/errors.hpp"
 #include "harness/module/names.hpp"
 #include "harness/module/parsers.hpp"
 #include "harness/module/ptx_tokens.hpp"
@@ -10,9 +10,9 @@
 namespace opsweep {
 namespace {
 
-constexpr std::uint64_t kMostSymbolBytes = std::uint64_t{1} << 48;
-constexpr std::uint64_t kMostParameterBytes = 32764;
-constexpr std::uint64_t kMostThreads = 1U << 30;
+constexpr std::uint64_t kMaxSymbolBytes = std::uint64_t{1} << 48;
+constexpr std::uint64_t kMaxParameterBytes = 32764;
+constexpr std::uint64_t kMaxBlockThreads = 1U << 30;
 
 /// Takes the digits at the front of `text`; 0 if there are none.
 int take_digits(std::string_view& text) {
@@ -21,8 +21,8 @@ int take_digits(std::string_view& text) {
   return number;
 }
 
-std::uint64_t product(const PtxTokens& tokens, std::uint64_t a, std::uint64_t b, std::uint64_t most) {
-  if (b != 0 && a > most / b) tokens.refuse("a size is too large");
+std::uint64_t product(const PtxTokens& tokens, std::uint64_t a, std::uint64_t b, std::uint64_t maximum) {
+  if (b != 0 && a > maximum / b) tokens.refuse("a size is too large");
   return a * b;
 }
 
@@ -48,7 +48,7 @@ Type take_type(PtxTokens& tokens) {
   while (tokens.peek().starts_with('.')) {
     std::string_view directive = tokens.take();
     if (directive == ".align") {
-      const std::uint64_t alignment = product(tokens, tokens.take_number(), 1, kMostThreads);
+      const std::uint64_t alignment = product(tokens, tokens.take_number(), 1, kMaxBlockThreads);
       // After `.ptr` it is that of the memory pointed to.
       if (!type.is_pointer) type.alignment = alignment;
     } else if (directive == ".ptr") {
@@ -85,7 +85,7 @@ ParameterInfo take_parameter(PtxTokens& tokens) {
                           .type = std::string(type.scalar)};
   while (tokens.take_if("[")) {
     const std::uint64_t length = tokens.take_number();
-    parameter.bytes = product(tokens, parameter.bytes, length, kMostParameterBytes);
+    parameter.bytes = product(tokens, parameter.bytes, length, kMaxParameterBytes);
     parameter.kind = ArgumentKind::unknown;
     parameter.type += fmt::format("[{}]", length);
     tokens.expect("]");
@@ -94,8 +94,8 @@ ParameterInfo take_parameter(PtxTokens& tokens) {
 }
 
 std::uint32_t take_threads(PtxTokens& tokens) {
-  std::uint64_t threads = product(tokens, 1, tokens.take_number(), kMostThreads);
-  while (tokens.take_if(",")) threads = product(tokens, threads, tokens.take_number(), kMostThreads);
+  std::uint64_t threads = product(tokens, 1, tokens.take_number(), kMaxBlockThreads);
+  while (tokens.take_if(",")) threads = product(tokens, threads, tokens.take_number(), kMaxBlockThreads);
   return threads;
 }
 
@@ -140,11 +140,11 @@ SymbolInfo take_variable(PtxTokens& tokens, SymbolSpace space, const Type& type)
       is_sized_by_items = true;
       continue;
     }
-    symbol.bytes = product(tokens, symbol.bytes, tokens.take_number(), kMostSymbolBytes);
+    symbol.bytes = product(tokens, symbol.bytes, tokens.take_number(), kMaxSymbolBytes);
     tokens.expect("]");
   }
   const std::uint64_t items = tokens.take_if("=") ? take_initialiser(tokens) : 0;
-  if (is_sized_by_items) symbol.bytes = product(tokens, symbol.bytes, items, kMostSymbolBytes);
+  if (is_sized_by_items) symbol.bytes = product(tokens, symbol.bytes, items, kMaxSymbolBytes);
   return symbol;
 }
 

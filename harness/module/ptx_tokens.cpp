@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "harness/data/input_error.hpp"
+#include "harness/core/errors.hpp"
 
 namespace opsweep {
 namespace {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cctype>
 
-#include "harness/data/input_error.hpp"
+#include "harness/core/content_hash.hpp"
+#include "harness/core/errors.hpp"
 #include "harness/module/compile_cache.hpp"
-#include "harness/module/content_hash.hpp"
 #include "harness/module/parsers.hpp"
 #include "harness/module/source_files.hpp"
 

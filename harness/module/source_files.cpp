@@ -9,14 +9,14 @@
 #include <fstream>
 #include <set>
 
-#include "harness/data/input_error.hpp"
+#include "harness/core/errors.hpp"
 
 namespace opsweep {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uintmax_t kMostMebibytes = 256;
+constexpr std::uintmax_t kMaxMebibytes = 256;
 
 std::string without_editors_marks(std::string text) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
@@ -52,9 +52,9 @@ std::string read_module_file(const fs::path& file) {
   std::error_code error;
   const std::uintmax_t size = fs::file_size(file, error);
   if (error) throw InputError(fmt::format("cannot read {}: {}", file.string(), error.message()));
-  if (size > kMostMebibytes << 20U) {
+  if (size > kMaxMebibytes << 20U) {
     throw InputError(
-        fmt::format("{} is larger than {} MiB, the most for a module", file.string(), kMostMebibytes));
+        fmt::format("{} is larger than {} MiB, the most for a module", file.string(), kMaxMebibytes));
   }
   std::string bytes(size, '\0');
   if (!std::ifstream(file, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size))) {

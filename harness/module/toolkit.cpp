@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "harness/cuda/error.hpp"
+#include "harness/core/errors.hpp"
 
 namespace opsweep {
 namespace {

@@ -45,9 +45,9 @@ std::vector<std::string> summary_columns(std::span<const Row* const> rows) {
     for (const auto& [name, value] : row->outcome.details) observations.insert("detail." + name);
   }
   columns.insert(columns.end(), placements.begin(), placements.end());
-  columns.insert(columns.end(),
-                 {"repetitions", "median_ms", "min_ms", "ci_low_ms", "ci_high_ms", "rows_per_s", "gb_per_s",
-                  "share_of_limit", "input_rows", "input_bytes", "flags", "host", "gpu", "gpu_uuid"});
+  columns.insert(columns.end(), {"repetitions", "median_ms", "min_ms", "ci_low_ms", "ci_high_ms",
+                                 "rows_per_s", "gb_per_s", "share_of_limit", "input_rows", "input_bytes",
+                                 "stored_bytes", "gpu_input_bytes", "flags", "host", "gpu", "gpu_uuid"});
   columns.insert(columns.end(), observations.begin(), observations.end());
   return columns;
 }
@@ -83,6 +83,8 @@ std::map<std::string, std::string> summary_cells(const Row& row) {
     cells["flags"] = timing->flags();
     cells["input_rows"] = std::to_string(outcome.input_rows);
     cells["input_bytes"] = std::to_string(outcome.input_bytes);
+    if (outcome.stored_bytes) cells["stored_bytes"] = std::to_string(*outcome.stored_bytes);
+    if (outcome.gpu_input_bytes) cells["gpu_input_bytes"] = std::to_string(*outcome.gpu_input_bytes);
   }
   return cells;
 }

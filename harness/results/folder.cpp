@@ -9,7 +9,7 @@
 #include <thread>
 #include <vector>
 
-#include "harness/data/input_error.hpp"
+#include "harness/core/errors.hpp"
 
 namespace opsweep {
 namespace {
@@ -69,13 +69,13 @@ ResultsFolder::ResultsFolder(const fs::path& path, const std::string& shard)
     : path_(path),
       journal_(shard.empty() ? names::journal : fmt::format("{}/{}.jsonl", names::shards, shard)),
       folder_lock_(claim(path)),
-      ledger_(path) {
+      journals_(path) {
   // A shard's lock only spares the user some work done twice.
   if (!lock(folder_lock_, is_shard() ? LOCK_SH : LOCK_EX, path_) && !is_shard())
     refuse(path_, "is on a file system without locks, where only a run with --shard 0/1 is safe");
   if (is_shard() && fs::exists(path_ / journal_)) hold_shard_journal();
   if (fs::exists(path_ / names::manifest)) manifest_ = Manifest::read(path_ / names::manifest);
-  ledger_.catch_up();
+  journals_.catch_up();
 }
 
 void ResultsFolder::hold_shard_journal() {
@@ -87,7 +87,7 @@ void ResultsFolder::hold_shard_journal() {
 
 void ResultsFolder::refuse_if(const std::optional<std::string>& conflict) const {
   if (!conflict) return;
-  if (!ledger_.rows().empty()) refuse(path_, "holds rows measured with " + *conflict);
+  if (!journals_.rows().empty()) refuse(path_, "holds rows measured with " + *conflict);
   // Any build may take over an empty folder, unless rows may be on their way.
   if (is_admitted_ || is_shard() || fs::exists(path_ / names::shards))
     refuse(path_, "was begun with " + *conflict);
@@ -111,12 +111,14 @@ void ResultsFolder::admit(Manifest manifest) {
   check(manifest);
   if (is_shard() && !shard_lock_) hold_shard_journal();
   if (!fs::exists(path_ / names::shards)) remove_partial_files(path_);
-  ledger_.catch_up();
+  journals_.catch_up();
 
-  if (manifest_ && !ledger_.rows().empty()) {
+  if (manifest_ && !journals_.rows().empty()) {
     manifest.data.insert(manifest_->data.begin(), manifest_->data.end());
-    manifest.own_modules.insert(manifest_->own_modules.begin(), manifest_->own_modules.end());
-    manifest.machine_json = manifest_->machine_json;
+    manifest.user_modules.insert(manifest_->user_modules.begin(), manifest_->user_modules.end());
+    manifest.operators.insert(manifest_->operators.begin(), manifest_->operators.end());
+    manifest.buffers.insert(manifest_->buffers.begin(), manifest_->buffers.end());
+    manifest.machine = manifest_->machine;
   }
   if (const std::string text = manifest.text(); !manifest_ || text != manifest_->text())
     replace_file(file, text);
@@ -125,22 +127,22 @@ void ResultsFolder::admit(Manifest manifest) {
 }
 
 const Row& ResultsFolder::append(Row row) {
-  if (const Row* earlier = ledger_.find(row.label.id)) row.attempt = earlier->attempt + 1;
+  if (const Row* earlier = journals_.find(row.label.id)) row.attempt = earlier->attempt + 1;
   row.ended = std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
-  return ledger_.append(journal_, row);
+  return journals_.append(journal_, row);
 }
 
 void ResultsFolder::refresh_tables() {
   // Writing the tables takes longer as they grow. With a fixed share of the time, a case's cost does not.
   const Clock::time_point start = Clock::now();
   if (spent_on_tables_ > 250ms + (start - opened_) / 50) return;
-  ledger_.write_tables(manifest());
+  journals_.write_tables(manifest());
   spent_on_tables_ += Clock::now() - start;
 }
 
 void ResultsFolder::write_final_tables() {
-  if (is_shard()) ledger_.announce_end(journal_);
-  ledger_.write_tables(manifest());
+  if (is_shard()) journals_.announce_end(journal_);
+  journals_.write_tables(manifest());
 }
 
 }  // namespace opsweep

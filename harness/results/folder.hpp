@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "harness/results/ledger.hpp"
+#include "harness/results/journal_set.hpp"
 
 namespace opsweep {
 
@@ -29,7 +29,7 @@ class ResultsFolder {
   void refresh_tables();
   void write_final_tables();
 
-  [[nodiscard]] const Ledger& ledger() const { return ledger_; }
+  [[nodiscard]] const JournalSet& journals() const { return journals_; }
   [[nodiscard]] const Manifest& manifest() const { return manifest_.value(); }
 
  private:
@@ -43,7 +43,7 @@ class ResultsFolder {
   std::string journal_;
   Descriptor folder_lock_;
   std::optional<Descriptor> shard_lock_;
-  Ledger ledger_;
+  JournalSet journals_;
   std::optional<Manifest> manifest_;
   bool is_admitted_ = false;
   Clock::time_point opened_ = Clock::now();

@@ -9,7 +9,7 @@
 #include <iterator>
 #include <nlohmann/json.hpp>
 
-#include "harness/data/input_error.hpp"
+#include "harness/core/errors.hpp"
 
 namespace opsweep {
 namespace {

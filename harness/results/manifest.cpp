@@ -1,13 +1,12 @@
 #include "harness/results/manifest.hpp"
 
 #include <fmt/format.h>
-#include <xxhash.h>
 
 #include <nlohmann/json.hpp>
 
-#include "harness/data/input_error.hpp"
+#include "harness/core/content_hash.hpp"
+#include "harness/core/errors.hpp"
 #include "harness/results/file.hpp"
-#include "harness/results/row.hpp"
 
 namespace opsweep {
 namespace {
@@ -45,26 +44,29 @@ Manifest Manifest::read(const std::filesystem::path& file) {
             .experiment_json = json_text(json.at("experiment")),
             .modules = json.at("modules").get<Hashes>(),
             .data = json.at("data").get<Hashes>(),
-            .machine_json = json_text(json.at("machine")),
-            .own_modules = json.value("own_modules", Hashes{}),
-            .cases = json.value("cases", std::vector<std::string>{})};
+            .machine = json.at("machine").get<Machine>(),
+            .user_modules = json.value("own_modules", Hashes{}),
+            .cases = json.value("cases", std::vector<std::string>{}),
+            .operators = json.value("operators", Json::object()),
+            .buffers = json.value("buffers", Json::object())};
   } catch (const Json::exception& error) {
     throw InputError(fmt::format("{} is not an opsweep manifest ({})", file.string(), error.what()));
   }
 }
 
 std::string Manifest::text() const {
-  const Json json{
-      {"format_version", format_version},           {"commit", commit},           {"executable", executable},
-      {"experiment", Json::parse(experiment_json)}, {"modules", modules},         {"data", data},
-      {"machine", Json::parse(machine_json)},       {"own_modules", own_modules}, {"cases", cases}};
+  const Json json{{"format_version", format_version},
+                  {"commit", commit},
+                  {"executable", executable},
+                  {"experiment", Json::parse(experiment_json)},
+                  {"modules", modules},
+                  {"data", data},
+                  {"machine", machine},
+                  {"operators", operators},
+                  {"buffers", buffers},
+                  {"own_modules", user_modules},
+                  {"cases", cases}};
   return json_text(json, 2) + '\n';
-}
-
-std::optional<std::string> Manifest::gpu_model() const {
-  const Json gpu = Json::parse(machine_json).value("gpu", Json());
-  if (gpu.is_null()) return std::nullopt;
-  return gpu.at("name").get<std::string>();
 }
 
 std::optional<std::string> Manifest::conflict_in_files(const Manifest& next) const {
@@ -78,18 +80,14 @@ std::optional<std::string> Manifest::conflict_in_files(const Manifest& next) con
 
 std::optional<std::string> Manifest::conflict_with(const Manifest& next) const {
   if (auto conflict = conflict_in_files(next)) return conflict;
-  if (gpu_model() != next.gpu_model()) {
-    return fmt::format("another GPU (then {}, now {})", gpu_model().value_or("none"),
-                       next.gpu_model().value_or("none"));
+  if (machine.gpu_model() != next.machine.gpu_model()) {
+    return fmt::format("another GPU (then {}, now {})", machine.gpu_model().value_or("none"),
+                       next.machine.gpu_model().value_or("none"));
   }
   return std::nullopt;
 }
 
-std::string hash_of_file(const std::filesystem::path& file) {
-  const std::string bytes = read_file(file);
-  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
-}
+std::string hash_of_file(const std::filesystem::path& file) { return hash_of_bytes(read_file(file)); }
 
 Hashes hashes_of_modules(const std::filesystem::path& folder) {
   Hashes hashes;

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "harness/results/machine.hpp"
+
 namespace opsweep {
 
 using Hashes = std::map<std::string, std::string>;
@@ -19,18 +21,19 @@ struct Manifest {
   std::string experiment_json = "null";
   Hashes modules;
   Hashes data;
-  std::string machine_json = "{}";
+  Machine machine;
   /// The users' own. Unlike the rest they may change, since their content is part of a case's id.
-  Hashes own_modules{};
+  Hashes user_modules{};
   /// The ids of the latest experiment, in order. Empty in a folder from before they were kept.
   std::vector<std::string> cases{};
+
+  /// The variants, roles and knobs of each operator, and the buffers of each benchmark that names its own.
+  Json operators = Json::object();
+  Json buffers = Json::object();
 
   /// Throws InputError if the file is not a manifest of this format.
   static Manifest read(const std::filesystem::path& file);
   [[nodiscard]] std::string text() const;
-
-  /// Empty on a machine with no GPU.
-  [[nodiscard]] std::optional<std::string> gpu_model() const;
 
   /// Why rows measured with `next` may not join these rows, in words that follow "measured with".
   [[nodiscard]] std::optional<std::string> conflict_with(const Manifest& next) const;

@@ -62,9 +62,12 @@ struct Outcome {
   Details details;
   std::uint64_t input_rows = 0;
   std::uint64_t input_bytes = 0;
+  /// The inputs as they are stored, and the part of that which starts in GPU memory. Older rows lack them.
+  std::optional<std::uint64_t> stored_bytes;
+  std::optional<std::uint64_t> gpu_input_bytes;
   std::vector<Conditions> conditions;  ///< One a repetition, or none for a CPU variant.
   Traffic traffic;
-  std::optional<double> least_ms;  ///< What `traffic` takes at the machine's ceilings.
+  std::optional<double> floor_ms;  ///< What `traffic` takes at the machine's ceilings.
 };
 
 }  // namespace opsweep

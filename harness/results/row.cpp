@@ -26,53 +26,24 @@ Cell cell_from(const Json& json) {
   return json.get<std::string>();
 }
 
-template <class T>
-Json or_null(const std::optional<T>& value) {
-  return value ? Json(*value) : Json();
-}
+}  // namespace
 
-template <class T>
-void get_unless_null(const Json& json, std::optional<T>& value) {
-  value = json.is_null() ? std::nullopt : std::optional(json.get<T>());
-}
-
-constexpr std::pair<const char*, std::uint64_t Traffic::*> paths[]{
-    {"device_read", &Traffic::device_read},
-    {"device_written", &Traffic::device_written},
-    {"to_gpu", &Traffic::to_gpu},
-    {"from_gpu", &Traffic::from_gpu},
-    {"host_read", &Traffic::host_read},
-    {"host_written", &Traffic::host_written},
-    {"read_by_either", &Traffic::read_by_either}};
-
-Json traffic_json(const Traffic& traffic) {
-  Json json{{"may_be_less", traffic.may_be_less}};
-  for (const auto& [name, bytes] : paths) json[name] = traffic.*bytes;
-  return json;
-}
-
-Traffic traffic_from(const Json& json) {
-  Traffic traffic{.may_be_less = json.value("may_be_less", false)};
-  for (const auto& [name, bytes] : paths) traffic.*bytes = json.value(name, std::uint64_t{0});
-  return traffic;
-}
+OPSWEEP_JSON_FIELDS(PhaseTimes, phase, ms)
+OPSWEEP_JSON_FIELDS(Traffic, may_be_less, device_read, device_written, to_gpu, from_gpu, host_read,
+                    host_written, read_by_either)
 
 /// An array, since there is one for every repetition.
-Json conditions_json(const Conditions& conditions) {
-  return Json::array({or_null(conditions.sm_mhz), or_null(conditions.memory_mhz),
-                      or_null(conditions.other_processes), conditions.throttle, conditions.disturbance});
+static void to_json(Json& json, const Conditions& seen) {
+  json = std::tie(seen.sm_mhz, seen.memory_mhz, seen.other_processes, seen.throttle, seen.disturbance);
 }
 
-Conditions conditions_from(const Json& json) {
-  Conditions conditions{.throttle = json.at(3).get<std::string>(),
-                        .disturbance = json.at(4).get<std::string>()};
-  get_unless_null(json.at(0), conditions.sm_mhz);
-  get_unless_null(json.at(1), conditions.memory_mhz);
-  get_unless_null(json.at(2), conditions.other_processes);
-  return conditions;
+static void from_json(const Json& json, Conditions& seen) {
+  json.at(0).get_to(seen.sm_mhz);
+  json.at(1).get_to(seen.memory_mhz);
+  json.at(2).get_to(seen.other_processes);
+  json.at(3).get_to(seen.throttle);
+  json.at(4).get_to(seen.disturbance);
 }
-
-}  // namespace
 
 std::string_view status_name(Status status) {
   for (const auto& [known, name] : status_names) {
@@ -96,19 +67,9 @@ std::string cell_text(const Cell& cell) {
 
 bool is_placement_column(std::string_view column) { return column.starts_with("placement."); }
 
-bool is_tuning_column(std::string_view column) {
-  constexpr std::string_view shapes[]{"grid",    "grid_y",  "grid_z",      "block",
-                                      "block_y", "block_z", "shared_bytes"};
-  return column.starts_with("defines.") || std::ranges::count(shapes, column) != 0;
-}
-
 std::string CaseLabel::text_of(std::string_view column) const {
   const auto found = std::ranges::find(settings, column, &Field::column);
   return found == settings.end() ? "" : cell_text(found->value);
-}
-
-std::string json_text(const Json& json, int indent) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
 Json cell_json(const Cell& cell) {
@@ -143,20 +104,18 @@ void from_json(const Json& json, CaseLabel& label) {
 }
 
 void to_json(Json& json, const Outcome& outcome) {
-  Json phases = Json::array();
-  for (const PhaseTimes& times : outcome.phases) phases.push_back({{"phase", times.phase}, {"ms", times.ms}});
-  Json conditions = Json::array();
-  for (const Conditions& one : outcome.conditions) conditions.push_back(conditions_json(one));
   json = {{"status", status_name(outcome.status)},
           {"message", outcome.message},
-          {"phases", phases},
+          {"phases", outcome.phases},
           {"answers", outcome.answers},
           {"details", outcome.details},
           {"input_rows", outcome.input_rows},
           {"input_bytes", outcome.input_bytes},
-          {"conditions", conditions},
-          {"traffic", traffic_json(outcome.traffic)},
-          {"least_ms", or_null(outcome.least_ms)}};
+          {"stored_bytes", outcome.stored_bytes},
+          {"gpu_input_bytes", outcome.gpu_input_bytes},
+          {"conditions", outcome.conditions},
+          {"traffic", outcome.traffic},
+          {"least_ms", outcome.floor_ms}};
 }
 
 void from_json(const Json& json, Outcome& outcome) {
@@ -165,20 +124,16 @@ void from_json(const Json& json, Outcome& outcome) {
   if (!status) throw std::runtime_error(fmt::format("unknown status '{}'", name));
   outcome.status = *status;
   json.at("message").get_to(outcome.message);
-  outcome.phases.clear();
-  for (const Json& times : json.at("phases")) {
-    outcome.phases.push_back(
-        {times.at("phase").get<std::string>(), times.at("ms").get<std::vector<double>>()});
-  }
+  json.at("phases").get_to(outcome.phases);
   json.at("answers").get_to(outcome.answers);
   json.at("details").get_to(outcome.details);
   json.at("input_rows").get_to(outcome.input_rows);
   json.at("input_bytes").get_to(outcome.input_bytes);
-  outcome.conditions.clear();
-  for (const Json& one : json.value("conditions", Json::array()))
-    outcome.conditions.push_back(conditions_from(one));
-  outcome.traffic = traffic_from(json.value("traffic", Json::object()));
-  get_unless_null(json.value("least_ms", Json()), outcome.least_ms);
+  json.value("stored_bytes", Json()).get_to(outcome.stored_bytes);
+  json.value("gpu_input_bytes", Json()).get_to(outcome.gpu_input_bytes);
+  json.value("conditions", Json::array()).get_to(outcome.conditions);
+  json.value("traffic", Json::object()).get_to(outcome.traffic);
+  json.value("least_ms", Json()).get_to(outcome.floor_ms);
 }
 
 void to_json(Json& json, const Row& row) {

@@ -7,12 +7,10 @@
 #include <variant>
 #include <vector>
 
+#include "harness/results/json.hpp"
 #include "harness/results/outcome.hpp"
 
 namespace opsweep {
-
-/// Keys keep their order, which becomes the order of columns.
-using Json = nlohmann::ordered_json;
 
 /// A value in a table. Numbers and text stay apart because only text is guarded against spreadsheets.
 using Cell = std::variant<std::string, std::int64_t, double>;
@@ -29,7 +27,7 @@ struct CaseLabel {
   std::string benchmark;
   std::string operator_name;
   std::string variant;
-  std::vector<Field> settings;  ///< Parameters, then `placement.ROLE`.
+  std::vector<Field> settings;  ///< Parameters, then placements.
   bool operator==(const CaseLabel&) const = default;
 
   /// The setting as text; empty if the case has none of that name.
@@ -61,11 +59,6 @@ bool is_failure(Status status);
 
 std::string cell_text(const Cell& cell);
 bool is_placement_column(std::string_view column);
-/// Whether it says how a user's kernel is compiled or launched, rather than what it computes.
-bool is_tuning_column(std::string_view column);
-
-/// JSON is UTF-8, so other bytes in a file name or a driver's message become U+FFFD.
-std::string json_text(const Json& json, int indent = -1);
 
 /// A label is one flat object, keyed like summary.csv.
 Json cell_json(const Cell& cell);

@@ -11,27 +11,24 @@ namespace {
 
 using Rows = std::vector<const Row*>;
 
-std::vector<std::string> contest_of(const CaseLabel& label) {
+std::vector<std::string> contest_of(const CaseLabel& label, const std::set<std::string>& tuning_columns) {
   std::vector<std::string> facts{label.benchmark, label.operator_name, label.variant};
   for (const auto& [column, value] : label.settings) {
-    if (!is_tuning_column(column)) facts.push_back(column + '=' + cell_text(value));
+    if (!tuning_columns.contains(column)) facts.push_back(column + '=' + cell_text(value));
   }
   return facts;
 }
 
 std::optional<BestSetting> winner_of(const Rows& rows) {
-  std::vector<std::pair<const Row*, SampleStatistics>> verified;
+  std::vector<std::pair<const Row*, double>> verified;
   for (const Row* row : rows) {
     const std::optional<Timing> timing = timing_of(row->outcome);
-    if (timing && !timing->is_unverified) verified.emplace_back(row, timing->ms);
+    if (timing && !timing->is_unverified) verified.emplace_back(row, timing->ms.median);
   }
   if (rows.size() < 2 || verified.empty()) return std::nullopt;
-  const auto fastest =
-      std::ranges::min_element(verified, {}, [](const auto& entry) { return entry.second.median; });
-
-  BestSetting best{.row = fastest->first, .median_ms = fastest->second.median, .candidates = rows.size()};
-  for (const auto& [row, ms] : verified)
-    best.near_ties += row != best.row && ms.ci_low <= fastest->second.ci_high ? 1 : 0;
+  std::ranges::stable_sort(verified, {}, [](const auto& entry) { return entry.second; });
+  BestSetting best{.row = verified[0].first, .median_ms = verified[0].second, .candidates = rows.size()};
+  if (verified.size() > 1) best.runner_up_ms = verified[1].second;
   for (const Field& field : best.row->label.settings) {
     const auto differs = [&](const Row* row) {
       return row->label.text_of(field.column) != cell_text(field.value);
@@ -43,12 +40,14 @@ std::optional<BestSetting> winner_of(const Rows& rows) {
 
 }  // namespace
 
-std::vector<BestSetting> best_settings(std::span<const Row* const> rows) {
+std::vector<BestSetting> best_settings(std::span<const Row* const> rows,
+                                       const std::set<std::string>& tuning_columns) {
   std::vector<Rows> contests;
   std::map<std::vector<std::string>, std::size_t> positions;
   for (const Row* row : rows) {
     if (row->label.text_of("module").empty()) continue;
-    const auto [position, is_new] = positions.try_emplace(contest_of(row->label), contests.size());
+    const auto [position, is_new] =
+        positions.try_emplace(contest_of(row->label, tuning_columns), contests.size());
     (is_new ? contests.emplace_back() : contests[position->second]).push_back(row);
   }
   std::vector<BestSetting> winners;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -15,11 +17,13 @@ struct BestSetting {
   std::vector<Field> setting;  ///< Its values of what was swept.
   double median_ms = 0;
   std::size_t candidates = 0;
-  /// Other verified candidates whose intervals reach the winner's.
-  std::size_t near_ties = 0;
+  /// The median of the next fastest verified candidate.
+  std::optional<double> runner_up_ms;
 };
 
-/// In the order of `rows`. Only a verified row wins, so a contest may have no winner.
-std::vector<BestSetting> best_settings(std::span<const Row* const> rows);
+/// In the order of `rows`, which compete if they differ only in `tuning_columns`. Only a verified row wins,
+/// so a contest may have no winner.
+std::vector<BestSetting> best_settings(std::span<const Row* const> rows,
+                                       const std::set<std::string>& tuning_columns);
 
 }  // namespace opsweep

@@ -11,9 +11,8 @@ namespace opsweep {
 
 /// One ceiling, and the microbenchmark that measures it.
 struct Path {
-  const char* name;
   const char* label;
-  double Ceilings::* gb_per_s;
+  std::optional<double> Ceilings::* gb_per_s;
   const char* operator_name;
   const char* variant;
   const char* setting;
@@ -24,31 +23,30 @@ struct Path {
 std::span<const Path> calibrated_paths();
 
 /// A case of a built-in operator, still to be resolved.
-Case built_in_case(std::string_view operator_name, std::string variant);
+Case built_in_case(std::string_view operator_name, std::string_view variant);
 
 /// A machine's ceilings, kept in the user's cache folder from one run to the next.
 class Calibration {
  public:
   /// Takes what a worker said of its machine, and reads the ceilings kept for it. Later calls do nothing.
-  void look_up(const std::string& machine_json);
+  void look_up(const Machine& machine);
 
   /// Whether none are kept, and no tool or setting is slowing CUDA down.
   [[nodiscard]] bool is_due() const { return !is_known_ && can_measure(); }
-  [[nodiscard]] bool can_measure() const;
+  [[nodiscard]] bool can_measure() const { return !machine_.launches_may_block; }
   void measure(Supervisor& supervisor);
   /// Keeps what was measured, unless a case failed, the GPU was shared or the folder cannot be written.
   void keep();
 
-  [[nodiscard]] const Ceilings& ceilings() const { return ceilings_; }
   /// Empty if the ceilings are not kept.
   [[nodiscard]] std::filesystem::path kept_in() const { return is_kept_ ? file_ : ""; }
-  /// The worker's description, with `ceilings_gb_per_s` added.
-  [[nodiscard]] std::string machine_json() const;
+  /// The worker's, with the ceilings that are known.
+  [[nodiscard]] const Machine& machine() const { return machine_; }
 
  private:
-  std::string machine_json_;
+  Machine machine_;
   std::filesystem::path file_;
-  Ceilings ceilings_;
+  bool is_looked_up_ = false;
   bool is_known_ = false;
   bool is_sound_ = false;
   bool is_kept_ = false;

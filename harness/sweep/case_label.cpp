@@ -28,16 +28,16 @@ Cell cell_of(const Value& value) {
 }  // namespace
 
 CaseLabel label_of(const Case& c) {
-  CaseLabel label{c.id(), c.benchmark(), c.description().name, c.variant(), {}};
+  CaseLabel label{c.id(), c.benchmark(), c.description().name, c.variant().name, {}};
   label.settings.reserve(c.settings().size() + c.placements().size());
   for (const Case::Setting& setting : c.settings()) {
     label.settings.push_back({setting.parameter->name, cell_of(setting.value)});
-    // An edited module keeps its name.
+
     if (setting.parameter->kind == ValueKind::module)
-      label.settings.push_back({"module_hash", identity(setting.value).substr(0, 12)});
+      label.settings.push_back({kModuleHashColumn, identity(setting.value).substr(0, 12)});
   }
-  for (const auto& [role, placement] : c.placements()) {
-    label.settings.push_back({"placement." + role->name, std::string(placement.name)});
+  for (const Case::Placed& placed : c.placements()) {
+    label.settings.push_back({"placement." + placed.name(), std::string(placed.placement.name)});
   }
   return label;
 }

@@ -5,6 +5,9 @@
 
 namespace opsweep {
 
+/// An edited module keeps its name, so this column stands beside `module`.
+inline constexpr const char* kModuleHashColumn = "module_hash";
+
 /// The columns that stand for a case in results and plans.
 CaseLabel label_of(const Case& c);
 

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
-#include "harness/experiment/own_names.hpp"
+#include "harness/experiment/user_names.hpp"
 #include "harness/sweep/case_message_values.hpp"
 
 namespace opsweep {
@@ -27,15 +27,15 @@ Json case_message(const Case& c) {
     given[setting.parameter->name] = encoded(setting.value);
   }
   Json placed = Json::object();
-  for (const auto& [role, placement] : c.placements()) {
-    if (!c.runs_on_cpu()) placed[role->name] = placement.name;
+  for (const Case::Placed& one : c.placements()) {
+    if (!c.runs_on_cpu()) placed[one.name()] = one.placement.name;
   }
   Json roles = Json::object();
-  for (const Role& role : c.description().roles) roles[role.name] = role.is_input;
+  for (const Role& role : c.description().roles) roles[role.name] = role.kind;
   return {{"id", c.id()},
           {"benchmark", c.benchmark()},
           {"operator", c.description().name},
-          {"variant", c.variant()},
+          {"variant", c.variant().name},
           {"given", given},
           {"roles", roles},
           {"placed", placed}};
@@ -46,11 +46,12 @@ Case case_from_message(const Json& message, std::span<const Description* const> 
   std::vector<std::string> settings;
   for (const auto& given : message.at("given").items()) settings.push_back(given.key());
   std::vector<Role> roles;
-  for (const auto& [name, is_input] : message.at("roles").items())
-    roles.push_back({.name = name, .is_input = is_input.get<bool>()});
-  Case c(extended(*find_named(operators, text("operator"), &Description::name), settings, roles),
+  for (const auto& [name, kind] : message.at("roles").items())
+    roles.push_back({.name = name, .kind = kind.get<Role::Kind>()});
+  Case c(extended(unowned(*find_named(operators, text("operator"), &Description::name)), settings, roles),
          text("variant"), text("benchmark"));
-  for (const auto& [name, value] : message.at("given").items()) c.set(name, decoded(value));
+  for (const auto& [name, value] : message.at("given").items())
+    c.set(name, decoded(value, c.description().parameter(name).kind));
   for (const auto& [role, name] : message.at("placed").items()) {
     c.place(role, find_named(placements::all, name.get<std::string>(), &Placement::name));
   }

@@ -4,52 +4,44 @@
 
 #include "harness/experiment/kernel_values.hpp"
 
-template <class T>
-struct nlohmann::adl_serializer<std::optional<T>> {
-  static void to_json(json& out, const std::optional<T>& value) { out = value ? json(*value) : json(); }
-  static void from_json(const json& in, std::optional<T>& value) {
-    value = in.is_null() ? std::nullopt : std::optional(in.get<T>());
-  }
-};
-
 namespace opsweep {
 
-static void to_json(nlohmann::json& json, const ElementType& type) { json = type.name; }
-static void from_json(const nlohmann::json& json, ElementType& type) {
+static void to_json(Json& json, const ElementType& type) { json = type.name; }
+static void from_json(const Json& json, ElementType& type) {
   type = *element_type_named(json.get<std::string>());
 }
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColumnSource, values, file, label, rows, data_offset, file_value_bytes,
-                                   content_hash)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TableSource, columns, scales, label, content_hash)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ModuleFile, label, content_hash, file)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TypedColumn, type, bits)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Array, label, content_hash, items, is_scalar)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Size, number, name)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fill, shape, first, second)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BufferBinding, name, type, length, is_input, fill, given)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArgumentPart, value, scalar, buffer, offset)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ArgumentBinding, parts, is_struct)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelBinding, label, content_hash, buffers, arguments)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Expectation, buffer, values, module, entry, launch, tolerance,
-                                   absolute_tolerance)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Expectations, label, content_hash, outputs)
+OPSWEEP_JSON_FIELDS(LogicalType, kind, scale)
+OPSWEEP_JSON_FIELDS(ColumnSource, type, values, file, label, rows, data_offset, file_value_bytes,
+                    content_hash)
+OPSWEEP_JSON_FIELDS(TableSource, columns, label, content_hash)
+OPSWEEP_JSON_FIELDS(ModuleFile, label, content_hash, file)
+OPSWEEP_JSON_FIELDS(TypedColumn, type, bits)
+OPSWEEP_JSON_FIELDS(Array, label, content_hash, items, is_scalar)
+OPSWEEP_JSON_FIELDS(Size, number, name)
+OPSWEEP_JSON_FIELDS(Fill, shape, first, second)
+OPSWEEP_JSON_FIELDS(BufferBinding, name, type, length, is_input, fill, given)
+OPSWEEP_JSON_FIELDS(ArgumentPart, value, scalar, buffer, offset)
+OPSWEEP_JSON_FIELDS(ArgumentBinding, parts, is_struct)
+OPSWEEP_JSON_FIELDS(KernelBinding, label, content_hash, buffers, arguments)
+OPSWEEP_JSON_FIELDS(Expectation, buffer, values, module, entry, launch, tolerance, absolute_tolerance)
+OPSWEEP_JSON_FIELDS(Expectations, label, content_hash, outputs)
 
 namespace {
 
 Json json_of(const auto& scalar) { return scalar; }
-Json json_of(const std::shared_ptr<const ColumnSource>& column) { return nlohmann::json(*column); }
-Json json_of(const std::shared_ptr<const TableSource>& table) { return nlohmann::json(*table); }
+Json json_of(const std::shared_ptr<const ColumnSource>& column) { return *column; }
+Json json_of(const std::shared_ptr<const TableSource>& table) { return *table; }
 Json json_of(const std::shared_ptr<const Compound>& value) {
-  if (const auto* module = dynamic_cast<const ModuleFile*>(value.get())) return nlohmann::json(*module);
-  if (const auto* array = dynamic_cast<const Array*>(value.get())) return nlohmann::json(*array);
-  if (const auto* binding = dynamic_cast<const KernelBinding*>(value.get())) return nlohmann::json(*binding);
-  return nlohmann::json(dynamic_cast<const Expectations&>(*value));
+  if (const auto* module = dynamic_cast<const ModuleFile*>(value.get())) return *module;
+  if (const auto* array = dynamic_cast<const Array*>(value.get())) return *array;
+  if (const auto* binding = dynamic_cast<const KernelBinding*>(value.get())) return *binding;
+  return dynamic_cast<const Expectations&>(*value);
 }
 
 template <class T>
 Value shared(const Json& json) {
-  return std::make_shared<const T>(nlohmann::json(json).get<T>());
+  return std::make_shared<const T>(json.get<T>());
 }
 
 }  // namespace
@@ -58,15 +50,17 @@ Json encoded(const Value& value) {
   return std::visit([](const auto& held) { return json_of(held); }, value);
 }
 
-Value decoded(const Json& json) {
-  if (json.is_number_integer()) return json.get<std::int64_t>();
-  if (json.is_number()) return json.get<double>();
+Value decoded(const Json& json, ValueKind kind) {
+  if (kind == ValueKind::column) return shared<ColumnSource>(json);
+  if (kind == ValueKind::table) return shared<TableSource>(json);
+  if (kind == ValueKind::module) return shared<ModuleFile>(json);
+  if (kind == ValueKind::array) return shared<Array>(json);
+  if (kind == ValueKind::arguments) return shared<KernelBinding>(json);
+  if (kind == ValueKind::expectation) return shared<Expectations>(json);
+  // A word such as `auto` may stand for a number.
   if (json.is_string()) return json.get<std::string>();
-  if (json.contains("rows")) return shared<ColumnSource>(json);
-  if (json.contains("columns")) return shared<TableSource>(json);
-  if (json.contains("items")) return shared<Array>(json);
-  if (json.contains("buffers")) return shared<KernelBinding>(json);
-  return json.contains("outputs") ? shared<Expectations>(json) : shared<ModuleFile>(json);
+  if (json.is_number_integer()) return json.get<std::int64_t>();
+  return json.get<double>();
 }
 
 }  // namespace opsweep

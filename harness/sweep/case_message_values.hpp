@@ -7,6 +7,6 @@
 namespace opsweep {
 
 Json encoded(const Value& value);
-Value decoded(const Json& json);
+Value decoded(const Json& json, ValueKind kind);
 
 }  // namespace opsweep

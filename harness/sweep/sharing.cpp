@@ -7,7 +7,6 @@
 
 #include "harness/measure/operator.hpp"
 #include "harness/measure/runner.hpp"
-#include "harness/results/row.hpp"
 
 namespace opsweep {
 namespace {
@@ -24,10 +23,8 @@ struct Group {
 std::string problem_of(const Case& c) {
   std::string problem = c.description().name;
   for (const auto& [parameter, value, given] : c.settings()) {
-    const std::string& name = parameter->name;
-    const bool is_candidate = name == "module" || name == "module_hash" || name == "entry";
-    if (!parameter->applies && !is_candidate && !is_tuning_column(name))
-      problem += '\n' + name + '=' + identity(value);
+    if (!parameter->applies && parameter->effect == Effect::task)
+      problem += '\n' + parameter->name + '=' + identity(value);
   }
   return problem;
 }
@@ -38,8 +35,8 @@ std::vector<Group> weighed_groups(std::span<const Case* const> cases) {
   for (const Case* c : cases) {
     std::vector<Column::Identity> columns;
     double bytes = 0;
-    for (const Input& input : c->description().implementation->inputs(*c)) {
-      for (const Column& column : input.table) {
+    for (const Relation& input : c->description().implementation->inputs(*c)) {
+      for (const Column& column : input.columns) {
         columns.push_back(column.identity());
         bytes += static_cast<double>(column.bytes());
       }

@@ -27,9 +27,9 @@ Process spawn_worker(std::vector<std::string> command, const std::optional<std::
            .variable = gpu ? std::optional("CUDA_VISIBLE_DEVICES=" + *gpu) : std::nullopt}};
 }
 
-Origin origin_of(const Json& machine) {
-  const Json gpu = machine.at("gpu").is_null() ? Json::object() : machine.at("gpu");
-  return {machine.at("host").get<std::string>(), gpu.value("name", ""), gpu.value("uuid", "")};
+Origin origin_of(const Machine& machine) {
+  const Machine::Gpu gpu = machine.gpu.value_or(Machine::Gpu{});
+  return {machine.host, gpu.name, gpu.uuid};
 }
 
 Outcome death_of_worker(const Ending& ending) {
@@ -73,11 +73,10 @@ void Supervisor::start_worker() {
     throw std::runtime_error(
         fmt::format("the worker {} as it started", worker->process.kill().description()));
   }
-  const auto machine_json = greeting->at("machine").get<std::string>();
-  const Json machine = Json::parse(machine_json);
-  if (!origin_.gpu.empty() && machine.at("gpu").is_null())
-    throw std::runtime_error("the GPU does not answer any more: " + machine.value("no_gpu", ""));
-  check_worker_(machine_json);
+  const auto machine = greeting->at("machine").get<Machine>();
+  if (!origin_.gpu.empty() && !machine.gpu)
+    throw std::runtime_error("the GPU does not answer any more: " + machine.no_gpu.value_or(""));
+  check_worker_(machine);
   origin_ = origin_of(machine);
   visible_gpus_ = greeting->at("gpus").get<int>();
   worker_ = std::move(worker);

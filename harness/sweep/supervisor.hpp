@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "harness/experiment/case.hpp"
+#include "harness/results/machine.hpp"
 #include "harness/results/row.hpp"
 #include "harness/sweep/stop_request.hpp"
 
@@ -25,8 +26,8 @@ struct WorkerOptions {
 /// Its calls throw Stopped as soon as a stop is requested. A worker ends with the thread that started it.
 class Supervisor {
  public:
-  /// Is given each new worker's describe_machine() before that worker runs anything, and may throw.
-  using WorkerCheck = std::function<void(const std::string& machine_json)>;
+  /// It is given each new worker's machine before that worker runs anything, and may throw.
+  using WorkerCheck = std::function<void(const Machine&)>;
 
   /// `worker_command`, with the number of a socket's descriptor added, must call serve_cases.
   /// Starts the first worker, and throws if it does not come up.

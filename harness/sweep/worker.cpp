@@ -9,6 +9,8 @@
 
 #include "harness/measure/runner.hpp"
 #include "harness/sweep/case_message.hpp"
+#include "harness/sweep/describe_machine.hpp"
+#include "operators/registry.hpp"
 
 namespace opsweep {
 namespace {

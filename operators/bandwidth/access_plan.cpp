@@ -3,7 +3,7 @@
 #include <atomic>
 #include <vector>
 
-#include "harness/data/generator.hpp"
+#include "harness/relation/generator.hpp"
 
 namespace opsweep {
 namespace {

@@ -35,7 +35,7 @@ constexpr u64 weight_of(u64 word_index) {
 Answers bandwidth_answers(Touch touch, Totals totals);
 Answers expected_answers(const AccessPlan& plan, u64 runs);
 
-std::unique_ptr<Workload> make_gpu_bandwidth(const Case& c, Workspace& workspace);
-std::unique_ptr<Workload> make_cpu_bandwidth(const Case& c, Workspace& workspace);
+std::unique_ptr<Workload> make_gpu_bandwidth(const Job& job);
+std::unique_ptr<Workload> make_cpu_bandwidth(const Job& job);
 
 }  // namespace opsweep

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "harness/memory/launchable.hpp"
-#include "ptx/totals.hpp"
+#include "ptx/aggregates.hpp"
+#include "ptx/launchable.hpp"
 
 namespace opsweep {
 

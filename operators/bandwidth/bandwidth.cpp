@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "harness/measure/column_settings.hpp"
+#include "harness/experiment/parameters.hpp"
 #include "operators/bandwidth/access_plan.hpp"
 
 namespace opsweep {
@@ -20,8 +20,8 @@ void resolve(Case& c) {
   }
   if (c.optional_integer("warp_bytes").value_or(0) % 512 != 0)
     throw SettingError("warp_bytes", "it must be a multiple of 512, the most that a warp accesses at once");
-  if (const u64 least = plan.first_item + plan.random.items_each; plan.items < least) {
-    throw SettingError("bytes", fmt::format("one such access needs {} bytes", least * plan.item_bytes));
+  if (const u64 minimum = plan.first_item + plan.random.items_each; plan.items < minimum) {
+    throw SettingError("bytes", fmt::format("one such access needs {} bytes", minimum * plan.item_bytes));
   }
   if (plan.is_random && plan.touch == Touch::add && plan.item_bytes == 4 &&
       plan.accesses() * c.count("reuse") >> 32 != 0) {
@@ -33,8 +33,9 @@ Description describe() {
   return {
       .name = "bandwidth",
       .help = "How fast a buffer is read, written or updated",
-      .variants = {{"auto", "Every multiprocessor at once"}, {"cpu", "On many threads"}},
-      .roles = {{"input", "The buffer"}},
+      .variants = {{"auto", "Every multiprocessor at once", make_gpu_bandwidth},
+                   {"cpu", "On many threads", make_cpu_bandwidth, Processor::cpu}},
+      .roles = {{"input", "The buffer", Role::input, {"value"}}},
       .parameters =
           {{.name = "bytes",
             .help = "Size of the buffer",
@@ -54,7 +55,8 @@ Description describe() {
             .min = 512,
             .max = 1 << 30,
             .words = {"auto"},
-            .applies = [](const Case& c) { return !is_random(c) && !c.runs_on_cpu(); }},
+            .applies = [](const Case& c) { return !is_random(c) && !c.runs_on_cpu(); },
+            .effect = Effect::method},
            {.name = "accesses",
             .help = "Random accesses to make",
             .default_value = i64{1} << 24,
@@ -77,13 +79,13 @@ class Bandwidth final : public Operator {
   Bandwidth() : Operator(describe()) {}
 
   // Inputs are kept from case to case, so a buffer that is written cannot be one.
-  [[nodiscard]] std::vector<Input> inputs(const Case& c) const override {
+  [[nodiscard]] std::vector<Column> columns(const Case& c, const Role& /*role*/) const override {
     const AccessPlan plan(c);
     if (plan.touch != Touch::read) return {};
-    return {{"input", {plan.column()}}};
+    return {plan.column()};
   }
 
-  [[nodiscard]] Reference reference(const Case& c) const override {
+  [[nodiscard]] Reference reference(const Case& c, const Inputs& /*inputs*/) const override {
     return {{expected_answers(AccessPlan(c), c.count("reuse"))}};
   }
   [[nodiscard]] std::vector<std::string> reference_settings() const override {
@@ -101,11 +103,6 @@ class Bandwidth final : public Operator {
             plan.bytes_accessed(),
             {{plan.touch == Touch::read ? Flow::Way::read : Flow::Way::written, c.placement("input"),
               std::min(plan.bytes_accessed(), plan.bytes())}}};
-  }
-
-  [[nodiscard]] std::unique_ptr<Workload> prepare(const Case& c, const Catalogue& /*catalogue*/,
-                                                  Workspace& workspace) const override {
-    return c.runs_on_cpu() ? make_cpu_bandwidth(c, workspace) : make_gpu_bandwidth(c, workspace);
   }
 };
 

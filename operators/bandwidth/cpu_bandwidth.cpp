@@ -111,8 +111,8 @@ class CpuBandwidth final : public Workload {
 
 }  // namespace
 
-std::unique_ptr<Workload> make_cpu_bandwidth(const Case& c, Workspace& workspace) {
-  return std::make_unique<CpuBandwidth>(c, workspace);
+std::unique_ptr<Workload> make_cpu_bandwidth(const Job& job) {
+  return std::make_unique<CpuBandwidth>(job.settings, job.workspace);
 }
 
 }  // namespace opsweep

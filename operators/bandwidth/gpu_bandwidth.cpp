@@ -16,9 +16,9 @@ class GpuBandwidth final : public Workload {
         warp_bytes_(c.optional_integer("warp_bytes").value_or(0)),
         // Blocks that end with a sum are kept few. Others go fastest when they follow each other through
         // memory.
-        most_blocks_(plan_.is_random || plan_.touch == Touch::read || plan_.touch == Touch::cas
-                         ? workspace.gpu().multiprocessors * 16
-                         : 0x7fffffff),
+        max_blocks_(plan_.is_random || plan_.touch == Touch::read || plan_.touch == Touch::cas
+                        ? workspace.gpu().multiprocessors * 16
+                        : 0x7fffffff),
         kernel_(workspace.kernel<BandwidthArguments>(
             "bandwidth", fmt::format("{}_{}_{}", warp_bytes_ != 0 ? "stretches" : c.word("pattern"),
                                      c.word("access"), plan_.item_bytes))),
@@ -46,7 +46,7 @@ class GpuBandwidth final : public Workload {
     if (plan_.touch != Touch::read) return launch(run.stream(), written_);
     run.for_each_chunk("input", [&](const Chunk& chunk) {
       // The kernels that read share their arguments with those that write.
-      auto* data = static_cast<std::byte*>(const_cast<void*>(chunk.columns[0].address()));
+      auto* data = static_cast<std::byte*>(const_cast<void*>(chunk.columns[0].data.address()));
       launch(run.stream(), LaunchableSpan<std::byte>::from_raw(data, chunk.rows * plan_.word_bytes()));
     });
   }
@@ -67,14 +67,14 @@ class GpuBandwidth final : public Workload {
     const u64 blocks = plan_.is_random
                            ? ceil_div<u64>(plan_.random.count * plan_.random.items_each, kBandwidthBlock)
                            : ceil_div<u64>(buffer.size(), block_bytes);
-    kernel_.launch(stream, {static_cast<u32>(std::clamp<u64>(blocks, 1, most_blocks_)), kBandwidthBlock},
+    kernel_.launch(stream, {static_cast<u32>(std::clamp<u64>(blocks, 1, max_blocks_)), kBandwidthBlock},
                    {buffer.data(), plan_.first_item, buffer.size() / plan_.item_bytes,
                     warp_bytes_ / plan_.item_bytes, plan_.random, totals_.data()});
   }
 
   AccessPlan plan_;
   u32 warp_bytes_;  ///< 0 for `auto`.
-  u32 most_blocks_;
+  u32 max_blocks_;
   Kernel<BandwidthArguments> kernel_;
   LaunchableSpan<Totals> totals_;
   LaunchableSpan<std::byte> written_;
@@ -82,8 +82,8 @@ class GpuBandwidth final : public Workload {
 
 }  // namespace
 
-std::unique_ptr<Workload> make_gpu_bandwidth(const Case& c, Workspace& workspace) {
-  return std::make_unique<GpuBandwidth>(c, workspace);
+std::unique_ptr<Workload> make_gpu_bandwidth(const Job& job) {
+  return std::make_unique<GpuBandwidth>(job.settings, job.workspace);
 }
 
 }  // namespace opsweep

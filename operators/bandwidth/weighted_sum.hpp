@@ -1,7 +1,7 @@
 #pragma once
 
-#include "harness/measure/output_walk.hpp"
 #include "operators/bandwidth/access_plan.hpp"
+#include "operators/common/observe.hpp"
 
 namespace opsweep {
 

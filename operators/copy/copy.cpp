@@ -1,4 +1,4 @@
-#include "harness/measure/column_settings.hpp"
+#include "harness/experiment/parameters.hpp"
 #include "operators/copy/variants.hpp"
 
 namespace opsweep {
@@ -9,26 +9,28 @@ void resolve(Case& c) {
 }
 
 Description describe() {
-  Parameter direction = word_parameter("direction", "Which way the data goes; both makes two copies at once",
-                                       {"to_device", "from_device", "both"});
-  direction.applies = for_variants({"auto"});
   return {
       .name = "copy",
       .help = "One copy between GPU memory and memory of another placement",
-      .variants = {{"auto", "cudaMemcpyAsync"}, {"cpu", "memcpy within host memory, on many threads"}},
-      .roles = {{"input", "The other end; device gives a copy within the GPU"}},
+      .variants = {{"auto", "cudaMemcpyAsync", make_engine_copy, Processor::gpu, {"direction"}},
+                   {"cpu",
+                    "memcpy within host memory, on many threads",
+                    make_cpu_copy,
+                    Processor::cpu,
+                    {"target_node"}}},
+      .roles = {{"input", "The other end; device gives a copy within the GPU", Role::input, {"value"}}},
       .parameters = {{.name = "bytes",
                       .help = "Size of a copy",
                       .default_value = i64{1} << 28,
                       .min = 4,
                       .max = u64{1} << 44},
-                     direction,
+                     word_parameter("direction", "Which way the data goes; both makes two copies at once",
+                                    {"to_device", "from_device", "both"}),
                      {.name = "target_node",
                       .help = "NUMA node that the CPU copies to; numa_node is the source's",
                       .default_value = "same",
                       .max = 1023,
-                      .words = {"same"},
-                      .applies = for_variants({"cpu"})}},
+                      .words = {"same"}}},
       .answers = {"bytes"},
       .resolve = resolve,
   };
@@ -44,9 +46,7 @@ class Copy final : public Operator {
  public:
   Copy() : Operator(describe()) {}
 
-  [[nodiscard]] std::vector<Input> inputs(const Case& /*c*/) const override { return {}; }
-
-  [[nodiscard]] Reference reference(const Case& c) const override {
+  [[nodiscard]] Reference reference(const Case& c, const Inputs& /*inputs*/) const override {
     return {{{{"bytes", std::to_string(bytes_copied(c))}}}};
   }
   [[nodiscard]] std::vector<std::string> reference_settings() const override {
@@ -65,11 +65,6 @@ class Copy final : public Operator {
     if (c.runs_on_cpu()) add(placements::cpu, placements::cpu);
     if (goes(c, "to_device")) add(other, placements::device);
     if (goes(c, "from_device")) add(placements::device, other);
-  }
-
-  [[nodiscard]] std::unique_ptr<Workload> prepare(const Case& c, const Catalogue& /*catalogue*/,
-                                                  Workspace& workspace) const override {
-    return make_copy(c, workspace);
   }
 };
 

@@ -5,10 +5,10 @@
 #include <cstring>
 #include <optional>
 
-#include "harness/measure/output_walk.hpp"
+#include "harness/measure/arguments.hpp"
 #include "harness/measure/run.hpp"
 #include "harness/measure/workspace.hpp"
-#include "ptx/harness.hpp"
+#include "operators/common/observe.hpp"
 
 namespace opsweep {
 namespace {
@@ -34,7 +34,7 @@ class EngineCopy final : public Workload {
  public:
   EngineCopy(const Case& c, Workspace& workspace)
       : words_(words_of(c)),
-        generate_(workspace.kernel<GenerateArguments>("harness", "generate")),
+        generate_(workspace.kernel<GenerateArguments>("columns", "generate")),
         generating_blocks_(workspace.gpu().multiprocessors * 8) {
     const Placement placement = c.placement("input");
     if (placement.chunked() && placement.access != Access::copy) {
@@ -130,9 +130,9 @@ class CpuCopy final : public Workload {
 
   void run(Run& /*run*/) override {
     // Less than this is copied sooner than a thread wakes.
-    constexpr u64 kLeastShare = 64 << 10;
+    constexpr u64 kMinShare = 64 << 10;
     const u64 bytes = words_.bytes();
-    const u64 share = round_up(ceil_div<u64>(bytes, threads_), kLeastShare);
+    const u64 share = round_up(ceil_div<u64>(bytes, threads_), kMinShare);
 #pragma omp parallel for num_threads(threads_) schedule(static) if (bytes > share)
     for (u64 first = 0; first < bytes; first += share)
       std::memcpy(target_ + first, source_ + first, std::min(share, bytes - first));
@@ -151,9 +151,12 @@ class CpuCopy final : public Workload {
 
 }  // namespace
 
-std::unique_ptr<Workload> make_copy(const Case& c, Workspace& workspace) {
-  if (c.runs_on_cpu()) return std::make_unique<CpuCopy>(c, workspace);
-  return std::make_unique<EngineCopy>(c, workspace);
+std::unique_ptr<Workload> make_engine_copy(const Job& job) {
+  return std::make_unique<EngineCopy>(job.settings, job.workspace);
+}
+
+std::unique_ptr<Workload> make_cpu_copy(const Job& job) {
+  return std::make_unique<CpuCopy>(job.settings, job.workspace);
 }
 
 }  // namespace opsweep

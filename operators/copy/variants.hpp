@@ -1,11 +1,10 @@
 #pragma once
 
-#include <memory>
-
 #include "harness/measure/operator.hpp"
 
 namespace opsweep {
 
-std::unique_ptr<Workload> make_copy(const Case& c, Workspace& workspace);
+std::unique_ptr<Workload> make_engine_copy(const Job& job);
+std::unique_ptr<Workload> make_cpu_copy(const Job& job);
 
 }  // namespace opsweep

@@ -1,36 +1,19 @@
 #pragma once
 
+#include "operators/common/pairs.hpp"
 #include "operators/group_by/group_output.hpp"
-#include "operators/partition/rows.hpp"
+#include "ptx/groups.hpp"
 
 namespace opsweep {
 
-/// Every bit depends on every bit of the key, so the keys of one partition still spread over a table.
-OPSWEEP_HOST_DEVICE u64 mixed_hash(i64 key) {
-  const u64 bits = hash_of(key);
-  return (bits ^ bits >> 32) * 0xbf58476d1ce4e5b9;
-}
-
 template <class T>
-struct alignas(16) GroupSlot {
-  T key;
-  u64 sum;
-};
-
-/// Open addressing in global memory. All zero bytes is an empty table, so key 0 lives in an extra last slot,
-/// marked 1.
+using GroupSlot = Slot<T, u64>;
 template <class T>
-struct GlobalGroups {
-  LaunchablePtr<GroupSlot<T>> slots;
-  u64 size;  ///< Without the extra slot.
-  /// A row that finds no slot in so many steps is dropped, and sets `overflowed`.
-  u64 most_probes;
-  LaunchablePtr<u64> overflowed;
-};
+using GlobalGroups = GroupTable<T, u64>;
 
 constexpr u32 kSharedGroupThreads = 1024;
 template <class T>
-constexpr u32 kGroupRowsPerThread = 64 / sizeof(Row<T>);
+constexpr u32 kGroupRowsPerThread = 64 / sizeof(Pair<T>);
 
 /// A block's table in shared memory.
 template <class T>
@@ -49,7 +32,7 @@ struct SharedGroupsShape {
   [[nodiscard]] OPSWEEP_HOST_DEVICE u32 bytes() const {
     return round_up((slots + 1) * slot_bytes(copy_bits), 16U) + kSpareBytes;
   }
-  [[nodiscard]] OPSWEEP_HOST_DEVICE u32 most_groups() const { return slots * 3 / 4; }
+  [[nodiscard]] OPSWEEP_HOST_DEVICE u32 max_groups() const { return slots * 3 / 4; }
 };
 
 template <class Source>
@@ -91,7 +74,7 @@ OPSWEEP_HOST_DEVICE u64 sampled_row(u64 draw, u64 rows) {
 template <class T>
 struct SampleArguments {
   LaunchableSpan<const T> keys;
-  GlobalGroups<T> seen;
+  typename GlobalGroups<T>::Table seen;
   LaunchablePtr<SampleCounts> counts;
 };
 

@@ -5,9 +5,9 @@
 #include <bit>
 
 #include "harness/measure/run.hpp"
+#include "operators/common/partitioner/cpu_partitioner.hpp"
 #include "operators/group_by/arguments.hpp"
-#include "operators/group_by/group_job.hpp"
-#include "operators/partition/cpu_partitioner.hpp"
+#include "operators/group_by/variants.hpp"
 
 namespace opsweep {
 namespace {
@@ -61,17 +61,18 @@ class alignas(64) CpuGroups {
 
 template <class T>
 class CpuGroupBy final : public Workload {
-  static constexpr u64 kMostGroupsInCache = 1 << 15;
-  static constexpr u32 kMostRadixBits = 12;
+  static constexpr u64 kMaxGroupsInCache = 1 << 15;
+  static constexpr u32 kMaxRadixBits = 12;
 
  public:
-  explicit CpuGroupBy(const GroupJob& job)
+  explicit CpuGroupBy(const Job& job)
       : threads_(job.workspace.threads()),
-        partitioner_(job.workspace, Radix<T>::of_hash(std::clamp<u32>(
-                                        std::bit_width(job.rows() / kMostGroupsInCache), 6, kMostRadixBits))),
-        rows_(job.workspace.allocate_on_host<Row<T>>("scratch", job.rows())),
-        keys_(job.workspace.allocate_on_host<T>("output", job.output_rows)),
-        sums_(job.workspace.allocate_on_host<u64>("output", job.output_rows)) {}
+        partitioner_(job.workspace,
+                     Radix<T>::of_hash(std::clamp<u32>(std::bit_width(job.input().rows() / kMaxGroupsInCache),
+                                                       6, kMaxRadixBits))),
+        rows_(job.workspace.allocate_on_host<Pair<T>>(Role::scratch, job.input().rows())),
+        keys_(job.workspace.allocate_on_host<T>(Role::output, job.output_rows)),
+        sums_(job.workspace.allocate_on_host<u64>(Role::output, job.output_rows)) {}
 
   void run(Run& run) override {
     const auto keys = run.host_column<T>("input", 0);
@@ -100,7 +101,7 @@ class CpuGroupBy final : public Workload {
       CpuGroups<T>& table = tables_[omp_get_thread_num()];
       const u64 end = std::min(first + kBlockRows, keys.size());
       for (u64 row = first; row < end; ++row) table.add(keys[row], values[row]);
-      if (table.size() > kMostGroupsInCache) fits = false;
+      if (table.size() > kMaxGroupsInCache) fits = false;
     }
     for (CpuGroups<T>& table : tables_) {
       table.drain([&](T key, u64 sum) {
@@ -133,7 +134,7 @@ class CpuGroupBy final : public Workload {
 
   int threads_;
   CpuPartitioner<T> partitioner_;
-  std::span<Row<T>> rows_;
+  std::span<Pair<T>> rows_;
   std::span<T> keys_;
   std::span<u64> sums_;
   std::vector<CpuGroups<T>> tables_;  ///< One a thread.
@@ -143,12 +144,6 @@ class CpuGroupBy final : public Workload {
 
 }  // namespace
 
-template <class T>
-std::unique_ptr<Workload> make_cpu_group_by(const GroupJob& job) {
-  return std::make_unique<CpuGroupBy<T>>(job);
-}
-
-template std::unique_ptr<Workload> make_cpu_group_by<i32>(const GroupJob&);
-template std::unique_ptr<Workload> make_cpu_group_by<i64>(const GroupJob&);
+std::unique_ptr<Workload> make_cpu_group_by(const Job& job) { return make_for_width<CpuGroupBy>(job); }
 
 }  // namespace opsweep

@@ -2,9 +2,9 @@
 #include <fmt/core.h>
 
 #include "harness/measure/run.hpp"
-#include "operators/group_by/group_job.hpp"
+#include "operators/common/partitioner/partitioner.hpp"
 #include "operators/group_by/reduce_cub.hpp"
-#include "operators/partition/partitioner.hpp"
+#include "operators/group_by/variants.hpp"
 
 namespace opsweep {
 namespace {
@@ -14,12 +14,12 @@ class CubGroupBy final : public Workload {
   static constexpr u32 kKeyBits = 8 * sizeof(T);
 
  public:
-  explicit CubGroupBy(const GroupJob& job)
-      : sorted_{job.workspace.allocate<T>("scratch", job.rows()),
-                job.workspace.allocate<T>("scratch", job.rows())},
-        scratch_(
-            job.workspace.allocate<std::byte>("scratch", cub_sort_scratch_bytes<T>(job.rows(), kKeyBits))),
-        output_(job.allocate_output<T>(job.workspace.allocate_on_device<u64>(1).data())) {
+  explicit CubGroupBy(const Job& job)
+      : sorted_{job.workspace.allocate<T>("scratch", job.input().rows()),
+                job.workspace.allocate<T>("scratch", job.input().rows())},
+        scratch_(job.workspace.allocate<std::byte>("scratch",
+                                                   cub_sort_scratch_bytes<T>(job.input().rows(), kKeyBits))),
+        output_(allocate_groups<T>(job, job.workspace.allocate_on_device<u64>(1).data())) {
     job.workspace.whole_input("input");
   }
 
@@ -40,14 +40,10 @@ class CubGroupBy final : public Workload {
 
 }  // namespace
 
-template <class T>
-std::unique_ptr<Workload> make_cub_group_by(const GroupJob& job) {
-  if (job.rows() > kMostCubReducedRows)
-    throw Unsupported(fmt::format("cub takes at most {} rows", kMostCubReducedRows));
-  return std::make_unique<CubGroupBy<T>>(job);
+std::unique_ptr<Workload> make_cub_group_by(const Job& job) {
+  if (job.input().rows() > kMaxCubReducedRows)
+    throw Unsupported(fmt::format("cub takes at most {} rows", kMaxCubReducedRows));
+  return make_for_width<CubGroupBy>(job);
 }
-
-template std::unique_ptr<Workload> make_cub_group_by<i32>(const GroupJob&);
-template std::unique_ptr<Workload> make_cub_group_by<i64>(const GroupJob&);
 
 }  // namespace opsweep

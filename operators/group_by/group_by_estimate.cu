@@ -1,7 +1,9 @@
 // Looks at the keys, to tell how many groups there are: a sample of rows, and a sketch of all or of a
 // partition.
-#include "operators/group_by/global_groups.cuh"
-#include "ptx/tile.cuh"
+
+#include "operators/group_by/arguments.hpp"
+#include "ptx/entry.cuh"
+#include "ptx/load.cuh"
 
 namespace opsweep {
 namespace {
@@ -14,7 +16,7 @@ __device__ void sample(const SampleArguments<T>& arguments) {
   bool is_new = false;
   bool is_first_repeat = false;
   if ((peers & lanes_below()) == 0) {
-    const u64 before = atomic_add(&claim_slot(arguments.seen, key)->sum, __popc(peers));
+    const u64 before = atomic_add(arguments.seen.claim(key).value, __popc(peers));
     is_new = before == 0;
     is_first_repeat = before < 2 && before + __popc(peers) >= 2;
   }
@@ -43,20 +45,14 @@ __device__ void sketch_in_block(LaunchablePtr<u32> merged, AddKeys add_keys) {
   }
 }
 
-/// The zeros that pad the last tile may count as one more key, which is well within the error.
 template <class T>
 __device__ void sketch(const SketchArguments<T>& arguments) {
-  using Slice = TileSlice<T, kSketchVectorsPerThread>;
+  using Rows = VectorTile<T, kSketchVectorsPerThread>;
   sketch_in_block(arguments.registers, [&](auto add) {
-    for (u32 tile = blockIdx.x; Slice::first_row(tile) < arguments.keys.size(); tile += gridDim.x) {
-      Slice slice;
-      slice.load(arguments.keys, tile);
-#pragma unroll
-      for (const Vector<T>& vector : slice.vectors) {
-#pragma unroll
-        for (const T key : vector.items) add(key);
-      }
-    }
+    for_each_tile<Rows>(arguments.keys.size(), [&](Rows tile) {
+      const auto keys = load(tile, arguments.keys);
+      tile.for_each_live([&](u32 i) { add(keys[i]); });
+    });
   });
 }
 
@@ -72,25 +68,8 @@ __device__ void sketch(const PartitionSketchArguments<T>& arguments) {
 
 }  // namespace
 
-extern "C" __global__ void __launch_bounds__(kGlobalGroupThreads) sample_4(SampleArguments<i32> arguments) {
-  sample(arguments);
-}
-extern "C" __global__ void __launch_bounds__(kGlobalGroupThreads) sample_8(SampleArguments<i64> arguments) {
-  sample(arguments);
-}
-extern "C" __global__ void __launch_bounds__(kSketchThreads) sketch_4(SketchArguments<i32> arguments) {
-  sketch(arguments);
-}
-extern "C" __global__ void __launch_bounds__(kSketchThreads) sketch_8(SketchArguments<i64> arguments) {
-  sketch(arguments);
-}
-extern "C" __global__ void __launch_bounds__(kSketchThreads)
-    sketch_partition_4(PartitionSketchArguments<i32> arguments) {
-  sketch(arguments);
-}
-extern "C" __global__ void __launch_bounds__(kSketchThreads)
-    sketch_partition_8(PartitionSketchArguments<i64> arguments) {
-  sketch(arguments);
-}
+OPSWEEP_ENTRIES(sample, __launch_bounds__(kGlobalGroupThreads), SampleArguments<T>, sample)
+OPSWEEP_ENTRIES(sketch, __launch_bounds__(kSketchThreads), SketchArguments<T>, sketch)
+OPSWEEP_ENTRIES(sketch_partition, __launch_bounds__(kSketchThreads), PartitionSketchArguments<T>, sketch)
 
 }  // namespace opsweep

@@ -2,6 +2,7 @@
 #include "operators/group_by/add_rows.cuh"
 #include "operators/group_by/shared_groups.cuh"
 #include "ptx/bulk_copy.cuh"
+#include "ptx/entry.cuh"
 
 namespace opsweep {
 namespace {
@@ -15,8 +16,9 @@ __device__ void prefetch_start(const PartitionedRows<T>& source, u32 partition) 
   if (partition >= source.partitions()) return;
   const RowRange range = source.range(partition);
   const u64 first = first_tile(range);
-  const u32 rows = min(range.end - first, u64{GroupBatch<T>::tile_rows()}) & ~(kWarpSize - 1);
-  if (rows != 0) prefetch_to_l2(&source.rows[first], rows * sizeof(Row<T>));
+  const u32 rows =
+      min(range.end - first, u64{GroupTile<PartitionedRows<T>>::block_rows()}) & ~(kWarpSize - 1);
+  if (rows != 0) prefetch_to_l2(&source.rows[first], rows * sizeof(Pair<T>));
 }
 
 template <class Source>
@@ -32,10 +34,10 @@ __device__ void group_in_shared_memory(const SharedGroupArguments<Source>& argum
     return source.rows_before(partition) + (source.partitions() > 1 ? partition * kWorkPerPartition : 0);
   };
   // A small partition is left whole to the block where it starts, which spares its groups the global table.
-  const u64 most_undivided_rows = source.rows_before(source.partitions()) / gridDim.x / 16;
+  const u64 max_undivided_rows = source.rows_before(source.partitions()) / gridDim.x / 16;
   for_each_share(source, work_before, [&](u32 partition, RowRange rows) {
     const RowRange whole = source.range(partition);
-    if (whole.size() <= most_undivided_rows) {
+    if (whole.size() <= max_undivided_rows) {
       if (rows.begin != whole.begin) return;
       rows = whole;
     }
@@ -47,17 +49,8 @@ __device__ void group_in_shared_memory(const SharedGroupArguments<Source>& argum
 
 }  // namespace
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
-#define OPSWEEP_ENTRY(name, Source)                                          \
-  extern "C" __global__ void __launch_bounds__(kSharedGroupThreads)          \
-      name(const __grid_constant__ SharedGroupArguments<Source> arguments) { \
-    group_in_shared_memory(arguments);                                       \
-  }
-// NOLINTEND(bugprone-macro-parentheses)
-
-OPSWEEP_ENTRY(columns_4, ColumnRows<i32>)
-OPSWEEP_ENTRY(columns_8, ColumnRows<i64>)
-OPSWEEP_ENTRY(partitions_4, PartitionedRows<i32>)
-OPSWEEP_ENTRY(partitions_8, PartitionedRows<i64>)
+#define OPSWEEP_BOUNDS __launch_bounds__(kSharedGroupThreads)
+OPSWEEP_ENTRIES(columns, OPSWEEP_BOUNDS, SharedGroupArguments<ColumnRows<T>>, group_in_shared_memory)
+OPSWEEP_ENTRIES(partitions, OPSWEEP_BOUNDS, SharedGroupArguments<PartitionedRows<T>>, group_in_shared_memory)
 
 }  // namespace opsweep

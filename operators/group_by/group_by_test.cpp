@@ -1,6 +1,6 @@
 #include <limits>
 
-#include "operators/group_by/key_census.hpp"
+#include "operators/group_by/cardinality.hpp"
 #include "tests/support/cases.hpp"
 
 namespace opsweep::testing {
@@ -23,21 +23,21 @@ INSTANTIATE_TEST_SUITE_P(, GroupBy,
                          ::testing::Values("auto", "shared_memory", "global", "partitioned", "cub", "cpu"),
                          variant_name);
 
-Answers totals(const char* groups, const char* sum) { return {{"groups", groups}, {"sum", sum}}; }
+Answers grouped(const char* groups, const char* sum) { return {{"groups", groups}, {"sum", sum}}; }
 
 TEST_P(GroupBy, TakesEveryValueAsAKey) {
   constexpr i64 kMin = std::numeric_limits<i64>::min();
-  EXPECT_EQ(answers(4, {0, 1, -1, 0, -2147483648, 2147483647, 1}, {1, 2, 3, 4, 5, 6, 7}), totals("5", "28"));
-  EXPECT_EQ(answers(8, {0, kMin, i64{1} << 32, -1, 0, 1}, {1, 2, 3, 4, 5, 6}), totals("5", "21"));
+  EXPECT_EQ(answers(4, {0, 1, -1, 0, -2147483648, 2147483647, 1}, {1, 2, 3, 4, 5, 6, 7}), grouped("5", "28"));
+  EXPECT_EQ(answers(8, {0, kMin, i64{1} << 32, -1, 0, 1}, {1, 2, 3, 4, 5, 6}), grouped("5", "21"));
 }
 
 TEST_P(GroupBy, KeepsAGroupWhoseSumIsZero) {
-  EXPECT_EQ(answers(4, {0, 9, 0, 9}, {5, -1, -5, 1}), totals("2", "0"));
+  EXPECT_EQ(answers(4, {0, 9, 0, 9}, {5, -1, -5, 1}), grouped("2", "0"));
 }
 
 TEST_P(GroupBy, SumsPastTheWidthOfItsValuesAndWrapsAt64Bits) {
-  EXPECT_EQ(answers(4, {7, 7, 7}, {-2147483648, -2147483648, -2147483648}), totals("1", "-6442450944"));
-  EXPECT_EQ(answers(8, {7, 7}, {std::numeric_limits<i64>::max(), 2}), totals("1", "-9223372036854775807"));
+  EXPECT_EQ(answers(4, {7, 7, 7}, {-2147483648, -2147483648, -2147483648}), grouped("1", "-6442450944"));
+  EXPECT_EQ(answers(8, {7, 7}, {std::numeric_limits<i64>::max(), 2}), grouped("1", "-9223372036854775807"));
 }
 
 TEST_P(GroupBy, FindsExactlyTheGeneratedGroups) {
@@ -69,12 +69,18 @@ TEST_P(GroupBy, FitsAnOlderGpu) {
 
 TEST(GroupByTables, SpillPartitionsThatDoNotFit) {
   OPSWEEP_NEEDS_GPU();
-  for (const i64 bits : {1, 8}) {
-    EXPECT_TRUE(verifies(make_case("group_by", "partitioned",
-                                   {{"rows", kSampledRows},
-                                    {"groups", i64{700'000}},
-                                    {"radix_bits", bits},
-                                    {"shared_memory_limit", i64{48 << 10}}})));
+  constexpr i64 kSharedBytes = 48 << 10;
+  // Even the sums alone of one partition's groups take more than the shared memory.
+  for (const i64 bits : {1, 6}) {
+    const i64 groups = 700'000;
+    ASSERT_GT((groups >> bits) * 8, kSharedBytes);
+    const Outcome outcome = run_case(make_case("group_by", "partitioned",
+                                               {{"rows", kSampledRows},
+                                                {"groups", groups},
+                                                {"radix_bits", bits},
+                                                {"shared_memory_limit", kSharedBytes}}));
+    ASSERT_EQ(outcome.status, Status::ok) << outcome.message;
+    EXPECT_EQ(outcome.details.at("radix_bits"), std::to_string(bits));
   }
 }
 
@@ -82,11 +88,13 @@ TEST(GroupByTables, GrowWhenOnePartitionMisleads) {
   OPSWEEP_NEEDS_GPU();
   // The tables are sized by the last partition, which none of these keys falls into.
   std::vector<i64> keys;
-  for (i32 key = 0; keys.size() < 200'000; ++key) {
+  for (i32 key = 0; keys.size() < 600'000; ++key) {
     if (Radix<i32>::of_hash(2)(key) != 3) keys.push_back(key);
   }
-  EXPECT_TRUE(
-      verifies(make_case("group_by", "partitioned", {{"key", inline_column(keys)}, {"radix_bits", i64{2}}})));
+  const Outcome outcome =
+      run_case(make_case("group_by", "partitioned", {{"key", inline_column(keys)}, {"radix_bits", i64{2}}}));
+  ASSERT_EQ(outcome.status, Status::ok) << outcome.message;
+  EXPECT_GT(std::stoi(outcome.details.at("table_attempts")), 1);
 }
 
 TEST(GroupByTables, GrowWhenTheSampleMisleads) {
@@ -98,6 +106,7 @@ TEST(GroupByTables, GrowWhenTheSampleMisleads) {
   const Outcome outcome = run_case(make_case("group_by", "auto", {{"key", inline_column(keys)}}));
   ASSERT_EQ(outcome.status, Status::ok) << outcome.message;
   EXPECT_EQ(outcome.details.at("estimated_groups"), "1");
+  EXPECT_GT(std::stoi(outcome.details.at("table_attempts")), 1);
 }
 
 TEST(GroupByAuto, EstimatesTheGroupsAndChoosesByThem) {

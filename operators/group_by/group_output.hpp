@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/memory/launchable.hpp"
+#include "ptx/launchable.hpp"
 
 namespace opsweep {
 

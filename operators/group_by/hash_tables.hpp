@@ -4,10 +4,10 @@
 #include <algorithm>
 
 #include "harness/memory/copy.hpp"
+#include "operators/common/partitioner/partitioner.hpp"
 #include "operators/group_by/arguments.hpp"
-#include "operators/group_by/group_job.hpp"
 #include "operators/group_by/read_back.hpp"
-#include "operators/partition/partitioner.hpp"
+#include "operators/group_by/variants.hpp"
 
 namespace opsweep {
 
@@ -16,25 +16,28 @@ namespace opsweep {
 template <class T>
 class GlobalGroupTable {
  public:
-  explicit GlobalGroupTable(const GroupJob& job)
-      : slots_(job.workspace.allocate<GroupSlot<T>>("table", job.rows() + job.rows() / 2 + 2)),
+  explicit GlobalGroupTable(const Job& job)
+      : slots_(
+            job.workspace.allocate<GroupSlot<T>>("table", table_size_above(job.input().rows() * 3 / 2) + 1)),
         counters_(job.workspace.allocate_on_device<u64>(2)),
-        output_(job.allocate_output<T>(counters_.data())),
+        output_(allocate_groups<T>(job, counters_.data())),
         collect_(job.workspace.kernel<CollectArguments<T>>("group_by_global", entry_for<T>("collect"))) {}
 
   /// Has `add_rows(table)` queue the work, and then writes the table's groups to the output. If many more
   /// than `groups` arrive, it all starts again with a larger table.
   template <class AddRows>
-  void group(const Stream& stream, u64 groups, AddRows add_rows) const {
-    constexpr u64 kLeastSlots = 1 << 16;
-    constexpr u64 kMostProbes = 128;
-    const u64 most_slots = slots_.size() - 1;
+  void group(Run& run, u64 groups, AddRows add_rows) const {
+    const Stream& stream = run.stream();
+    constexpr u64 kMinSlots = 1 << 16;
+    constexpr u64 kMaxProbes = 128;
+    const u64 max_slots = slots_.size() - 1;
     const LaunchableSpan<u64> overflowed = counters_.subspan(1);
-    for (u64 size = std::max(2 * groups, kLeastSlots);; size *= 8) {
-      size = std::min(size, most_slots);
-      const bool holds_any_input = size == most_slots;
-      const GlobalGroups<T> table{slots_.data(), size, holds_any_input ? size : kMostProbes,
-                                  overflowed.data()};
+    for (u64 size = std::max(2 * groups, kMinSlots), attempt = 1;; size *= 8, ++attempt) {
+      run.details["table_attempts"] = std::to_string(attempt);
+      size = std::min(size, max_slots);
+      const bool holds_any_input = size == max_slots;
+      const GlobalGroups<T> table{
+          {address_of(slots_), size}, holds_any_input ? size : kMaxProbes, overflowed.data()};
       fill(stream, counters_, 0);
       fill(stream, slots_.subspan(0, size + 1), 0);
       add_rows(table);
@@ -59,14 +62,14 @@ class SharedGroupTables {
   using T = typename Source::Key;
 
  public:
-  explicit SharedGroupTables(const GroupJob& job)
+  explicit SharedGroupTables(const Job& job)
       : gpu_(usable_limits(job.settings, job.workspace.gpu())),
         kernel_(job.workspace.kernel<SharedGroupArguments<Source>>("group_by_shared",
                                                                    entry_for<T>(Source::kName))) {}
 
   /// The groups that the largest table takes before searches grow long.
   [[nodiscard]] u64 comfortable_groups() const { return slots_in(gpu_.shared_bytes_per_block, 0) * 6 / 10; }
-  [[nodiscard]] u32 most_blocks() const { return 2 * gpu_.multiprocessors; }
+  [[nodiscard]] u32 max_blocks() const { return 2 * gpu_.multiprocessors; }
 
   /// `groups` is how many to expect in one partition.
   void add_rows(const Stream& stream, const Source& source, u64 rows, u32 partition_bits, u64 groups,
@@ -108,11 +111,11 @@ class SharedGroupTables {
     return std::min(room, 0xffffU);
   }
 
-  static u32 prime_up_to(u32 most) {
-    for (u32 divisor = 2; divisor * divisor <= most; ++divisor) {
-      if (most % divisor == 0) return prime_up_to(most - 1);
+  static u32 prime_up_to(u32 maximum) {
+    for (u32 divisor = 2; divisor * divisor <= maximum; ++divisor) {
+      if (maximum % divisor == 0) return prime_up_to(maximum - 1);
     }
-    return most;
+    return maximum;
   }
 
   GpuLimits gpu_;

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "harness/measure/run.hpp"
+#include "operators/group_by/cardinality.hpp"
 #include "operators/group_by/hash_tables.hpp"
-#include "operators/group_by/key_census.hpp"
 
 namespace opsweep {
 
@@ -18,18 +18,19 @@ class PartitionedGroups {
   static constexpr u64 kMargin = 4;
 
  public:
-  explicit PartitionedGroups(const GroupJob& job) : tables_(job) {
+  explicit PartitionedGroups(const Job& job) : tables_(job) {
     const GpuLimits gpu = usable_limits(job.settings, job.workspace.gpu());
     const PartitionKnobs knobs = partition_knobs(job.settings, "auto");
     const std::vector<u32> widths = widths_for(job, widest_pass<T>(knobs, gpu), knobs.passes.value_or(2));
-    const auto midway = Partitioner<T>::allocate_midway(
-        job.workspace, plan_partitioning<T>(widths.back(), knobs, gpu), job.rows(), kWithGaps);
-    const auto output = Partitioner<T>::allocate_output(job.workspace, "scratch", job.rows(), kWithGaps);
+    const auto intermediate = Partitioner<T>::allocate_intermediate(
+        job.workspace, plan_partitioning<T>(widths.back(), knobs, gpu), job.input().rows(), kWithGaps);
+    const auto output =
+        Partitioner<T>::allocate_output(job.workspace, "scratch", job.input().rows(), kWithGaps);
     for (const u32 bits : widths) {
       const PartitionPlan plan = plan_partitioning<T>(bits, knobs, gpu);
       choices_.push_back({bits,
                           plan.passes.size(),
-                          {job.workspace, plan, Radix<T>::of_hash(bits), kWithGaps, midway, output}});
+                          {job.workspace, plan, Radix<T>::of_hash(bits), kWithGaps, intermediate, output}});
     }
   }
 
@@ -38,7 +39,7 @@ class PartitionedGroups {
     return &choose(groups) == &first_that_fits(kMargin * groups);
   }
 
-  void group(Run& run, const ColumnRows<T>& input, u64 guess, const KeyCensus<T>& census,
+  void group(Run& run, const ColumnRows<T>& input, u64 guess, const CardinalityEstimator<T>& estimator,
              const GlobalGroupTable<T>& global) const {
     const Choice& choice = choose(guess);
     run.details["radix_bits"] = std::to_string(choice.bits);
@@ -47,11 +48,11 @@ class PartitionedGroups {
     choice.partitioner.scatter(run.stream(), input);
     run.phase("group");
     const PartitionedRows<T> partitions = choice.partitioner.output();
-    const u64 in_partition = census.sketch_one(run.stream(), partitions);
+    const u64 in_partition = estimator.sketch_one(run.stream(), partitions);
     const u64 groups = in_partition << choice.bits;
     // The global table gets the partitions that blocks share, and those that do not fit.
-    const u64 merged = fits(choice, groups) ? std::min(groups, in_partition * tables_.most_blocks()) : groups;
-    global.group(run.stream(), merged, [&](const GlobalGroups<T>& table) {
+    const u64 merged = fits(choice, groups) ? std::min(groups, in_partition * tables_.max_blocks()) : groups;
+    global.group(run, merged, [&](const GlobalGroups<T>& table) {
       tables_.add_rows(run.stream(), partitions, input.rows, choice.bits, in_partition, table,
                        global.output());
     });
@@ -65,15 +66,15 @@ class PartitionedGroups {
   };
 
   /// Rising, up to enough for a group a row.
-  [[nodiscard]] std::vector<u32> widths_for(const GroupJob& job, u32 widest, u32 most_passes) const {
+  [[nodiscard]] std::vector<u32> widths_for(const Job& job, u32 widest, u32 max_passes) const {
     if (const auto bits = job.settings.optional_integer("radix_bits")) return {static_cast<u32>(*bits)};
     // With fewer partitions than this, a warp's rows contend for the same counters.
-    constexpr u32 kLeastBits = 5;
+    constexpr u32 kMinBits = 5;
     // A pass of up to 9 bits runs at full speed. Past 10 its runs are so short that it takes a quarter
     // longer.
     const u32 one_pass = std::min(widest, 10U);
-    const u32 enough = std::clamp<u32>(std::bit_width(job.rows() / tables_.comfortable_groups()), kLeastBits,
-                                       most_passes * widest);
+    const u32 enough = std::clamp<u32>(std::bit_width(job.input().rows() / tables_.comfortable_groups()),
+                                       kMinBits, max_passes * widest);
     std::vector<u32> widths;
     for (const u32 bits : {one_pass - 1, one_pass, one_pass + 3}) {
       if (bits < enough) widths.push_back(bits);

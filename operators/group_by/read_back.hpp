@@ -4,7 +4,7 @@
 
 #include "harness/cuda/error.hpp"
 #include "harness/cuda/stream.hpp"
-#include "harness/memory/launchable.hpp"
+#include "ptx/launchable.hpp"
 
 namespace opsweep {
 

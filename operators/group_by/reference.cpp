@@ -7,8 +7,8 @@
 #include <optional>
 #include <utility>
 
-#include "harness/data/table_walk.hpp"
-#include "operators/group_by/group_job.hpp"
+#include "harness/relation/table_walk.hpp"
+#include "operators/group_by/variants.hpp"
 
 namespace opsweep {
 namespace {
@@ -56,7 +56,7 @@ GroupSummary summarise(std::vector<PartialSum>& rows) {
 
 }  // namespace
 
-Reference group_by_reference(const Table& table) {
+Reference group_by_reference(const Relation& table) {
   std::vector<std::optional<ThreadRows>> by_thread(omp_get_max_threads());
   walk_table(table, [&](const RowBlock& block) {
     std::optional<ThreadRows>& mine = by_thread[omp_get_thread_num()];

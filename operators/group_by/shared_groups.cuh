@@ -1,6 +1,7 @@
 #pragma once
 
-#include "operators/group_by/global_groups.cuh"
+#include "operators/group_by/arguments.hpp"
+#include "ptx/groups.cuh"
 #include "ptx/threads.cuh"
 
 namespace opsweep {
@@ -22,32 +23,32 @@ class SharedGroups {
   }
 
   /// Adds and takes out the rows whose slots are quick to find or to claim. Nearly all are.
-  template <class Batch>
-  __device__ void add_known(Batch& batch) const {
-    // Key 0 is never found here, so it can stand in for absent rows.
-    if (batch.present != (1U << Batch::kSize) - 1) {
+  template <class Rows>
+  __device__ void add_known(Rows& tile) const {
+    // Key 0 is never found here, so it can stand in for dead rows.
+    if (tile.live != Rows::kAllRows) {
 #pragma unroll
-      for (u32 i = 0; i < Batch::kSize; ++i) batch.rows[i].key = batch.has(i) ? batch.rows[i].key : 0;
+      for (u32 i = 0; i < Rows::kRows; ++i) tile.keys.set(i, tile.is_live(i) ? tile.keys[i] : 0);
     }
-    u32 slots[Batch::kSize];
-    T found[Batch::kSize];
-    find_slots(batch, slots, found);
+    u32 slots[Rows::kRows];
+    T found[Rows::kRows];
+    find_slots(tile, slots, found);
 
     // A conditional atomic takes a branch, so rows that were not found add to a word that nobody reads.
     const u32 unread = shape_.bytes() - (1 + lane()) * sizeof(u32);
-    u32 low[Batch::kSize];
-    u32 high[Batch::kSize];
+    u32 low[Rows::kRows];
+    u32 high[Rows::kRows];
 #pragma unroll
-    for (u32 i = 0; i < Batch::kSize; ++i) {
-      const bool is_known = (found[i] == batch.rows[i].key) & (found[i] != 0);
+    for (u32 i = 0; i < Rows::kRows; ++i) {
+      const bool is_known = (found[i] == tile.keys[i]) & (found[i] != 0);
       const u32 mine = my_low_half(slots[i]);
       low[i] = is_known ? mine : unread;
-      const u32 rest = add_low_half(low[i], static_cast<u64>(batch.rows[i].payload));
+      const u32 rest = add_low_half(low[i], static_cast<u64>(tile.payloads[i]));
       high[i] = is_known ? rest : 0;
-      if (is_known) batch.present &= ~(1U << i);
+      if (is_known) tile.drop(i);
     }
 #pragma unroll
-    for (u32 i = 0; i < Batch::kSize; ++i) add_high_half(low[i], high[i]);
+    for (u32 i = 0; i < Rows::kRows; ++i) add_high_half(low[i], high[i]);
   }
 
   __device__ void add(T key, u64 sum) const {
@@ -58,7 +59,7 @@ class SharedGroups {
       return;
     }
     state().spilled = true;
-    add_to_group(global_, key, sum);
+    opsweep::add(global_, key, sum);
   }
 
   /// Empties the table, between barriers of its own. If the block has seen all the rows of its keys and
@@ -76,10 +77,11 @@ class SharedGroups {
       const T key = slot == shape_.slots ? 0 : keys()[slot];
       const u64 sum = take_sum(slot);
       keys()[slot] = 0;
-      if (is_final) {
-        write_group(output, first_position + i, key, sum);
-      } else {
-        add_to_group(global_, key, sum);
+      if (!is_final) {
+        opsweep::add(global_, key, sum);
+      } else if (first_position + i < output.keys.size()) {  // Verification reports a miscount.
+        output.keys[first_position + i] = key;
+        output.sums[first_position + i] = sum;
       }
     }
     __syncthreads();
@@ -114,59 +116,58 @@ class SharedGroups {
     return min(slot, slot - shape_.slots);
   }
 
-  template <class Batch>
-  __device__ void find_slots(const Batch& batch, u32 (&slots)[Batch::kSize], T (&found)[Batch::kSize]) const {
+  template <class Rows>
+  __device__ void find_slots(const Rows& tile, u32 (&slots)[Rows::kRows], T (&found)[Rows::kRows]) const {
     bool all_at_home = true;
 #pragma unroll
-    for (u32 i = 0; i < Batch::kSize; ++i) {
-      slots[i] = home(batch.rows[i].key);
+    for (u32 i = 0; i < Rows::kRows; ++i) {
+      slots[i] = home(tile.keys[i]);
       found[i] = keys()[slots[i]];
-      all_at_home &= found[i] == batch.rows[i].key;
+      all_at_home &= found[i] == tile.keys[i];
     }
     if (__all_sync(kWholeWarp, all_at_home)) return;
-    constexpr int kLeastNewKeys = 4;
-    const bool is_new = (found[0] == 0) & (batch.rows[0].key != 0);
-    if (kIsRefilled && __popc(__ballot_sync(kWholeWarp, is_new)) >= kLeastNewKeys &&
+    constexpr int kMinNewKeys = 4;
+    const bool is_new = (found[0] == 0) & (tile.keys[0] != 0);
+    if (kIsRefilled && __popc(__ballot_sync(kWholeWarp, is_new)) >= kMinNewKeys &&
         __all_sync(kWholeWarp, has_room())) {
-      claim_slots(batch, slots, found);
+      claim_slots(tile, slots, found);
     } else {
-      look_again(batch, slots, found);
+      look_again(tile, slots, found);
     }
   }
 
   /// Takes each row that has not found its key one step further. For known keys one such step is nearly
   /// always enough.
-  template <class Batch>
-  __device__ void look_again(const Batch& batch, u32 (&slots)[Batch::kSize], T (&found)[Batch::kSize]) const {
+  template <class Rows>
+  __device__ void look_again(const Rows& tile, u32 (&slots)[Rows::kRows], T (&found)[Rows::kRows]) const {
 #pragma unroll
-    for (u32 i = 0; i < Batch::kSize; ++i) {
-      const u32 next = after(slots[i], batch.rows[i].key);
-      const bool moves_on = found[i] != batch.rows[i].key;
+    for (u32 i = 0; i < Rows::kRows; ++i) {
+      const u32 next = after(slots[i], tile.keys[i]);
+      const bool moves_on = found[i] != tile.keys[i];
       slots[i] = moves_on ? next : slots[i];
       if (moves_on) found[i] = keys()[next];
     }
   }
 
-  /// Steps the whole batch on, claiming the empty slots that it meets, until no lane has two rows left.
-  template <class Batch>
-  __device__ void claim_slots(const Batch& batch, u32 (&slots)[Batch::kSize],
-                              T (&found)[Batch::kSize]) const {
-    constexpr u32 kMostSteps = 8;
+  /// Steps the whole tile on, claiming the empty slots that it meets, until no lane has two rows left.
+  template <class Rows>
+  __device__ void claim_slots(const Rows& tile, u32 (&slots)[Rows::kRows], T (&found)[Rows::kRows]) const {
+    constexpr u32 kMaxSteps = 8;
     u32 claimed = 0;
 #pragma unroll 1
     for (u32 step = 0;; ++step) {
       u32 left = 0;
 #pragma unroll
-      for (u32 i = 0; i < Batch::kSize; ++i) {
-        const T key = batch.rows[i].key;
+      for (u32 i = 0; i < Rows::kRows; ++i) {
+        const T key = tile.keys[i];
         const bool tries = (found[i] == 0) & (key != 0);
         if (tries) found[i] = atomic_replace(&keys()[slots[i]], T{0}, key);
         if (tries & (found[i] == 0)) claimed |= 1U << i;
         found[i] = found[i] == 0 ? key : found[i];
         left += (found[i] != key) & (key != 0);
       }
-      if (step == kMostSteps || __all_sync(kWholeWarp, left < 2)) break;
-      look_again(batch, slots, found);
+      if (step == kMaxSteps || __all_sync(kWholeWarp, left < 2)) break;
+      look_again(tile, slots, found);
     }
     list_as_used(slots, claimed);
   }
@@ -185,18 +186,18 @@ class SharedGroups {
   }
 
   __device__ bool has_room() const {
-    return static_cast<volatile u32&>(state().groups) < shape_.most_groups();
+    return static_cast<volatile u32&>(state().groups) < shape_.max_groups();
   }
 
   __device__ u32 claim(T key) const {
     // Warps that see room at the same time can fill the table, so a search needs an end of its own.
-    constexpr u32 kMostProbes = 40;
-    const T mark = mark_of(key);
+    constexpr u32 kMaxProbes = 40;
+    const T mark = GlobalGroups<T>::Table::mark(key);
     const bool may_claim = has_room();
     u32 slot = key == 0 ? shape_.slots : home(key);
     T found = 0;
 #pragma unroll 1
-    for (u32 probe = 0; probe < kMostProbes; ++probe) {
+    for (u32 probe = 0; probe < kMaxProbes; ++probe) {
       found = keys()[slot];
       if (found == 0 && may_claim) found = atomic_replace(&keys()[slot], T{0}, mark);
       if (found == 0 || found == mark) break;

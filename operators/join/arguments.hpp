@@ -1,5 +1,6 @@
 #pragma once
 
+#include "operators/common/pairs.hpp"
 #include "operators/join/tables.hpp"
 
 namespace opsweep {
@@ -22,7 +23,7 @@ struct BuildArguments {
 };
 
 template <class T>
-constexpr u32 kProbeRowsPerThread = 16 / sizeof(Row<T>);
+constexpr u32 kProbeRowsPerThread = 16 / sizeof(Pair<T>);
 
 template <class Table>
 struct ProbeArguments {
@@ -31,9 +32,9 @@ struct ProbeArguments {
   JoinOutput<typename Table::Key> output;
 };
 
-constexpr u32 kMostSharedJoinThreads = 1024;
+constexpr u32 kMaxSharedJoinThreads = 1024;
 template <class T>
-constexpr u32 kSharedJoinRowsPerThread = 32 / sizeof(Row<T>);
+constexpr u32 kSharedJoinRowsPerThread = 32 / sizeof(Pair<T>);
 
 /// The size of a table in shared memory.
 struct SharedTableShape {

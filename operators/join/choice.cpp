@@ -2,7 +2,7 @@
 // constants are nanoseconds on an H100; only their ratios matter.
 #include <algorithm>
 
-#include "operators/join/shared_plan.hpp"
+#include "operators/join/shared_memory/shared_plan.hpp"
 #include "operators/join/table_memory.hpp"
 
 namespace opsweep {
@@ -24,14 +24,14 @@ struct Candidate {
 
 template <class T>
 double stream_ns(u64 rows) {
-  return static_cast<double>(rows) * sizeof(Row<T>) * kStreamNsPerByte;
+  return static_cast<double>(rows) * sizeof(Pair<T>) * kStreamNsPerByte;
 }
 
 template <class T>
 u64 one_table_bytes(const JoinJob& job) {
   if (job.has_dense_keys()) return job.build_rows() * sizeof(T);
-  return with_open_table<T>(job, [&]<class Table>(Table /*kind*/) {
-    constexpr u64 kSlotBytes = sizeof(typename Table::Slot);
+  return with_hash_table<T>(job, [&]<class Table>(Table /*kind*/) {
+    constexpr u64 kSlotBytes = sizeof(SlotOf<Table>);
     return (job.slots(kSlotBytes) + 1) * kSlotBytes + job.build_rows() * link_bytes<Table>();
   });
 }
@@ -61,15 +61,13 @@ double radix_ns(const JoinJob& job) {
   return passes * kRadixLaunchesNs + (1.1 + 2.3 * passes) * stream_ns<T>(job.build_rows() + job.probe_rows());
 }
 
-}  // namespace
-
 template <class T>
 std::string choose_join(const JoinJob& job) {
   const Workspace& workspace = job.workspace;
   const char* one_table = job.has_dense_keys() ? "perfect" : "linear_probing";
   if (!workspace.is_on_device("table")) return one_table;
 
-  const u64 output_bytes = workspace.is_on_device("output") ? job.output_rows() * 3 * sizeof(T) : 0;
+  const u64 output_bytes = workspace.is_on_device("output") ? job.output_room() * 3 * sizeof(T) : 0;
   const u64 room =
       workspace.device_bytes_left() - std::min(workspace.device_bytes_left(), output_bytes + sizeof(Totals));
   const bool table_fits = one_table_bytes<T>(job) <= room;
@@ -77,24 +75,31 @@ std::string choose_join(const JoinJob& job) {
   if (workspace.input("probe").starts_on_host()) return table_fits ? one_table : "spilling";
 
   std::vector<Candidate> candidates;
-  const u64 most_scratch = (job.build_rows() + job.probe_rows()) * sizeof(Row<T>) * 5 / 2;
-  if (table_fits && one_table_bytes<T>(job) <= most_scratch)
+  const u64 max_scratch = (job.build_rows() + job.probe_rows()) * sizeof(Pair<T>) * 5 / 2;
+  if (table_fits && one_table_bytes<T>(job) <= max_scratch)
     candidates.push_back({one_table, one_table_ns<T>(job)});
   const FeedShape& build = workspace.input("build");
-  const u64 landing = build.placement.chunked() ? build.rows * build.row_bytes : 0;
+  const u64 landing = build.landing_bytes(build.rows);
   const u64 rounds = ceil_div(job.build_rows(), plan_shared_join<T>(job, 0).rows_per_round);
-  if (rounds <= kMostSharedRounds && !build.read_over_link() && landing <= room) {
+  if (rounds <= kMaxSharedRounds && !build.is_read_over_link() && landing <= room) {
     candidates.push_back({"shared_memory", shared_memory_ns<T>(job, rounds)});
   }
-  constexpr u64 kMostRadixCounterBytes = 64 << 20;
-  if (landing + most_scratch + std::min(most_scratch, kMostRadixCounterBytes) <= room) {
+  constexpr u64 kMaxRadixCounterBytes = 64 << 20;
+  if (landing + max_scratch + std::min(max_scratch, kMaxRadixCounterBytes) <= room) {
     candidates.push_back({"radix", radix_ns<T>(job)});
   }
   if (candidates.empty()) return table_fits ? one_table : "spilling";
   return std::ranges::min(candidates, {}, &Candidate::ns).variant;
 }
 
-template std::string choose_join<i32>(const JoinJob&);
-template std::string choose_join<i64>(const JoinJob&);
+}  // namespace
+
+std::unique_ptr<Workload> make_auto_join(const Job& any_job) {
+  return with_key_type(any_job, []<class T>(const JoinJob& job, T) {
+    const std::string chosen = choose_join<T>(job);
+    job.workspace.note("algorithm", chosen);
+    return job.settings.description().variant(chosen).make(job);
+  });
+}
 
 }  // namespace opsweep

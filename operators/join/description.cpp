@@ -2,9 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "harness/measure/column_settings.hpp"
+#include "operators/common/column_settings.hpp"
+#include "operators/common/partitioner/partition_plan.hpp"
 #include "operators/join/inputs.hpp"
-#include "operators/partition/partition_plan.hpp"
+#include "operators/join/join_job.hpp"
 
 namespace opsweep {
 namespace {
@@ -32,7 +33,7 @@ void resolve(Case& c) {
   resolve_given_column(c, "probe_key", "probe_rows", {"match_rate", "zipf"});
   if (!c.has("build_key")) check_generated_keys(c);
   // A module is promised room for its whole output.
-  if (c.word("output") != "rows" || c.variant() == "module") c.drop("output_rows");
+  if (c.word("output") != "rows" || c.variant().name == "module") c.drop("output_rows");
   if (c.optional_integer("block").value_or(0) % 32 != 0)
     throw SettingError("block", "it must be a multiple of 32");
 }
@@ -56,31 +57,82 @@ std::vector<Parameter> data_parameters() {
       column_parameter("probe_key", "Probe keys in place of generated ones"),
       column_parameter("probe_payload", "Payloads beside given probe keys"),
       word_parameter("output", "The sum of payload products, or the key and both payloads", {"sum", "rows"}),
-      knob_parameter("output_rows", "Room in the output; by default, as much as it needs", 0, i64{1} << 40,
-                     {})};
+      auto_parameter("output_rows", "Room in the output; by default, as much as it needs", 0, i64{1} << 40,
+                     Effect::task)};
 }
 
-std::vector<Parameter> tuning_parameters() {
-  const auto with_launch_shape = for_variants({"linear_probing", "perfect", "shared_memory", "radix"});
-  Parameter scatter = word_parameter("scatter", "How rows reach their partitions",
-                                     {"auto", "direct", "reorder", "write_combining"});
-  scatter.applies = for_variants({"radix"});
-  std::vector<Parameter> knobs{
-      {.name = "load_factor",
-       .kind = ValueKind::real,
-       .help = "Build rows over table slots",
-       .default_value = "auto",
-       .min = 0.01,
-       .max = 1,
-       .words = {"auto"},
-       .applies = for_variants({"linear_probing", "cooperative", "cpu"})},
-      knob_parameter("grid", "Blocks that build and probe", 1, 0x7fffffff, with_launch_shape),
-      knob_parameter("block", "Threads in each of them", 32, 1024, with_launch_shape),
-      knob_parameter("radix_bits", "Hash bits to partition by", 1, 18, for_variants({"radix", "cpu_radix"})),
-      scatter};
-  for (Parameter& knob : partition_parameters({"radix"}, {"auto", "shared_memory"}))
-    knobs.push_back(std::move(knob));
-  return knobs;
+std::vector<Parameter> method_parameters() {
+  return {{.name = "load_factor",
+           .kind = ValueKind::real,
+           .help = "Build rows over table slots",
+           .default_value = "auto",
+           .min = 0.01,
+           .max = 1,
+           .words = {"auto"},
+           .effect = Effect::method},
+          auto_parameter("grid", "Blocks that build and probe", 1, 0x7fffffff, Effect::tuning),
+          auto_parameter("block", "Threads in each of them", 32, 1024, Effect::tuning),
+          auto_parameter("radix_bits", "Hash bits to partition by", 1, 18, Effect::method),
+          word_parameter("scatter", "How rows reach their partitions",
+                         {"auto", "direct", "reorder", "write_combining"}, Effect::method)};
+}
+
+std::vector<Variant> join_variants() {
+  return {{.name = "auto",
+           .help = "Chooses from the GPU's properties and the build keys' statistics",
+           .make = make_auto_join,
+           .settings = {"shared_memory_limit"},
+           .roles = {"table", "scratch"}},
+          {.name = "linear_probing",
+           .help = "One hash table in global memory",
+           .make = make_linear_probing_join,
+           .settings = {"load_factor", "grid", "block"},
+           .roles = {"table"}},
+          {.name = "shared_memory",
+           .help = "Each block holds a small build side whole in shared memory",
+           .make = make_shared_memory_join,
+           .settings = {"grid", "block", "shared_memory_limit"}},
+          {.name = "perfect",
+           .help = "Direct addressing, for dense unique keys",
+           .make = make_perfect_join,
+           .settings = {"grid", "block"},
+           .roles = {"table"}},
+          {.name = "radix",
+           .help = "Partitioned in one pass or two, then joined in shared memory",
+           .make = make_radix_join,
+           .settings = {"grid", "block", "radix_bits", "scatter", "passes", "scatter_block",
+                        "shared_memory_limit"},
+           .roles = {"scratch"}},
+          {.name = "sort_merge",
+           .help = "CUB's radix sort on both sides, then a merge",
+           .make = make_sort_merge_join,
+           .roles = {"scratch"}},
+          {.name = "spilling",
+           .help = "Partitioned on the GPU; what does not fit waits in pinned memory",
+           .make = make_spilling_join,
+           .roles = {"table", "scratch"},
+           .is_paced_by_cpu = true},
+          {.name = "host_partitioned",
+           .help = "As spilling, but the CPU partitions while the GPU joins",
+           .make = make_host_partitioned_join,
+           .runs_on = Processor::both,
+           .roles = {"table"}},
+          {.name = "cooperative",
+           .help = "CPU threads and the GPU share the probe side, each with a table",
+           .make = make_cooperative_join,
+           .runs_on = Processor::both,
+           .settings = {"load_factor"},
+           .roles = {"table"}},
+          {.name = "cpu",
+           .help = "One hash table, on many threads",
+           .make = make_cpu_join,
+           .runs_on = Processor::cpu,
+           .settings = {"load_factor"}},
+          {.name = "cpu_radix",
+           .help = "Partitioned to fit the CPU's cache, on many threads",
+           .make = make_cpu_radix_join,
+           .runs_on = Processor::cpu,
+           .settings = {"radix_bits"}}};
 }
 
 }  // namespace
@@ -89,30 +141,18 @@ Description describe_join() {
   Description description{
       .name = "join",
       .help = "Inner equi-join",
-      .variants = {{"auto", "Chooses from the GPU's properties and the build keys' statistics"},
-                   {"linear_probing", "One hash table in global memory"},
-                   {"shared_memory", "Each block holds a small build side whole in shared memory"},
-                   {"perfect", "Direct addressing, for dense unique keys"},
-                   {"radix", "Partitioned in one pass or two, then joined in shared memory"},
-                   {"sort_merge", "CUB's radix sort on both sides, then a merge"},
-                   {"spilling", "Partitioned on the GPU; what does not fit waits in pinned memory"},
-                   {"host_partitioned", "As spilling, but the CPU partitions while the GPU joins", true},
-                   {"cooperative", "CPU threads and the GPU share the probe side, each with a table", true},
-                   {"cpu", "One hash table, on many threads"},
-                   {"cpu_radix", "Partitioned to fit the CPU's cache, on many threads"}},
-      .roles = {{"build", "The build side's keys and payloads"},
-                {"probe", "The probe side's keys and payloads"},
-                {"table", "The one table", false,
-                 for_variants(
-                     {"auto", "linear_probing", "perfect", "cooperative", "spilling", "host_partitioned"})},
-                {"scratch", "Partitioned or sorted rows", false,
-                 for_variants({"auto", "radix", "sort_merge", "spilling"})},
-                {"output", "The rows of output: rows", false}},
+      .variants = join_variants(),
+      .roles = {{"build", "The build side", Role::input, {"key", "payload"}},
+                {"probe", "The probe side", Role::input, {"key", "payload"}},
+                {"table", "The one table", Role::scratch},
+                {"scratch", "Partitioned or sorted rows", Role::scratch},
+                {"output", "The rows of output: rows", Role::output}},
       .parameters = data_parameters(),
       .answers = {"matches", "sum"},
       .resolve = resolve,
   };
-  for (Parameter& knob : tuning_parameters()) description.parameters.push_back(std::move(knob));
+  std::ranges::copy(method_parameters(), std::back_inserter(description.parameters));
+  std::ranges::copy(partition_parameters(), std::back_inserter(description.parameters));
   return description;
 }
 

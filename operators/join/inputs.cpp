@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "harness/measure/column_settings.hpp"
+#include "operators/common/column_settings.hpp"
 
 namespace opsweep {
 namespace {
@@ -35,7 +35,11 @@ Recipe probe_key_recipe(const Case& c) {
   return recipe;
 }
 
-Table build_side(const Case& c) { return keyed_table(c, "build_key", "build_payload", build_key_recipe(c)); }
-Table probe_side(const Case& c) { return keyed_table(c, "probe_key", "probe_payload", probe_key_recipe(c)); }
+std::vector<Column> build_side(const Case& c) {
+  return keyed_columns(c, "build_key", "build_payload", build_key_recipe(c));
+}
+std::vector<Column> probe_side(const Case& c) {
+  return keyed_columns(c, "probe_key", "probe_payload", probe_key_recipe(c));
+}
 
 }  // namespace opsweep

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "harness/data/column.hpp"
 #include "harness/experiment/case.hpp"
+#include "harness/relation/column.hpp"
 
 namespace opsweep {
 
@@ -11,7 +11,7 @@ namespace opsweep {
 inline constexpr std::array kKeyLayoutNames{"sparse", "dense", "sorted", "strided"};
 
 Recipe probe_key_recipe(const Case& c);
-Table build_side(const Case& c);
-Table probe_side(const Case& c);
+std::vector<Column> build_side(const Case& c);
+std::vector<Column> probe_side(const Case& c);
 
 }  // namespace opsweep

@@ -9,12 +9,12 @@ namespace opsweep {
 u64 JoinJob::slots(u64 slot_bytes) const {
   const u64 rows = build_rows();
   if (const auto load = settings.optional_real("load_factor"))
-    return open_size_above(static_cast<u64>(rows / *load));
+    return table_size_above(static_cast<u64>(rows / *load));
   // A sparser table takes fewer probes, which pays for as long as it stays in the GPU's cache.
   const u64 cache_slots = workspace.gpu().l2_bytes / slot_bytes;
-  if (settings.runs_on_cpu() || 2 * rows > cache_slots) return open_size_above(2 * rows);
+  if (settings.runs_on_cpu() || 2 * rows > cache_slots) return table_size_above(2 * rows);
   const u64 like_input = 2 * (rows + probe_rows());
-  return open_size_above(std::clamp(std::min(cache_slots * 2 / 5, like_input), rows * 15 / 8, 8 * rows));
+  return table_size_above(std::clamp(std::min(cache_slots * 2 / 5, like_input), rows * 15 / 8, 8 * rows));
 }
 
 }  // namespace opsweep

@@ -2,9 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "harness/measure/output_walk.hpp"
 #include "harness/measure/run.hpp"
-#include "harness/measure/totals_answers.hpp"
+#include "operators/common/observe.hpp"
 #include "operators/join/arguments.hpp"
 #include "operators/join/join_job.hpp"
 
@@ -41,7 +40,7 @@ JoinSummary summarise_rows(u64 rows, Span keys, Span build_payloads, Span probe_
 class JoinWorkload : public Workload {
  public:
   explicit JoinWorkload(const JoinJob& job)
-      : writes_rows_(job.writes_rows()), room_(job.output_rows()), needed_(job.catalogue.output_rows) {}
+      : writes_rows_(job.writes_rows()), room_(job.output_room()), needed_(job.output_rows) {}
 
   [[nodiscard]] virtual JoinSummary summarise() const = 0;
 
@@ -69,9 +68,9 @@ class GpuJoin : public JoinWorkload {
   explicit GpuJoin(const JoinJob& job)
       : JoinWorkload(job),
         output_{job.workspace.allocate_on_device<Totals>(1).data(),
-                job.workspace.allocate<T>("output", job.output_rows()),
-                job.workspace.allocate<T>("output", job.output_rows()),
-                job.workspace.allocate<T>("output", job.output_rows())} {}
+                job.workspace.allocate<T>("output", job.output_room()),
+                job.workspace.allocate<T>("output", job.output_room()),
+                job.workspace.allocate<T>("output", job.output_room())} {}
 
   [[nodiscard]] JoinSummary summarise() const final {
     const Totals totals = download(LaunchableSpan(output_.totals, 1)).front();

@@ -1,17 +1,15 @@
 #include <gmock/gmock.h>
 
 #include <limits>
+#include <numeric>
 #include <random>
 
+#include "operators/common/partitioner/arguments.hpp"
 #include "operators/join/arguments.hpp"
 #include "tests/support/cases.hpp"
 
 namespace opsweep::testing {
 namespace {
-
-Answers totals(i64 matches, i64 sum) {
-  return {{"matches", std::to_string(matches)}, {"sum", std::to_string(sum)}};
-}
 
 class Join : public VariantTest {
  protected:
@@ -39,12 +37,12 @@ INSTANTIATE_TEST_SUITE_P(, Join,
                          variant_name);
 
 TEST_P(Join, TakesEveryValueAsAKey) {
-  for (const auto& [width, least] :
+  for (const auto& [width, minimum] :
        {std::pair<i64, i64>{4, -2147483648}, {8, std::numeric_limits<i64>::min()}}) {
     // The payloads are the row numbers: 1*4 + 2*5 + 3*1 + 4*2 + 5*3 + 1*7.
     expect_answers({{"key_bytes", width},
-                    {"build_key", inline_column({0, 1, -1, least, ~least})},
-                    {"probe_key", inline_column({-1, least, ~least, 0, 1, 2, 0})}},
+                    {"build_key", inline_column({0, 1, -1, minimum, ~minimum})},
+                    {"probe_key", inline_column({-1, minimum, ~minimum, 0, 1, 2, 0})}},
                    totals(6, 47));
   }
 }
@@ -109,17 +107,33 @@ TEST_P(Join, IsRightForSkewedSortedAndStridedKeys) {
 }
 
 TEST_P(Join, CountsMoreMatchesThanFit32Bits) {
-  if (GetParam() == "shared_memory") return;  // It refuses so large a build side.
+  // The build side is small enough for every variant.
   const Outcome outcome = run_case(
       make_case("join", GetParam(),
-                {{"build_rows", i64{70'000}}, {"duplicates", i64{70'000}}, {"probe_rows", i64{70'000}}}));
+                {{"build_rows", i64{7000}}, {"duplicates", i64{7000}}, {"probe_rows", i64{700'000}}}));
   ASSERT_EQ(outcome.status, Status::ok) << outcome.message;
   EXPECT_EQ(outcome.answers.at("matches"), "4900000000");
 }
 
-TEST_P(Join, EndsOnAFullTableAndAbsentKeys) {
-  expect_verified(
-      {{"build_rows", i64{512}}, {"probe_rows", i64{999}}, {"load_factor", 1.0}, {"match_rate", 0.1}});
+class JoinWithALoadFactor : public VariantTest {};
+
+INSTANTIATE_TEST_SUITE_P(, JoinWithALoadFactor, ::testing::Values("linear_probing", "cooperative", "cpu"),
+                         variant_name);
+
+TEST_P(JoinWithALoadFactor, EndsItsSearchForAbsentKeysWithOneSlotEmpty) {
+  for (const i64 width : {4, 8}) {
+    for (const char* output : {"sum", "rows"}) {
+      const Outcome outcome = run_case(make_case("join", GetParam(),
+                                                 {{"build_rows", i64{511}},
+                                                  {"probe_rows", i64{999}},
+                                                  {"load_factor", 1.0},
+                                                  {"match_rate", 0.1},
+                                                  {"key_bytes", width},
+                                                  {"output", output}}));
+      ASSERT_EQ(outcome.status, Status::ok) << outcome.message;
+      EXPECT_EQ(outcome.details.at("table_slots"), "512");
+    }
+  }
 }
 
 TEST_P(Join, ReportsTheRowsThatATooSmallOutputNeeds) {
@@ -175,7 +189,7 @@ TEST(RadixJoin, IsRightWithEveryScatterInOneAndTwoPassesOnEitherModule) {
 
 TEST(RadixJoin, IsRightForLargeInputsWhosePartitionsAreSizedBySampling) {
   OPSWEEP_NEEDS_GPU();
-  // Long runs of equal keys mislead the sample, so that passes overflow and are repeated.
+
   for (const Settings& shape : {Settings{}, {{"zipf", 1.5}}, {{"keys", "sorted"}, {"duplicates", i64{60}}}}) {
     for (const char* scatter : {"direct", "reorder", "write_combining"}) {
       for (const i64 bits : {9, 12}) {
@@ -188,6 +202,48 @@ TEST(RadixJoin, IsRightForLargeInputsWhosePartitionsAreSizedBySampling) {
       }
     }
   }
+}
+
+TEST(RadixJoin, RepeatsThePassesThatASampleMisleads) {
+  OPSWEEP_NEEDS_GPU();
+  // The sampled lines hold distinct keys, and every other row the same one.
+  constexpr u64 kLineKeys = kSampleLineBytes / sizeof(i32);
+  std::vector<i64> keys(1 << 23, 7);
+  for (u64 sample = 0; sample < keys.size() / kLineKeys / kMaxSampleStride; ++sample) {
+    std::iota(&keys[sampled_line(sample, kMaxSampleStride) * kLineKeys],
+              &keys[sampled_line(sample, kMaxSampleStride) * kLineKeys] + kLineKeys, sample * kLineKeys);
+  }
+  const Value probe_keys = inline_column(keys);
+  for (const char* scatter : {"direct", "reorder", "write_combining"}) {
+    for (const i64 passes : {1, 2}) {
+      const Outcome outcome = run_case(make_case("join", "radix",
+                                                 {{"build_key", inline_column({5, 7, 100})},
+                                                  {"probe_key", probe_keys},
+                                                  {"scatter", scatter},
+                                                  {"passes", passes},
+                                                  {"radix_bits", i64{6}}}));
+      ASSERT_EQ(outcome.status, Status::ok) << scatter << ": " << outcome.message;
+      EXPECT_EQ(std::stod(outcome.details.at("repeated_passes")), passes) << scatter;
+    }
+  }
+}
+
+TEST(JoinAuto, PicksTheVariantThatSuitsTheSizesKeysAndPlacements) {
+  const auto picks = [](i64 build_bits, Settings settings = {}, const Placements& placements = {}) {
+    settings.insert(settings.end(), {{"build_rows", i64{1} << build_bits}, {"probe_rows", i64{1} << 28}});
+    return planned_details(make_case("join", "auto", settings, placements)).at("algorithm");
+  };
+  EXPECT_EQ(picks(12), "shared_memory");
+  EXPECT_EQ(picks(20, {{"key_bytes", i64{8}}}), "linear_probing");
+  EXPECT_EQ(picks(19, {{"keys", "dense"}}), "perfect");
+  EXPECT_EQ(picks(27), "radix");
+  EXPECT_EQ(picks(27, {}, {{"table", placements::pinned_direct}}), "linear_probing");
+  // One column on the host is enough for the link to set the pace.
+  for (const char* on_host : {"probe", "probe.payload"})
+    EXPECT_EQ(picks(27, {}, {{on_host, placements::pinned_copy}}), "linear_probing");
+  EXPECT_EQ(picks(27, {{"device_memory_limit", i64{1} << 30}},
+                  {{"build", placements::pinned_copy}, {"probe", placements::pinned_copy}}),
+            "spilling");
 }
 
 TEST(JoinOnASmallerGpu, IsRightWithThePortableModules) {

@@ -9,15 +9,15 @@
 #include <mutex>
 
 #include "harness/cuda/error.hpp"
-#include "harness/data/table_walk.hpp"
-#include "harness/measure/totals_answers.hpp"
 #include "harness/memory/buffer.hpp"
+#include "harness/relation/table_walk.hpp"
+#include "operators/common/observe.hpp"
 
 namespace opsweep {
 namespace {
 
 // More rows than any machine holds, and than could be listed in minutes.
-constexpr u64 kMostListedRows = u64{1} << 35;
+constexpr u64 kMaxListedRows = u64{1} << 35;
 
 /// The build rows of one key. Host buffers start zeroed, which is an unused group.
 struct Group {
@@ -106,25 +106,24 @@ class BuildIndex {
   std::span<Member> members = members_.on_host();
 };
 
-Catalogue index_build_side(const Table& build, BuildIndex& index) {
-  Catalogue catalogue{.min_key = std::numeric_limits<i64>::max(), .max_key = std::numeric_limits<i64>::min()};
+Statistics index_build_side(const Relation& build, BuildIndex& index) {
+  Statistics all{.min = std::numeric_limits<i64>::max(), .max = std::numeric_limits<i64>::min()};
   std::mutex mutex;
   walk_table(build, [&](const RowBlock& block) {
     const auto& keys = block.columns[0];
     bool unique = true;
     index.for_each(
         keys, [&](std::size_t i) { unique &= index.add(keys[i], block.columns[1][i], block.first_row + i); });
-    const auto [least, greatest] = std::ranges::minmax(keys);
+    const auto [minimum, maximum] = std::ranges::minmax(keys);
     const std::scoped_lock lock(mutex);
-    catalogue = {std::min(catalogue.min_key, least), std::max(catalogue.max_key, greatest),
-                 catalogue.unique_keys && unique};
+    all = {std::min(all.min, minimum), std::max(all.max, maximum), all.is_unique && unique};
   });
-  return catalogue;
+  return all;
 }
 
 /// Adds up what `visit(sum, place, key, payload)` makes of each probe row.
 template <class Sum, class Visit>
-Sum sum_over_probes(const Table& probe, const BuildIndex& index, Visit visit) {
+Sum sum_over_probes(const Relation& probe, const BuildIndex& index, Visit visit) {
   Sum all;
   std::mutex mutex;
   walk_table(probe, [&](const RowBlock& block) {
@@ -140,9 +139,10 @@ Sum sum_over_probes(const Table& probe, const BuildIndex& index, Visit visit) {
 
 }  // namespace
 
-Reference reference_join(const Table& build, const Table& probe, bool list_rows) {
-  BuildIndex index(build.front().rows(), list_rows);
-  Reference reference{.result = {}, .catalogue = index_build_side(build, index)};
+Reference reference_join(const Relation& build, const Relation& probe, bool list_rows) {
+  BuildIndex index(build.rows(), list_rows);
+  Reference reference;
+  reference.profile.statistics["build.key"] = index_build_side(build, index);
   const auto totals =
       sum_over_probes<Totals>(probe, index, [&](Totals& sum, u64 place, i64 /*key*/, i64 payload) {
         sum += {index.groups[place].rows, index.groups[place].payload_sum * payload};
@@ -150,9 +150,9 @@ Reference reference_join(const Table& build, const Table& probe, bool list_rows)
   reference.result.answers = answers_of(totals);
   if (!list_rows) return reference;
 
-  if (totals.matches > kMostListedRows)
+  if (totals.matches > kMaxListedRows)
     throw OutOfMemory(fmt::format("the output needs {} rows", totals.matches));
-  reference.catalogue.output_rows = totals.matches;
+  reference.profile.output_rows = totals.matches;
   reference.result.output =
       sum_over_probes<Checksum>(probe, index, [&](Checksum& sum, u64 place, i64 key, i64 payload) {
         // A lone row's payload is its group's sum, which spares two cache misses.

@@ -5,7 +5,7 @@
 namespace opsweep {
 
 /// Joins two tables of key and payload. With `list_rows`, it also checksums every output row.
-Reference reference_join(const Table& build, const Table& probe, bool list_rows);
+Reference reference_join(const Relation& build, const Relation& probe, bool list_rows);
 
 u64 reference_join_bytes(u64 build_rows, bool list_rows);
 

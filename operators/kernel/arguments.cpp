@@ -81,11 +81,11 @@ Column starting_values(const Case& c, const BufferBinding& buffer) {
   return filled_column(*buffer.fill, buffer.type, items_of(c, buffer.length), c.count("seed"), buffer.name);
 }
 
-u64 most_items(const Case& c) {
-  u64 most = 0;
+u64 max_items(const Case& c) {
+  u64 maximum = 0;
   for_each_pointer(
-      c, [&](const BufferBinding&, u64 length, u64 offset) { most = std::max(most, length - offset); });
-  return most;
+      c, [&](const BufferBinding&, u64 length, u64 offset) { maximum = std::max(maximum, length - offset); });
+  return maximum;
 }
 
 void check_buffers(const Case& c) {

@@ -20,7 +20,7 @@ u64 items_of(const Case& c, const Size& size);
 Column starting_values(const Case& c, const BufferBinding& buffer);
 
 /// The most items from any pointer to the end of its buffer.
-u64 most_items(const Case& c);
+u64 max_items(const Case& c);
 
 /// Throws InputError if lengths, offsets and given values disagree.
 void check_buffers(const Case& c);

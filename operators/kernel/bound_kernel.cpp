@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "harness/measure/output_walk.hpp"
 #include "harness/measure/run.hpp"
+#include "operators/common/observe.hpp"
 #include "operators/kernel/arguments.hpp"
 #include "operators/kernel/call.hpp"
 #include "operators/kernel/comparison.hpp"
@@ -115,7 +115,7 @@ class BoundKernel final : public Workload {
     // Each once, though several pointers may lead into it.
     std::map<std::string, const void*> addresses;
     for (const BufferBinding& buffer : binding_of(case_).buffers) {
-      addresses[buffer.name] = buffer.is_input ? run.whole_input(buffer.name).columns.front().address()
+      addresses[buffer.name] = buffer.is_input ? run.whole_input(buffer.name).columns.front().data.address()
                                                : outputs_.at(buffer.name).memory.data().address();
     }
     return arguments_of(case_, [&](const BufferBinding& buffer) { return addresses.at(buffer.name); });
@@ -146,8 +146,8 @@ class BoundKernel final : public Workload {
 
 }  // namespace
 
-std::unique_ptr<Workload> make_bound_kernel(const Case& c, Workspace& workspace) {
-  return std::make_unique<BoundKernel>(c, workspace);
+std::unique_ptr<Workload> make_bound_kernel(const Job& job) {
+  return std::make_unique<BoundKernel>(job.settings, job.workspace);
 }
 
 }  // namespace opsweep

@@ -6,6 +6,6 @@
 
 namespace opsweep {
 
-std::unique_ptr<Workload> make_bound_kernel(const Case& c, Workspace& workspace);
+std::unique_ptr<Workload> make_bound_kernel(const Job& job);
 
 }  // namespace opsweep

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "harness/experiment/own_names.hpp"
+#include "harness/experiment/user_names.hpp"
 #include "operators/kernel/arguments.hpp"
 
 namespace opsweep {
@@ -59,7 +59,7 @@ LaunchConfig Call::config_for(const EntryInfo& entry) const {
   const u64 rows_a_block = u64{config.block.y} * config.block.z;
   config.block.x = setting("block", default_block(entry) / rows_a_block);
   config.grid.x = setting(
-      "grid", ceil_div(most_items(case_), rows_a_block * config.block.x * config.grid.y * config.grid.z));
+      "grid", ceil_div(max_items(case_), rows_a_block * config.block.x * config.grid.y * config.grid.z));
   return config;
 }
 

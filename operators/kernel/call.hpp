@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/measure/user_module.hpp"
+#include "harness/user_kernels/user_module.hpp"
 
 namespace opsweep {
 

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "harness/data/element_type.hpp"
+#include "harness/relation/element_type.hpp"
 #include "ptx/portable.hpp"
 
 namespace opsweep {

@@ -35,17 +35,19 @@ Description describe() {
   const auto keeps_data = [](const Case&) { return true; };
   Description description{.name = "kernel",
                           .help = "Any kernel, with arguments bound in YAML; its buffers are its roles",
-                          .variants = {{"auto", "One launch of the entry"}},
-                          .parameters = module_parameters(keeps_data),
+                          .variants = {{"auto", "One launch of the entry", make_bound_kernel}},
+                          .parameters = module_parameters(),
                           .resolve = resolve};
   std::vector<Parameter>& parameters = description.parameters;
+  for (Parameter& parameter : parameters) parameter.applies = keeps_data;
   parameters.insert(
       parameters.end(),
       {{.name = "entry",
         .kind = ValueKind::text,
         .help = "The kernel; by default the module's only one",
         .default_value = "auto",
-        .applies = keeps_data},
+        .applies = keeps_data,
+        .effect = Effect::method},
        {.name = "args",
         .kind = ValueKind::arguments,
         .help = "A buffer, pointer, scalar or struct a parameter"},
@@ -77,16 +79,12 @@ class AnyKernel final : public Operator {
  public:
   AnyKernel() : Operator(describe()) {}
 
-  [[nodiscard]] std::vector<Input> inputs(const Case& c) const override {
-    std::vector<Input> inputs;
-    for (const BufferBinding& buffer : binding_of(c).buffers) {
-      if (buffer.is_input) inputs.push_back({buffer.name, {starting_values(c, buffer)}});
-    }
-    return inputs;
+  [[nodiscard]] std::vector<Column> columns(const Case& c, const Role& role) const override {
+    return {starting_values(c, *binding_of(c).buffer(role.name))};
   }
 
   /// The workload compares its outputs itself, since a checksum allows no tolerance.
-  [[nodiscard]] Reference reference(const Case& /*c*/) const override { return {}; }
+  [[nodiscard]] Reference reference(const Case& /*c*/, const Inputs& /*inputs*/) const override { return {}; }
 
   /// An input on its way to the GPU, or the expected outputs.
   [[nodiscard]] u64 reference_bytes(const Case& c) const override {
@@ -102,7 +100,7 @@ class AnyKernel final : public Operator {
 
   /// What a kernel touches is unknown: this takes it to read each input once and write each output once.
   void revise(Work& work, const Case& c, const Answers& /*answers*/) const override {
-    work = {.rows = most_items(c), .skips_values = true};
+    work = {.rows = max_items(c), .skips_values = true};
     for (const BufferBinding& buffer : binding_of(c).buffers) {
       const u64 bytes = bytes_of(c, buffer);
       if (buffer.is_input || has_varied_start(buffer)) {
@@ -111,11 +109,6 @@ class AnyKernel final : public Operator {
       }
       if (!buffer.is_input) work.flows.push_back({Flow::Way::written, c.placement(buffer.name), bytes});
     }
-  }
-
-  [[nodiscard]] std::unique_ptr<Workload> prepare(const Case& c, const Catalogue& /*catalogue*/,
-                                                  Workspace& workspace) const override {
-    return make_bound_kernel(c, workspace);
   }
 };
 

@@ -68,7 +68,7 @@ TEST(KernelPlan, SweepsSymbolsAndNamedScalars) {
   EXPECT_EQ(column_of(swept, "args.n"), "1024 1024 5 5");
   EXPECT_EQ(column_of(swept, "constants.Factors"), "[0.1] [0.1] [1 2] [1 2]");
   EXPECT_EQ(column_of(swept, "constants.offset"), "-1 1 -1 1");
-  EXPECT_EQ(most_items(swept.cases[0]), 1024);
+  EXPECT_EQ(max_items(swept.cases[0]), 1024);
 }
 
 TEST(KernelPlan, ReadsBackToTheSameCasesFromAnotherFolder) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "harness/data/random.hpp"
-#include "harness/memory/launchable.hpp"
+#include "harness/relation/random.hpp"
+#include "ptx/launchable.hpp"
 
 namespace opsweep {
 

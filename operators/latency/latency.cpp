@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <chrono>
 
-#include "harness/measure/column_settings.hpp"
-#include "harness/measure/run.hpp"
-#include "harness/measure/workspace.hpp"
+#include "harness/experiment/parameters.hpp"
 #include "harness/memory/copy.hpp"
 #include "harness/memory/host_room.hpp"
+#include "operators/common/variant.hpp"
 #include "operators/latency/arguments.hpp"
 
 namespace opsweep {
@@ -152,8 +151,9 @@ class Latency final : public Operator {
       : Operator({
             .name = "latency",
             .help = "One thread follows pointers through a range: the time of a dependent load",
-            .variants = {{"auto", "One GPU thread"}, {"cpu", "One CPU thread"}},
-            .roles = {{"input", "The range"}},
+            .variants = {{"auto", "One GPU thread", make_workload<GpuChase>, Processor::gpu, {"first_cache"}},
+                         {"cpu", "One CPU thread", make_workload<CpuChase>, Processor::cpu}},
+            .roles = {{"input", "The range", Role::input, {"value"}}},
             .parameters = {{.name = "bytes",
                             .help = "Size of the range",
                             .default_value = i64{1} << 28,
@@ -178,15 +178,12 @@ class Latency final : public Operator {
                             .help =
                                 "The first GPU cache that a load may hit; hits in l1 hide misses in the TLB",
                             .default_value = "l1",
-                            .words = {"l1", "l2"},
-                            .applies = for_variants({"auto"})}},
+                            .words = {"l1", "l2"}}},
             .answers = {"sum"},
             .resolve = resolve,
         }) {}
 
-  [[nodiscard]] std::vector<Input> inputs(const Case& /*c*/) const override { return {}; }
-
-  [[nodiscard]] Reference reference(const Case& c) const override {
+  [[nodiscard]] Reference reference(const Case& c, const Inputs& /*inputs*/) const override {
     const Chain chain = chain_of(c);
     u64 sum = 0;
     for (u64 step = 1; step <= chain.steps; ++step) sum += chain.offset_at(step);
@@ -198,12 +195,6 @@ class Latency final : public Operator {
 
   void revise(Work& work, const Case& c, const Answers& /*answers*/) const override {
     work.rows = c.count("steps");
-  }
-
-  [[nodiscard]] std::unique_ptr<Workload> prepare(const Case& c, const Catalogue& /*catalogue*/,
-                                                  Workspace& workspace) const override {
-    if (c.runs_on_cpu()) return std::make_unique<CpuChase>(c, workspace);
-    return std::make_unique<GpuChase>(c, workspace);
   }
 };
 

@@ -1,9 +1,8 @@
 #include <optional>
 
 #include "harness/cuda/graph.hpp"
-#include "harness/measure/column_settings.hpp"
-#include "harness/measure/run.hpp"
-#include "harness/measure/workspace.hpp"
+#include "harness/experiment/parameters.hpp"
+#include "operators/common/variant.hpp"
 #include "operators/noop/arguments.hpp"
 
 namespace opsweep {
@@ -41,7 +40,7 @@ class Launch final : public Workload {
  private:
   void launch_all(const Stream& stream, const Chunk& chunk) const {
     for (u64 i = 0; i < launches_; ++i) {
-      kernel_.launch(stream, shape_, {chunk.columns[0]});
+      kernel_.launch(stream, shape_, {chunk.columns[0].data});
       if (synchronises_) stream.synchronize();
     }
   }
@@ -61,15 +60,21 @@ class Noop final : public Operator {
       : Operator({
             .name = "noop",
             .help = "An empty kernel given a pointer: the cost of a launch",
-            .variants = {{"auto", "Launches through the driver"}},
-            .roles = {{"input", "What the pointer points to; it holds no rows"}},
+            .variants = {{"auto", "Launches through the driver", make_workload<Launch>}},
+            .roles = {{"input", "What the pointer points to; it holds no rows", Role::input, {"value"}}},
             .parameters =
-                {{.name = "grid", .help = "Blocks", .default_value = i64{1}, .min = 1, .max = 0x7fffffff},
+                {{.name = "grid",
+                  .help = "Blocks",
+                  .default_value = i64{1},
+                  .min = 1,
+                  .max = 0x7fffffff,
+                  .effect = Effect::tuning},
                  {.name = "block",
                   .help = "Threads a block",
                   .default_value = i64{32},
                   .min = 1,
-                  .max = 1024},
+                  .max = 1024,
+                  .effect = Effect::tuning},
                  word_parameter(
                      "launch",
                      "One launch, or many: each waited for, queued at once, or replayed as a CUDA graph",
@@ -82,14 +87,10 @@ class Noop final : public Operator {
                   .applies = [](const Case& c) { return c.word("launch") != "alone"; }}},
         }) {}
 
-  [[nodiscard]] std::vector<Input> inputs(const Case& /*c*/) const override {
-    return {{"input", {Column(Recipe{})}}};
+  [[nodiscard]] std::vector<Column> columns(const Case& /*c*/, const Role& /*role*/) const override {
+    return {Column(Recipe{})};
   }
-  [[nodiscard]] Reference reference(const Case& /*c*/) const override { return {}; }
-  [[nodiscard]] std::unique_ptr<Workload> prepare(const Case& c, const Catalogue& /*catalogue*/,
-                                                  Workspace& workspace) const override {
-    return std::make_unique<Launch>(c, workspace);
-  }
+  [[nodiscard]] Reference reference(const Case& /*c*/, const Inputs& /*inputs*/) const override { return {}; }
 };
 
 }  // namespace

@@ -1,10 +1,9 @@
 #include <bit>
 #include <mutex>
 
-#include "harness/data/table_walk.hpp"
-#include "harness/measure/column_settings.hpp"
-#include "operators/partition/own_variant.hpp"
-#include "operators/partition/partition_plan.hpp"
+#include "harness/relation/table_walk.hpp"
+#include "operators/common/column_settings.hpp"
+#include "operators/common/partitioner/partition_plan.hpp"
 #include "operators/partition/variants.hpp"
 
 namespace opsweep {
@@ -18,18 +17,27 @@ void resolve(Case& c) {
 }
 
 Description describe() {
+  const auto tiled = [](std::string name, std::string help) {
+    return Variant{std::move(name),
+                   std::move(help),
+                   make_tiled_partition,
+                   Processor::gpu,
+                   {"passes", "scatter_block", "shared_memory_limit"},
+                   {"scratch"}};
+  };
   Description description{
       .name = "partition",
       .help = "Rows grouped by key bits or hash bits, densely, with offsets",
-      .variants = {{"auto", "write_combining on Hopper and later, else reorder"},
-                   {"direct", "Each thread writes its own rows"},
-                   {"reorder", "Tiles are ordered in shared memory and written in runs"},
-                   {"write_combining", "As reorder, but rows are held back until they fill a 32-byte sector"},
-                   {"cub", "CUB's radix sort on the same bits"},
-                   {"cpu", "Write-combining, on many threads"}},
-      .roles = {{"input", "Keys and payloads"},
-                {"output", "The partitioned rows", false},
-                {"scratch", "What the first of two passes writes", false}},
+      .variants =
+          {tiled("auto", "write_combining on Hopper and later, else reorder"),
+           tiled("direct", "Each thread writes its own rows"),
+           tiled("reorder", "Tiles are ordered in shared memory and written in runs"),
+           tiled("write_combining", "As reorder, but rows are held back until they fill a 32-byte sector"),
+           {"cub", "CUB's radix sort on the same bits", make_cub_partition, Processor::gpu, {}, {"scratch"}},
+           {"cpu", "Write-combining, on many threads", make_cpu_partition, Processor::cpu, {}, {"scratch"}}},
+      .roles = {{"input", "The rows", Role::input, {"key", "payload"}},
+                {"output", "The partitioned rows", Role::output},
+                {"scratch", "What the first of two passes writes", Role::scratch}},
       .parameters = {rows_parameter("rows", "Rows to generate", 1 << 24),
                      width_parameter("key_bytes", "Bytes a key, and a payload", {4, 8}),
                      {.name = "fanout",
@@ -44,33 +52,33 @@ Description describe() {
       .answers = {"rows"},
       .resolve = resolve,
   };
-  for (Parameter& knob : partition_parameters({"auto", "direct", "reorder", "write_combining"}, {})) {
-    description.parameters.push_back(std::move(knob));
-  }
+  std::ranges::copy(partition_parameters(), std::back_inserter(description.parameters));
   return description;
 }
 
-Table table_of(const Case& c) {
+std::vector<Column> columns_of(const Case& c) {
   const u64 rows = c.count("rows");
   const auto width = static_cast<int>(c.integer("key_bytes"));
   const double zipf = c.optional_real("zipf").value_or(0);
-  return keyed_table(c, "key", "payload",
-                     {.pattern = zipf > 0 ? Pattern::drawn_keys : Pattern::uniform,
-                      .rows = rows,
-                      .value_bytes = width,
-                      .seed = c.count("seed"),
-                      .selected_rows = rows,
-                      .distinct_keys = std::min(rows, last_key_number(KeyLayout::sparse, width)),
-                      .zipf = zipf});
+  return keyed_columns(c, "key", "payload",
+                       {.pattern = zipf > 0 ? Pattern::drawn_keys : Pattern::uniform,
+                        .rows = rows,
+                        .value_bytes = width,
+                        .seed = c.count("seed"),
+                        .selected_rows = rows,
+                        .distinct_keys = std::min(rows, last_key_number(KeyLayout::sparse, width)),
+                        .zipf = zipf});
 }
 
 class Partition final : public Operator {
  public:
-  Partition() : Operator(with_own_variant(describe(), partition_contract())) {}
+  Partition() : Operator(with_user_variant(describe(), partition_contract())) {}
 
-  [[nodiscard]] std::vector<Input> inputs(const Case& c) const override { return {{"input", table_of(c)}}; }
+  [[nodiscard]] std::vector<Column> columns(const Case& c, const Role& /*role*/) const override {
+    return columns_of(c);
+  }
 
-  [[nodiscard]] Reference reference(const Case& c) const override {
+  [[nodiscard]] Reference reference(const Case& c, const Inputs& inputs) const override {
     const u64 fanout = c.count("fanout");
     const bool by_hash = c.word("by") == "hash";
     const bool narrow = c.integer("key_bytes") == 4;
@@ -81,7 +89,7 @@ class Partition final : public Operator {
     };
     Result result{{{"rows", std::to_string(c.count("rows"))}}};
     std::mutex mutex;
-    walk_table(table_of(c), [&](const RowBlock& block) {
+    walk_table(inputs.front(), [&](const RowBlock& block) {
       Checksum mine;
       for (std::size_t i = 0; i < block.columns[0].size(); ++i) {
         const i64 key = block.columns[0][i];
@@ -94,11 +102,6 @@ class Partition final : public Operator {
   }
 
   [[nodiscard]] std::vector<std::string> reference_settings() const override { return {"fanout", "by"}; }
-
-  [[nodiscard]] std::unique_ptr<Workload> prepare(const Case& c, const Catalogue& /*catalogue*/,
-                                                  Workspace& workspace) const override {
-    return c.variant() == "module" ? make_own_partition(c, workspace) : make_partition(c, workspace);
-  }
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 // What a radix sort needs around it to act as a partitioner.
 #include "operators/partition/arguments.hpp"
+#include "ptx/entry.cuh"
 #include "ptx/threads.cuh"
 
 namespace opsweep {
@@ -27,9 +28,7 @@ __device__ void find_offsets(const FindOffsetsArguments<T>& arguments) {
 
 }  // namespace
 
-extern "C" __global__ void multiply_4(MultiplyArguments<i32> arguments) { multiply(arguments); }
-extern "C" __global__ void multiply_8(MultiplyArguments<i64> arguments) { multiply(arguments); }
-extern "C" __global__ void find_offsets_4(FindOffsetsArguments<i32> arguments) { find_offsets(arguments); }
-extern "C" __global__ void find_offsets_8(FindOffsetsArguments<i64> arguments) { find_offsets(arguments); }
+OPSWEEP_ENTRIES(multiply, , MultiplyArguments<T>, multiply)
+OPSWEEP_ENTRIES(find_offsets, , FindOffsetsArguments<T>, find_offsets)
 
 }  // namespace opsweep

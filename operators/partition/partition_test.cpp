@@ -1,4 +1,4 @@
-#include "operators/partition/arguments.hpp"
+#include "operators/common/partitioner/arguments.hpp"
 #include "tests/support/cases.hpp"
 
 namespace opsweep::testing {
@@ -10,7 +10,7 @@ INSTANTIATE_TEST_SUITE_P(, Partition, ::testing::Values("direct", "reorder", "wr
 
 TEST_P(Partition, IsRightAtEdgeSizes) {
   for (const i64 width : {4, 8}) {
-    const i64 tile = kMostScatterThreads * kScatterRowsPerThread<i32> * 4 / width;
+    const i64 tile = kMaxScatterThreads * kScatterRowsPerThread<i32> * 4 / width;
     for (const i64 rows : {i64{0}, i64{1}, tile - 1, tile, tile + 1}) {
       EXPECT_TRUE(verifies(make_case("partition", GetParam(), {{"rows", rows}, {"key_bytes", width}})));
     }
@@ -47,6 +47,15 @@ TEST(PartitionOnASmallerGpu, IsRightWithThePortableModules) {
           portable_modules()));
     }
   }
+}
+
+TEST(PartitionAuto, CombinesWritesAndTakesASecondPassOnlyForAWideFanout) {
+  const auto plan = [](i64 fanout) {
+    const Details details = planned_details(make_case("partition", "auto", {{"fanout", fanout}}));
+    return details.at("scatter") + " " + details.at("passes");
+  };
+  EXPECT_EQ(plan(256), "write_combining 1");
+  EXPECT_EQ(plan(65536), "write_combining 2");
 }
 
 TEST(PartitionSettings, RefuseAFanoutThatIsNoPowerOfTwo) {

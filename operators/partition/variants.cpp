@@ -1,13 +1,10 @@
 #include "operators/partition/variants.hpp"
 
-#include <bit>
-
-#include "harness/measure/output_walk.hpp"
-#include "harness/measure/run.hpp"
-#include "operators/partition/cpu_partitioner.hpp"
-#include "operators/partition/observe_partitions.hpp"
-#include "operators/partition/partitioner.hpp"
-#include "operators/partition/sort_cub.hpp"
+#include "operators/common/observe.hpp"
+#include "operators/common/partitioner/cpu_partitioner.hpp"
+#include "operators/common/partitioner/partitioner.hpp"
+#include "operators/common/sort_cub.hpp"
+#include "operators/partition/arguments.hpp"
 
 namespace opsweep {
 namespace {
@@ -17,10 +14,13 @@ class TiledPartition final : public Workload {
   static constexpr auto kDense = Partitioner<T>::Layout::dense;
 
  public:
+  explicit TiledPartition(const Job& job)
+      : TiledPartition(plan_for(job), radix_of<T>(job.settings), job.workspace) {}
+
   TiledPartition(const PartitionPlan& plan, Radix<T> radix, Workspace& workspace)
       : rows_(workspace.whole_input("input").rows),
         partitioner_(workspace, plan, radix, kDense,
-                     Partitioner<T>::allocate_midway(workspace, plan, rows_, kDense),
+                     Partitioner<T>::allocate_intermediate(workspace, plan, rows_, kDense),
                      Partitioner<T>::allocate_output(workspace, "output", rows_, kDense)) {
     plan.note(workspace);
   }
@@ -41,6 +41,12 @@ class TiledPartition final : public Workload {
   }
 
  private:
+  static PartitionPlan plan_for(const Job& job) {
+    const Case& c = job.settings;
+    return plan_partitioning<T>(radix_of<T>(c).bits, partition_knobs(c, c.variant().name),
+                                usable_limits(c, job.workspace.gpu()));
+  }
+
   u64 rows_;
   Partitioner<T> partitioner_;
 };
@@ -49,6 +55,9 @@ class TiledPartition final : public Workload {
 template <class T>
 class CubPartition final : public Workload {
  public:
+  explicit CubPartition(const Job& job)
+      : CubPartition(radix_of<T>(job.settings), job.settings.word("by") == "hash", job.workspace) {}
+
   CubPartition(Radix<T> radix, bool by_hash, Workspace& workspace)
       : radix_(radix),
         by_hash_(by_hash),
@@ -80,10 +89,10 @@ class CubPartition final : public Workload {
 
   [[nodiscard]] Result observe() const override {
     return observe_partitions(download(offsets_), rows_, [&](u64 first, u64 count) {
-      std::vector<Row<T>> rows(count);
+      std::vector<Pair<T>> rows(count);
       std::ranges::transform(read_piece(output_.keys, first, count),
                              read_piece(output_.payloads, first, count), rows.begin(),
-                             [](T key, T payload) { return Row<T>{key, payload}; });
+                             [](T key, T payload) { return Pair<T>{key, payload}; });
       return rows;
     });
   }
@@ -110,9 +119,9 @@ class CubPartition final : public Workload {
 template <class T>
 class CpuPartition final : public Workload {
  public:
-  CpuPartition(Radix<T> radix, Workspace& workspace)
-      : partitioner_(workspace, radix),
-        rows_(workspace.allocate_on_host<Row<T>>("output", workspace.input("input").rows)) {}
+  explicit CpuPartition(const Job& job)
+      : partitioner_(job.workspace, radix_of<T>(job.settings)),
+        rows_(job.workspace.allocate_on_host<Pair<T>>(Role::output, job.input().rows())) {}
 
   void run(Run& run) override {
     run.phase("histogram");
@@ -128,26 +137,13 @@ class CpuPartition final : public Workload {
 
  private:
   CpuPartitioner<T> partitioner_;
-  std::span<Row<T>> rows_;
+  std::span<Pair<T>> rows_;
 };
-
-template <class T>
-std::unique_ptr<Workload> make_partition_of(const Case& c, Workspace& workspace) {
-  const u32 bits = std::countr_zero(c.count("fanout"));
-  const bool by_hash = c.word("by") == "hash";
-  const Radix<T> radix = by_hash ? Radix<T>::of_hash(bits) : Radix<T>::of_low_key_bits(bits);
-  if (c.variant() == "cpu") return std::make_unique<CpuPartition<T>>(radix, workspace);
-  if (c.variant() == "cub") return std::make_unique<CubPartition<T>>(radix, by_hash, workspace);
-  return std::make_unique<TiledPartition<T>>(
-      plan_partitioning<T>(bits, partition_knobs(c, c.variant()), usable_limits(c, workspace.gpu())), radix,
-      workspace);
-}
 
 }  // namespace
 
-std::unique_ptr<Workload> make_partition(const Case& c, Workspace& workspace) {
-  return c.integer("key_bytes") == 4 ? make_partition_of<i32>(c, workspace)
-                                     : make_partition_of<i64>(c, workspace);
-}
+std::unique_ptr<Workload> make_tiled_partition(const Job& job) { return make_for_width<TiledPartition>(job); }
+std::unique_ptr<Workload> make_cub_partition(const Job& job) { return make_for_width<CubPartition>(job); }
+std::unique_ptr<Workload> make_cpu_partition(const Job& job) { return make_for_width<CpuPartition>(job); }
 
 }  // namespace opsweep

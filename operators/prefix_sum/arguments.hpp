@@ -5,7 +5,7 @@
 
 namespace opsweep {
 
-constexpr u32 kMostPrefixSumThreads = 512;
+constexpr u32 kMaxPrefixSumThreads = 512;
 constexpr u32 kPrefixSumVectorsPerThread = 4;
 
 /// T is unsigned, so that sums wrap.

@@ -1,9 +1,8 @@
 #include <mutex>
 
-#include "harness/data/table_walk.hpp"
-#include "harness/measure/column_settings.hpp"
+#include "harness/relation/table_walk.hpp"
+#include "operators/common/column_settings.hpp"
 #include "operators/prefix_sum/arguments.hpp"
-#include "operators/prefix_sum/own_variant.hpp"
 #include "operators/prefix_sum/variants.hpp"
 
 namespace opsweep {
@@ -15,20 +14,23 @@ void resolve(Case& c) {
 }
 
 Description describe() {
-  Parameter block =
-      knob_parameter("block", "Threads a block", 128, kMostPrefixSumThreads, for_variants({"auto"}));
-  block.allowed = {128, 256, 512};
   return {
       .name = "prefix_sum",
       .help = "Exclusive prefix sum, as wide as its input",
-      .variants = {{"auto", "One pass; a block finishes each tile after it has loaded its next"},
-                   {"cub", "CUB's exclusive sum"},
-                   {"cpu", "One pass over blocks that stay in the cache, on many threads"}},
-      .roles = {{"input", "The column"}, {"output", "The sums", false}},
+      .variants = {{.name = "auto",
+                    .help = "One pass; a block finishes each tile after it has loaded its next",
+                    .make = make_chained_prefix_sum,
+                    .settings = {"block", "grid"}},
+                   {"cub", "CUB's exclusive sum", make_cub_prefix_sum},
+                   {"cpu", "One pass over blocks that stay in the cache, on many threads",
+                    make_cpu_prefix_sum, Processor::cpu}},
+      .roles = {{"input", "The column", Role::input, {"value"}}, {"output", "The sums", Role::output}},
       .parameters = {rows_parameter("rows", "Rows to generate", 1 << 24),
                      width_parameter("value_bytes", "Bytes a value, and a sum", {4, 8}),
-                     column_parameter("column", "Values to sum in place of generated ones"), block,
-                     knob_parameter("grid", "The most blocks to launch", 1, 1 << 30, block.applies)},
+                     column_parameter("column", "Values to sum in place of generated ones"),
+                     auto_parameter("block", "Threads a block", {128, 256, kMaxPrefixSumThreads},
+                                    Effect::tuning),
+                     auto_parameter("grid", "The most blocks to launch", 1, 1 << 30, Effect::tuning)},
       .answers = {"last"},
       .resolve = resolve,
   };
@@ -43,19 +45,19 @@ Column column_of(const Case& c) {
 
 class PrefixSum final : public Operator {
  public:
-  PrefixSum() : Operator(with_own_variant(describe(), prefix_sum_contract())) {}
+  PrefixSum() : Operator(with_user_variant(describe(), prefix_sum_contract())) {}
 
-  [[nodiscard]] std::vector<Input> inputs(const Case& c) const override {
-    return {{"input", {column_of(c)}}};
+  [[nodiscard]] std::vector<Column> columns(const Case& c, const Role& /*role*/) const override {
+    return {column_of(c)};
   }
 
-  [[nodiscard]] Reference reference(const Case& c) const override {
+  [[nodiscard]] Reference reference(const Case& c, const Inputs& inputs) const override {
     const bool narrow = c.integer("value_bytes") == 4;
     const u64 rows = c.count("rows");
     Result result{{{"last", "0"}}};
     RunningTotal total;
     std::mutex mutex;
-    walk_table({column_of(c)}, [&](const RowBlock& block) {
+    walk_table(inputs.front(), [&](const RowBlock& block) {
       const std::vector<i64>& values = block.columns[0];
       u64 in_block = 0;
       for (const i64 value : values) in_block += value;
@@ -73,11 +75,6 @@ class PrefixSum final : public Operator {
       if (row == rows) result.answers["last"] = std::to_string(written);
     });
     return {result};
-  }
-
-  [[nodiscard]] std::unique_ptr<Workload> prepare(const Case& c, const Catalogue& /*catalogue*/,
-                                                  Workspace& workspace) const override {
-    return c.variant() == "module" ? make_own_prefix_sum(c, workspace) : make_prefix_sum(c, workspace);
   }
 };
 

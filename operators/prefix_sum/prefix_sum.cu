@@ -1,36 +1,41 @@
 #include "operators/prefix_sum/arguments.hpp"
-#include "ptx/tile.cuh"
+#include "ptx/entry.cuh"
+#include "ptx/load.cuh"
 #include "ptx/tile_chain.cuh"
 
 namespace opsweep {
 namespace {
 
-/// A worker for `chain_tiles`. A thread holds its vectors back in shared memory that is its own.
+/// A worker for `chain_tiles`. A thread holds its values back in shared memory that is its own.
 template <class T>
 class PrefixSummer {
-  static constexpr u32 kVectors = kPrefixSumVectorsPerThread;
-  using Slice = TileSlice<T, kVectors>;
+  using Rows = VectorTile<T, kPrefixSumVectorsPerThread>;
+  using Sums = Values<T, Rows::kRows>;
 
  public:
   __device__ explicit PrefixSummer(const PrefixSumArguments<T>& arguments) : arguments_(arguments) {}
 
-  __device__ void prefetch(u32 tile) const { Slice::prefetch(arguments_.values, tile); }
-  __device__ void load(u32 tile) { slice_.load(arguments_.values, tile); }
+  __device__ void prefetch(u32 tile) const { prefetch_tile<Rows>(arguments_.values, start_of(tile)); }
+
+  __device__ void load(u32 tile) {
+    sums_ = Rows::with(start_of(tile), all_rows(),
+                       [&](const Rows& rows) { return opsweep::load(rows, arguments_.values); });
+  }
 
   /// Leaves each value replaced by the sum over the warp's earlier rows.
-  __device__ T sum_warp(u32 /*tile*/) {
+  __device__ T sum_warp() {
     T in_warp = 0;
 #pragma unroll
-    for (Vector<T>& vector : slice_.vectors) {
+    for (u32 first = 0; first < Rows::kRows; first += Rows::kRun) {
       T mine = 0;
 #pragma unroll
-      for (const T value : vector.items) mine += value;
+      for (u32 i = first; i < first + Rows::kRun; ++i) mine += sums_[i];
       const T inclusive = warp_inclusive_sum(mine);
       T before = in_warp + inclusive - mine;
 #pragma unroll
-      for (T& item : vector.items) {
-        const T value = item;
-        item = before;
+      for (u32 i = first; i < first + Rows::kRun; ++i) {
+        const T value = sums_[i];
+        sums_.set(i, before);
         before += value;
       }
       in_warp += __shfl_sync(kWholeWarp, inclusive, kWarpSize - 1);
@@ -40,34 +45,30 @@ class PrefixSummer {
 
   __device__ void hold(T before_warp) {
     before_warp_ = before_warp;
-#pragma unroll
-    for (u32 i = 0; i < kVectors; ++i) held(i) = slice_.vectors[i];
+    store(Rows::whole(0), shared_memory<T>(), sums_);
   }
 
   __device__ void finish(u32 tile, u64 before, T /*sum*/) const {
-    const u64 rows = arguments_.values.size();
+    // Run by run, since the next tile's values take the registers.
+    using Run = Tile<Rows::kRun, Rows::kRun>;
 #pragma unroll
-    for (u32 i = 0; i < kVectors; ++i) {
-      Vector<T> vector = held(i);
+    for (u32 first = 0; first < Rows::kRows; first += Rows::kRun) {
+      const uint4 held = *shared_memory<uint4>(Rows::offset(first) * sizeof(T));
+      Values<T, Rows::kRun> sums;
+      memcpy(&sums, &held, sizeof held);
 #pragma unroll
-      for (T& item : vector.items) item += static_cast<T>(before) + before_warp_;
-      const u64 row = Slice::first_row(tile) + Slice::offset(i);
-      if (row + Vector<T>::kSize <= rows) {
-        *reinterpret_cast<Vector<T>*>(&arguments_.sums[row]) = vector;
-        continue;
-      }
-#pragma unroll
-      for (u32 j = 0; j < Vector<T>::kSize; ++j) {
-        if (row + j < rows) arguments_.sums[row + j] = vector.items[j];
-      }
+      for (T& sum : sums.items) sum += static_cast<T>(before) + before_warp_;
+      const u64 start = start_of(tile) + Rows::offset(first) - Run::offset(0);
+      Run::with(start, all_rows(), [&](const Run& run) { store(run, arguments_.sums.get(), sums); });
     }
   }
 
  private:
-  __device__ static Vector<T>& held(u32 i) { return *shared_memory<Vector<T>>(Slice::offset(i) * sizeof(T)); }
+  __device__ static u64 start_of(u32 tile) { return u64{tile} * Rows::block_rows(); }
+  __device__ RowRange all_rows() const { return {0, arguments_.values.size()}; }
 
   const PrefixSumArguments<T>& arguments_;
-  Slice slice_;
+  Sums sums_;
   T before_warp_ = 0;
 };
 
@@ -79,15 +80,8 @@ __device__ void prefix_sum(const PrefixSumArguments<T>& arguments) {
 
 }  // namespace
 
-extern "C" __global__ void __launch_bounds__(kMostPrefixSumThreads,
-                                             kResidentChainThreads / kMostPrefixSumThreads)
-    prefix_sum_4(const __grid_constant__ PrefixSumArguments<u32> arguments) {
-  prefix_sum(arguments);
-}
-extern "C" __global__ void __launch_bounds__(kMostPrefixSumThreads,
-                                             kResidentChainThreads / kMostPrefixSumThreads)
-    prefix_sum_8(const __grid_constant__ PrefixSumArguments<u64> arguments) {
-  prefix_sum(arguments);
-}
+OPSWEEP_ENTRIES(prefix_sum,
+                __launch_bounds__(kMaxPrefixSumThreads, kResidentChainThreads / kMaxPrefixSumThreads),
+                PrefixSumArguments<std::make_unsigned_t<T>>, prefix_sum)
 
 }  // namespace opsweep

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/cuda/stream.hpp"
-#include "harness/memory/launchable.hpp"
+#include "ptx/launchable.hpp"
 
 namespace opsweep {
 

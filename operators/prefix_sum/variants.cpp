@@ -2,24 +2,25 @@
 
 #include <numeric>
 
-#include "harness/measure/output_walk.hpp"
+#include "operators/common/chained_launches.hpp"
+#include "operators/common/cpu_chain.hpp"
+#include "operators/common/observe.hpp"
 #include "operators/prefix_sum/arguments.hpp"
-#include "operators/prefix_sum/chained_launches.hpp"
-#include "operators/prefix_sum/cpu_chain.hpp"
-#include "operators/prefix_sum/observe_sums.hpp"
 #include "operators/prefix_sum/prefix_sum_cub.hpp"
+#include "ptx/hash.hpp"
 
 namespace opsweep {
 namespace {
 
-template <class T>
+template <class Signed>
 class ChainedPrefixSum final : public Workload {
+  using T = Bits<Signed>;
+
  public:
-  ChainedPrefixSum(const Case& c, Workspace& workspace)
-      : sums_(workspace.allocate<T>("output", workspace.input("input").rows)),
-        kernel_(
-            workspace.kernel<PrefixSumArguments<T>>("prefix_sum", "prefix_sum_" + std::to_string(sizeof(T)))),
-        launches_(plan_launches(c, workspace)) {}
+  explicit ChainedPrefixSum(const Job& job)
+      : sums_(job.workspace.allocate<T>("output", job.input().rows())),
+        kernel_(job.workspace.kernel<PrefixSumArguments<T>>("prefix_sum", entry_for<T>("prefix_sum"))),
+        launches_(plan_launches(job.settings, job.workspace)) {}
 
   void run(Run& run) override {
     run.phase("sum");
@@ -34,10 +35,10 @@ class ChainedPrefixSum final : public Workload {
 
  private:
   static ChainedLaunches plan_launches(const Case& c, Workspace& workspace) {
-    const u32 block = c.optional_integer("block").value_or(kMostPrefixSumThreads);
+    const u32 block = c.optional_integer("block").value_or(kMaxPrefixSumThreads);
     const u32 grid = c.optional_integer("grid").value_or(workspace.gpu().multiprocessors *
                                                          (kResidentChainThreads / block));
-    const u32 rows = tile_rows<T>(block, kPrefixSumVectorsPerThread);
+    const u32 rows = block * kPrefixSumVectorsPerThread * kRowsPerVector<T>;
     return {workspace, {grid, block, rows * u32{sizeof(T)}}, rows, sizeof(T)};
   }
 
@@ -46,12 +47,14 @@ class ChainedPrefixSum final : public Workload {
   ChainedLaunches launches_;
 };
 
-template <class T>
+template <class Signed>
 class CubPrefixSum final : public Workload {
+  using T = Bits<Signed>;
+
  public:
-  explicit CubPrefixSum(Workspace& workspace)
-      : sums_(workspace.allocate<T>("output", workspace.whole_input("input").rows)),
-        scratch_(workspace.allocate_on_device<std::byte>(cub_prefix_sum_scratch_bytes(sums_.size()))) {}
+  explicit CubPrefixSum(const Job& job)
+      : sums_(job.workspace.allocate<T>("output", job.workspace.whole_input("input").rows)),
+        scratch_(job.workspace.allocate_on_device<std::byte>(cub_prefix_sum_scratch_bytes(sums_.size()))) {}
 
   void run(Run& run) override {
     run.phase("sum");
@@ -65,12 +68,14 @@ class CubPrefixSum final : public Workload {
   LaunchableSpan<std::byte> scratch_;
 };
 
-template <class T>
+template <class Signed>
 class CpuPrefixSum final : public Workload {
+  using T = Bits<Signed>;
+
  public:
-  explicit CpuPrefixSum(Workspace& workspace)
-      : threads_(workspace.threads()),
-        sums_(workspace.allocate_on_host<T>("output", workspace.input("input").rows)) {}
+  explicit CpuPrefixSum(const Job& job)
+      : threads_(job.workspace.threads()),
+        sums_(job.workspace.allocate_on_host<T>(Role::output, job.input().rows())) {}
 
   void run(Run& run) override {
     constexpr u64 kBlockRows = (128 << 10) / sizeof(T);
@@ -91,18 +96,12 @@ class CpuPrefixSum final : public Workload {
   std::span<T> sums_;
 };
 
-template <class T>
-std::unique_ptr<Workload> make_prefix_sum_of(const Case& c, Workspace& workspace) {
-  if (c.variant() == "cpu") return std::make_unique<CpuPrefixSum<T>>(workspace);
-  if (c.variant() == "cub") return std::make_unique<CubPrefixSum<T>>(workspace);
-  return std::make_unique<ChainedPrefixSum<T>>(c, workspace);
-}
-
 }  // namespace
 
-std::unique_ptr<Workload> make_prefix_sum(const Case& c, Workspace& workspace) {
-  return c.integer("value_bytes") == 4 ? make_prefix_sum_of<u32>(c, workspace)
-                                       : make_prefix_sum_of<u64>(c, workspace);
+std::unique_ptr<Workload> make_chained_prefix_sum(const Job& job) {
+  return make_for_width<ChainedPrefixSum>(job);
 }
+std::unique_ptr<Workload> make_cub_prefix_sum(const Job& job) { return make_for_width<CubPrefixSum>(job); }
+std::unique_ptr<Workload> make_cpu_prefix_sum(const Job& job) { return make_for_width<CpuPrefixSum>(job); }
 
 }  // namespace opsweep

@@ -4,8 +4,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "harness/measure/run.hpp"
-#include "operators/prefix_sum/cpu_chain.hpp"
+#include "operators/common/cpu_chain.hpp"
 #include "operators/scan/scan_result.hpp"
 
 // clang cannot clone templates.
@@ -27,10 +26,10 @@ std::span<const T> block_at(std::span<const T> column, u64 first) {
 
 template <class T>
 OPSWEEP_TARGET_CLONES("avx512f", "avx2", "default")
-Totals sum_block(std::span<const T> values, ValueRange<T> range) {
+Totals sum_block(std::span<const T> values, Between<T> range) {
   Totals totals;
   for (const T value : values) {
-    const u64 match = range.holds(value);
+    const u64 match = range(value);
     totals += {match, static_cast<u64>(value) & -match};
   }
   return totals;
@@ -39,11 +38,11 @@ Totals sum_block(std::span<const T> values, ValueRange<T> range) {
 /// Compares into bytes, which vectorises, and then gathers eight of them with a multiplication.
 template <class T>
 OPSWEEP_TARGET_CLONES("avx2", "default")
-void mark_block(std::span<const T> values, ValueRange<T> range, u32* words) {
+void mark_block(std::span<const T> values, Between<T> range, u32* words) {
   constexpr u64 kGatherInTopByte = 0x0102040810204080;
   u8 flags[kBlockRows];
   const u64 padded = round_up<u64>(values.size(), 32);
-  for (u64 i = 0; i < values.size(); ++i) flags[i] = range.holds(values[i]);
+  for (u64 i = 0; i < values.size(); ++i) flags[i] = range(values[i]);
   std::fill(flags + values.size(), flags + padded, 0);
   for (u64 i = 0; i < padded / 8; ++i) {
     u64 eight = 0;
@@ -58,7 +57,7 @@ class CpuSum final : public Workload {
   explicit CpuSum(const ScanJob& job)
       : range_(job.range<T>()),
         threads_(job.workspace.threads()),
-        totals_(job.workspace.allocate_on_host<Totals>("output", 1)) {}
+        totals_(job.workspace.allocate_on_host<Totals>(Role::output, 1)) {}
 
   void run(Run& run) override {
     run.phase("scan");
@@ -77,7 +76,7 @@ class CpuSum final : public Workload {
   [[nodiscard]] Result observe() const override { return {answers_of(totals_.front())}; }
 
  private:
-  ValueRange<T> range_;
+  Between<T> range_;
   int threads_;
   std::span<Totals> totals_;
 };
@@ -88,8 +87,8 @@ class CpuBitmap final : public Workload {
   explicit CpuBitmap(const ScanJob& job)
       : range_(job.range<T>()),
         threads_(job.workspace.threads()),
-        column_(job.column),
-        words_(job.workspace.allocate_on_host<u32>("output", job.bitmap_words())) {}
+        column_(job.column()),
+        words_(job.workspace.allocate_on_host<u32>(Role::output, job.bitmap_words())) {}
 
   void run(Run& run) override {
     run.phase("scan");
@@ -103,7 +102,7 @@ class CpuBitmap final : public Workload {
   [[nodiscard]] Result observe() const override { return observe_bitmap(words_, column_); }
 
  private:
-  ValueRange<T> range_;
+  Between<T> range_;
   int threads_;
   Column column_;
   std::span<u32> words_;
@@ -119,8 +118,8 @@ class CpuSelection final : public Workload {
       : range_(job.range<T>()),
         threads_(job.workspace.threads()),
         reader_(job),
-        packed_(job.workspace.allocate_on_host<Item>("scratch", threads_ * kBlockRows)),
-        output_(job.workspace.allocate_on_host<Item>("output", job.output_rows)) {}
+        packed_(job.workspace.allocate_on_host<Item>(Role::scratch, threads_ * kBlockRows)),
+        output_(job.workspace.allocate_on_host<Item>(Role::output, job.output_rows)) {}
 
   void run(Run& run) override {
     run.phase("scan");
@@ -140,17 +139,17 @@ class CpuSelection final : public Workload {
   [[nodiscard]] Result observe() const override { return reader_.observe<Selected>(output_, matches_); }
 
  private:
-  static u64 pack(const T* column, u64 first, u64 rows, ValueRange<T> range, Item* packed) {
+  static u64 pack(const T* column, u64 first, u64 rows, Between<T> range, Item* packed) {
     u64 matches = 0;
     for (u64 row = first; row < first + rows; ++row) {
       const T value = column[row];
       packed[matches] = std::is_same_v<Selected, SelectedRowIds> ? row : value;
-      matches += range.holds(value);
+      matches += range(value);
     }
     return matches;
   }
 
-  ValueRange<T> range_;
+  Between<T> range_;
   int threads_;
   SelectionReader reader_;
   std::span<Item> packed_;
@@ -161,16 +160,17 @@ class CpuSelection final : public Workload {
 }  // namespace
 
 template <class T>
-Totals cpu_totals(std::span<const T> values, ValueRange<T> range) {
+Totals cpu_totals(std::span<const T> values, Between<T> range) {
   return sum_block(values, range);
 }
 
-template Totals cpu_totals(std::span<const std::int8_t>, ValueRange<std::int8_t>);
-template Totals cpu_totals(std::span<const std::int16_t>, ValueRange<std::int16_t>);
-template Totals cpu_totals(std::span<const i32>, ValueRange<i32>);
-template Totals cpu_totals(std::span<const i64>, ValueRange<i64>);
+template Totals cpu_totals(std::span<const i8>, Between<i8>);
+template Totals cpu_totals(std::span<const i16>, Between<i16>);
+template Totals cpu_totals(std::span<const i32>, Between<i32>);
+template Totals cpu_totals(std::span<const i64>, Between<i64>);
 
-std::unique_ptr<Workload> make_cpu_scan(const ScanJob& job) {
+std::unique_ptr<Workload> make_cpu_scan(const Job& any_job) {
+  const ScanJob job{any_job};
   return job.with_value_type([&]<class T>(T) -> std::unique_ptr<Workload> {
     if (job.output() == "sum") return std::make_unique<CpuSum<T>>(job);
     if (job.output() == "bitmap") return std::make_unique<CpuBitmap<T>>(job);

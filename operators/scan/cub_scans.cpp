@@ -1,5 +1,4 @@
 // The variant cub.
-#include "harness/measure/run.hpp"
 #include "operators/scan/scan_cub.hpp"
 #include "operators/scan/scan_result.hpp"
 
@@ -18,7 +17,7 @@ class CubScan : public Workload {
   }
 
  private:
-  ValueRange<T> range_;
+  Between<T> range_;
   LaunchableSpan<std::byte> scratch_;
 };
 
@@ -53,7 +52,7 @@ class CubBitmap final : public CubScan<T> {
  public:
   explicit CubBitmap(const ScanJob& job)
       : CubScan<T>(job),
-        column_(job.column),
+        column_(job.column()),
         words_(job.workspace.allocate<u32>("output", job.bitmap_words())) {}
 
   void run(Run& run) override {
@@ -99,7 +98,8 @@ class CubSelection final : public CubScan<T> {
 
 }  // namespace
 
-std::unique_ptr<Workload> make_cub_scan(const ScanJob& job) {
+std::unique_ptr<Workload> make_cub_scan(const Job& any_job) {
+  const ScanJob job{any_job};
   return job.with_value_type([&]<class T>(T) -> std::unique_ptr<Workload> {
     if (job.output() == "sum") return std::make_unique<CubSum<T>>(job);
     if (job.output() == "bitmap") return std::make_unique<CubBitmap<T>>(job);

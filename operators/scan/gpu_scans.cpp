@@ -3,16 +3,16 @@
 
 #include <algorithm>
 
-#include "operators/prefix_sum/chained_launches.hpp"
+#include "operators/common/chained_launches.hpp"
 #include "operators/scan/scan_result.hpp"
-#include "ptx/atomics.hpp"
+#include "ptx/tile.hpp"
 
 namespace opsweep {
 namespace {
 
-bool branches(const ScanJob& job) { return job.settings.variant() == "branching"; }
+bool branches(const ScanJob& job) { return job.settings.variant().name == "branching"; }
 
-u32 block_of(const ScanJob& job) { return job.settings.optional_integer("block").value_or(kMostScanThreads); }
+u32 block_of(const ScanJob& job) { return job.settings.optional_integer("block").value_or(kMaxScanThreads); }
 
 /// The kernel of `sum` or `bitmap`.
 template <class T, class Arguments>
@@ -22,22 +22,21 @@ class StreamKernel {
       : range_(job.range<T>()),
         block_(block_of(job)),
         // A block a tile evens out the multiprocessors' speeds best.
-        most_blocks_(job.settings.optional_integer("grid").value_or(1 << 30)),
+        max_blocks_(job.settings.optional_integer("grid").value_or(1 << 30)),
         kernel_(job.workspace.kernel<Arguments>(
-            "scan_stream",
-            fmt::format("{}_{}_{}", job.output(), branches(job) ? "branching" : "predicated", sizeof(T)))) {}
+            "scan_stream", entry_for<T>(job.output() + (branches(job) ? "_branching" : "_predicated")))) {}
 
   template <class Output>
   void launch(const Stream& stream, const Chunk& chunk, Output output) const {
-    const u64 tiles = ceil_div<u64>(chunk.rows, tile_rows<T>(block_, kScanVectorsPerThread));
-    kernel_.launch(stream, {static_cast<u32>(std::clamp<u64>(tiles, 1, most_blocks_)), block_},
+    const u64 tiles = ceil_div<u64>(chunk.rows, block_ * kScanVectorsPerThread * kRowsPerVector<T>);
+    kernel_.launch(stream, {static_cast<u32>(std::clamp<u64>(tiles, 1, max_blocks_)), block_},
                    {{chunk.column<T>(0), range_}, output});
   }
 
  private:
-  ValueRange<T> range_;
+  Between<T> range_;
   u32 block_;
-  u32 most_blocks_;
+  u32 max_blocks_;
   Kernel<Arguments> kernel_;
 };
 
@@ -68,7 +67,7 @@ class CooperativeScan final : public Workload {
         range_(job.range<T>()),
         threads_(job.workspace.threads()),
         gpu_totals_(job.workspace.allocate_on_device<Totals>(1)),
-        cpu_totals_(job.workspace.allocate_on_host<Totals>("output", 1)) {}
+        cpu_totals_(job.workspace.allocate_on_host<Totals>(Role::output, 1)) {}
 
   void run(Run& run) override {
     run.phase("scan");
@@ -78,11 +77,7 @@ class CooperativeScan final : public Workload {
     run.share_input(
         "input", threads_,
         [&](const Chunk& chunk) { kernel_.launch(run.stream(), chunk, gpu_totals_.data()); },
-        [&](u64 first, u64 rows) {
-          const Totals morsel = cpu_totals(column.subspan(first, rows), range_);
-          accumulate(&on_cpu.matches, morsel.matches);
-          accumulate(&on_cpu.sum, morsel.sum);
-        });
+        [&](u64 first, u64 rows) { accumulate(&on_cpu, cpu_totals(column.subspan(first, rows), range_)); });
   }
 
   [[nodiscard]] Result observe() const override {
@@ -91,7 +86,7 @@ class CooperativeScan final : public Workload {
 
  private:
   StreamKernel<T, ScanSumArguments<T>> kernel_;
-  ValueRange<T> range_;
+  Between<T> range_;
   int threads_;
   LaunchableSpan<Totals> gpu_totals_;
   std::span<Totals> cpu_totals_;
@@ -102,7 +97,7 @@ class BitmapScan final : public Workload {
  public:
   explicit BitmapScan(const ScanJob& job)
       : kernel_(job),
-        column_(job.column),
+        column_(job.column()),
         words_(job.workspace.allocate<u32>("output", job.bitmap_words())) {}
 
   void run(Run& run) override {
@@ -130,10 +125,10 @@ class Selection {
         block_(block_of(job)),
         reader_(job),
         output_(job.workspace.allocate<typename Selected::Item>("output", job.output_rows)),
-        kernel_(job.workspace.kernel<SelectArguments<T, Selected>>(
-            "scan_select", fmt::format("{}_{}", job.output(), sizeof(T)))) {}
+        kernel_(
+            job.workspace.kernel<SelectArguments<T, Selected>>("scan_select", entry_for<T>(job.output()))) {}
 
-  [[nodiscard]] u32 rows_per_tile() const { return tile_rows<T>(block_, kSelectVectorsPerThread<T>); }
+  [[nodiscard]] u32 rows_per_tile() const { return block_ * kSelectVectorsPerThread<T> * kRowsPerVector<T>; }
   [[nodiscard]] LaunchShape shape(u64 grid) const {
     return {static_cast<u32>(grid), block_, rows_per_tile() * u32{sizeof(typename Selected::Staged)}};
   }
@@ -150,7 +145,7 @@ class Selection {
   [[nodiscard]] Result observe(u64 matches) const { return reader_.observe<Selected>(output_, matches); }
 
  private:
-  ValueRange<T> range_;
+  Between<T> range_;
   bool branching_;
   u32 block_;
   SelectionReader reader_;
@@ -206,14 +201,16 @@ class UnorderedScan final : public Workload {
 
 }  // namespace
 
-std::unique_ptr<Workload> make_cooperative_scan(const ScanJob& job) {
+std::unique_ptr<Workload> make_cooperative_scan(const Job& any_job) {
+  const ScanJob job{any_job};
   job.workspace.host_input("input");
   if (job.output() != "sum") throw Unsupported("cooperative gives only output: sum");
   return job.with_value_type(
       [&]<class T>(T) -> std::unique_ptr<Workload> { return std::make_unique<CooperativeScan<T>>(job); });
 }
 
-std::unique_ptr<Workload> make_tiled_scan(const ScanJob& job) {
+std::unique_ptr<Workload> make_tiled_scan(const Job& any_job) {
+  const ScanJob job{any_job};
   return job.with_value_type([&]<class T>(T) -> std::unique_ptr<Workload> {
     if (job.output() == "sum") return std::make_unique<SumScan<T>>(job);
     if (job.output() == "bitmap") return std::make_unique<BitmapScan<T>>(job);

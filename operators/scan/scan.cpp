@@ -2,9 +2,8 @@
 #include <limits>
 #include <mutex>
 
-#include "harness/data/table_walk.hpp"
-#include "harness/measure/column_settings.hpp"
-#include "operators/scan/own_variant.hpp"
+#include "harness/relation/table_walk.hpp"
+#include "operators/common/column_settings.hpp"
 #include "operators/scan/scan_result.hpp"
 
 namespace opsweep {
@@ -25,34 +24,34 @@ void resolve(Case& c) {
 }
 
 Description describe() {
-  const auto tiled = for_variants({"auto", "predicated", "branching"});
-  Parameter block = knob_parameter("block", "Threads a block", 128, kMostScanThreads, tiled);
-  block.allowed = {128, 256, 512};
+  const std::vector<std::string> launch{"block", "grid"};
   return {
       .name = "scan",
       .help = "Rows with low <= column <= high",
-      .variants = {{"auto", "predicated"},
-                   {"predicated", "Does the same work on every 16-byte vector, whether it matches or not"},
-                   {"branching", "A warp branches around the vectors in which it has no match"},
-                   {"cub", "CUB's transform-reduce, bulk loop or selection"},
-                   {"cooperative", "CPU threads and the GPU share the column; for output: sum", true},
-                   {"cpu", "Vectorised, on many threads"}},
-      .roles = {{"input", "The column"}, {"output", "The bitmap, values or row ids", false}},
+      .variants = {{"auto", "predicated", make_tiled_scan, Processor::gpu, launch},
+                   {"predicated", "Does the same work on every 16-byte vector, whether it matches or not",
+                    make_tiled_scan, Processor::gpu, launch},
+                   {"branching", "A warp branches around the vectors in which it has no match",
+                    make_tiled_scan, Processor::gpu, launch},
+                   {"cub", "CUB's transform-reduce, bulk loop or selection", make_cub_scan},
+                   {"cooperative", "CPU threads and the GPU share the column; for output: sum",
+                    make_cooperative_scan, Processor::both},
+                   {"cpu", "Vectorised, on many threads", make_cpu_scan, Processor::cpu}},
+      .roles = {{"input", "The column", Role::input, {"value"}},
+                {"output", "The bitmap, values or row ids", Role::output}},
       .parameters = {rows_parameter("rows", "Rows to generate", 1 << 24),
                      width_parameter("value_bytes", "Bytes a value", {1, 2, 4, 8}),
                      share_parameter("selectivity", "Share of the generated rows that match", 0.5),
                      word_parameter("spread", "Matches lie anywhere, or in one run at the end",
                                     {"random", "clustered"}),
                      column_parameter("column", "Values to scan in place of generated ones"),
-                     {.name = "low", .help = "Least value of a given column that matches", .min = kLowest},
-                     {.name = "high",
-                      .help = "Greatest value of a given column that matches",
-                      .min = kLowest},
+                     {.name = "low", .help = "Smallest value of a given column that matches", .min = kLowest},
+                     {.name = "high", .help = "Largest value of a given column that matches", .min = kLowest},
                      word_parameter("output", "What is produced",
                                     {"sum", "bitmap", "values", "values_unordered", "row_ids"}),
-                     block,
-                     knob_parameter("grid", "The most blocks to launch; values_unordered takes one a tile", 1,
-                                    1 << 30, tiled)},
+                     auto_parameter("block", "Threads a block", {128, 256, kMaxScanThreads}, Effect::tuning),
+                     auto_parameter("grid", "The most blocks to launch; values_unordered takes one a tile", 1,
+                                    1 << 30, Effect::tuning)},
       .answers = {"matches", "sum"},
       .resolve = resolve,
   };
@@ -69,23 +68,17 @@ Column column_of(const Case& c) {
                  .layout = c.word("spread") == "clustered" ? KeyLayout::sorted : KeyLayout::sparse});
 }
 
-std::pair<i64, i64> bounds_of(const Case& c) {
-  if (c.has("column")) return {c.integer("low"), c.integer("high")};
-  const i64 bound = split_bound(static_cast<int>(c.integer("value_bytes")));
-  return {-bound, bound - 1};
-}
-
 bool lists_matches(const Case& c) { return c.word("output") != "sum" && c.word("output") != "bitmap"; }
 
 class Scan final : public Operator {
  public:
-  Scan() : Operator(with_own_variant(describe(), scan_contract())) {}
+  Scan() : Operator(with_user_variant(describe(), scan_contract())) {}
 
-  [[nodiscard]] std::vector<Input> inputs(const Case& c) const override {
-    return {{"input", {column_of(c)}}};
+  [[nodiscard]] std::vector<Column> columns(const Case& c, const Role& /*role*/) const override {
+    return {column_of(c)};
   }
 
-  [[nodiscard]] Reference reference(const Case& c) const override {
+  [[nodiscard]] Reference reference(const Case& c, const Inputs& inputs) const override {
     const auto [low, high] = bounds_of(c);
     const std::string& output = c.word("output");
     const bool summed = output == "sum";
@@ -94,7 +87,7 @@ class Scan final : public Operator {
     ScanSummary all;
     RunningTotal matches;
     std::mutex mutex;
-    walk_table({column_of(c)}, [&](const RowBlock& block) {
+    walk_table(inputs.front(), [&](const RowBlock& block) {
       const std::vector<i64>& values = block.columns[0];
       const auto is_match = [&](i64 value) { return low <= value && value <= high; };
       u64 position = ordered ? matches.add(block, std::ranges::count_if(values, is_match)) : 0;
@@ -114,26 +107,22 @@ class Scan final : public Operator {
     return {all.result(), {.output_rows = lists_matches(c) ? all.totals.matches : 0}};
   }
 
-  [[nodiscard]] Catalogue planned_catalogue(const Case& c) const override {
+  [[nodiscard]] DataProfile planned_profile(const Case& c) const override {
     return {.output_rows = share_of_rows(c.optional_real("selectivity").value_or(1), c.count("rows"))};
   }
 
   [[nodiscard]] std::vector<std::string> reference_settings() const override {
     return {"low", "high", "output"};
   }
-
-  [[nodiscard]] std::unique_ptr<Workload> prepare(const Case& c, const Catalogue& catalogue,
-                                                  Workspace& workspace) const override {
-    const auto [low, high] = bounds_of(c);
-    const ScanJob job{c, workspace, low, high, catalogue.output_rows, column_of(c)};
-    if (c.variant() == "module") return make_own_scan(job);
-    if (c.variant() == "cpu") return make_cpu_scan(job);
-    if (c.variant() == "cooperative") return make_cooperative_scan(job);
-    return c.variant() == "cub" ? make_cub_scan(job) : make_tiled_scan(job);
-  }
 };
 
 }  // namespace
+
+Between<i64> bounds_of(const Case& c) {
+  if (c.has("column")) return {c.integer("low"), c.integer("high")};
+  const i64 bound = split_bound(static_cast<int>(c.integer("value_bytes")));
+  return {-bound, bound - 1};
+}
 
 const Operator& scan_operator() {
   static const Scan scan;

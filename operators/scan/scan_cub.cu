@@ -17,15 +17,15 @@ T* raw(LaunchablePtr<T> pointer) {
 
 template <class T>
 struct Holds {
-  ValueRange<T> range;
-  __host__ __device__ bool operator()(T value) const { return range.holds(value); }
+  Between<T> range;
+  __host__ __device__ bool operator()(T value) const { return range(value); }
 };
 
 template <class T>
 struct TotalsOfValue {
-  ValueRange<T> range;
+  Between<T> range;
   __host__ __device__ Totals operator()(T value) const {
-    return range.holds(value) ? Totals{1, static_cast<u64>(value)} : Totals{};
+    return range(value) ? Totals{1, static_cast<u64>(value)} : Totals{};
   }
 };
 
@@ -45,10 +45,10 @@ struct WriteBitmapByte {
     u32 bits = 0;
     if (8 * index + 8 <= filter.column.size()) {
       const Eight eight = reinterpret_cast<const Eight*>(filter.column.get())[index];
-      for (u32 i = 0; i < 8; ++i) bits |= u32{filter.range.holds(eight.values[i])} << i;
+      for (u32 i = 0; i < 8; ++i) bits |= u32{filter.range(eight.values[i])} << i;
     } else {
       for (u64 row = 8 * index; row < filter.column.size(); ++row) {
-        bits |= u32{filter.range.holds(filter.column[row])} << row % 8;
+        bits |= u32{filter.range(filter.column[row])} << row % 8;
       }
     }
     bytes[index] = bits;
@@ -92,8 +92,8 @@ void CubFilter<T>::select(SelectedRowIds /*what*/, LaunchablePtr<u64> output,
         "run CUB's selection");
 }
 
-template struct CubFilter<std::int8_t>;
-template struct CubFilter<std::int16_t>;
+template struct CubFilter<i8>;
+template struct CubFilter<i16>;
 template struct CubFilter<i32>;
 template struct CubFilter<i64>;
 

@@ -4,9 +4,7 @@
 #include <bit>
 
 #include "harness/cuda/error.hpp"
-#include "harness/data/column_values.hpp"
-#include "harness/measure/output_walk.hpp"
-#include "harness/measure/totals_answers.hpp"
+#include "harness/relation/column_values.hpp"
 #include "operators/scan/scan_job.hpp"
 
 namespace opsweep {
@@ -65,7 +63,7 @@ Result observe_bitmap(Words words, const Column& column) {
 class SelectionReader {
  public:
   explicit SelectionReader(const ScanJob& job)
-      : column_(job.column), ordered_(job.output() != "values_unordered") {}
+      : column_(job.column()), ordered_(job.output() != "values_unordered") {}
 
   template <class Selected, class Items>
   [[nodiscard]] Result observe(Items items, u64 matches) const {

@@ -1,5 +1,7 @@
 // The outputs that list the matches. A tile's matches are packed in shared memory and written in one run.
-#include "operators/scan/matching.cuh"
+#include "operators/scan/arguments.hpp"
+#include "ptx/entry.cuh"
+#include "ptx/filter.cuh"
 #include "ptx/tile_chain.cuh"
 
 namespace opsweep {
@@ -9,36 +11,37 @@ namespace {
 template <class T, class Selected>
 class Selector {
   static constexpr u32 kVectors = kSelectVectorsPerThread<T>;
-  static constexpr u32 kSize = Vector<T>::kSize;
+
   static constexpr bool kRowIds = std::is_same_v<Selected, SelectedRowIds>;
-  using Slice = TileSlice<T, kVectors>;
+  using Rows = VectorTile<T, kVectors>;
   using Staged = typename Selected::Staged;
   /// A field for each of a thread's vectors, so that one sum over the warp ranks them all.
   using Counts = std::conditional_t<sizeof(T) == 2, u64, u32>;
   static constexpr u32 kFieldBits = 8 * sizeof(Counts) / kVectors;
-  static_assert(kWarpSize * kSize < 1U << kFieldBits, "a field must hold the matches of a whole warp");
+  static_assert(kWarpSize * Rows::kRun < 1U << kFieldBits, "a field must hold the matches of a whole warp");
 
  public:
   __device__ explicit Selector(const SelectArguments<T, Selected>& arguments) : arguments_(arguments) {}
 
   /// Only while tiles take long to write: otherwise it costs more than it saves.
   __device__ void prefetch(u32 tile) const {
-    if (last_matches_ > Slice::rows() / 4) Slice::prefetch(arguments_.filter.column, tile);
+    if (last_matches_ > Rows::block_rows() / 4) prefetch_tile<Rows>(arguments_.filter.column, start_of(tile));
   }
-  __device__ void load(u32 tile) { slice_.load(arguments_.filter.column, tile); }
 
-  __device__ u32 sum_warp(u32 tile) {
-    const auto& [column, range] = arguments_.filter;
-    const bool full = Slice::is_full(column.size(), tile);
+  __device__ void load(u32 tile) {
+    const LaunchableSpan<const T> column = arguments_.filter.column;
+    Rows::with(start_of(tile), {0, column.size()}, [&](const Rows& rows) {
+      rows_ = rows;
+      values_ = opsweep::load(rows, column);
+    });
+  }
+
+  __device__ u32 sum_warp() {
+    keep(rows_, values_, arguments_.filter.range);
     Counts mine = 0;
-    matches_ = 0;
 #pragma unroll
-    for (u32 i = 0; i < kVectors; ++i) {
-      u32 bits = match_bits(slice_, i, range);
-      if (!full) bits &= present_bits(column, Slice::first_row(tile) + Slice::offset(i));
-      matches_ |= bits << i * kSize;
-      mine |= static_cast<Counts>(__popc(bits)) << i * kFieldBits;
-    }
+    for (u32 i = 0; i < kVectors; ++i)
+      mine |= static_cast<Counts>(__popc(rows_.live_in_run(i))) << i * kFieldBits;
     const Counts inclusive = warp_inclusive_sum(mine);
     in_lanes_below_ = inclusive - mine;
     in_warp_ = __shfl_sync(kWholeWarp, inclusive, kWarpSize - 1);
@@ -59,9 +62,8 @@ class Selector {
       if (arguments_.branching && field(in_warp_, i) == 0) continue;
       Staged* next = shared_memory<Staged>() + before + field(in_lanes_below_, i);
 #pragma unroll
-      for (u32 j = 0; j < kSize; ++j) {
-        if ((matches_ >> (i * kSize + j) & 1) == 0) continue;
-        *next++ = kRowIds ? Slice::offset(i) + j : slice_.value(i, j);
+      for (u32 row = i * Rows::kRun; row < (i + 1) * Rows::kRun; ++row) {
+        if (rows_.is_live(row)) *next++ = kRowIds ? Rows::offset(row) : values_[row];
       }
       before += field(in_warp_, i);
     }
@@ -70,7 +72,7 @@ class Selector {
   __device__ void finish(u32 tile, u64 before, u32 matches) {
     last_matches_ = matches;
     using Item = typename Selected::Item;
-    const u64 first_row = kRowIds ? arguments_.first_row + Slice::first_row(tile) : 0;
+    const u64 first_row = kRowIds ? arguments_.first_row + start_of(tile) : 0;
     Item* output = arguments_.output.get() + before;
     // Starting below the run makes each warp's store an aligned one.
     u32 i = threadIdx.x - static_cast<u32>(before % kWarpSize);
@@ -81,13 +83,15 @@ class Selector {
   }
 
  private:
+  __device__ static u64 start_of(u32 tile) { return u64{tile} * Rows::block_rows(); }
+
   __device__ static u32 field(Counts counts, u32 i) {
     return counts >> i * kFieldBits & ((1U << kFieldBits) - 1);
   }
 
   const SelectArguments<T, Selected>& arguments_;
-  Slice slice_;
-  u32 matches_ = 0;  ///< A bit a row.
+  Rows rows_;
+  Values<T, Rows::kRows> values_;
   Counts in_lanes_below_ = 0;
   Counts in_warp_ = 0;
   u32 last_matches_ = 0;
@@ -106,7 +110,7 @@ __device__ void select_in_any_order(const SelectArguments<T, Selected>& argument
   __shared__ u64 before;
   Selector<T, Selected> selector(arguments);
   selector.load(blockIdx.x);
-  const u32 mine = selector.sum_warp(blockIdx.x);
+  const u32 mine = selector.sum_warp();
   if (lane() == 0) warp_matches[warp_in_block()] = mine;
   __syncthreads();
   const u32 other = lane() < blockDim.x / kWarpSize ? warp_matches[lane()] : 0;
@@ -121,22 +125,14 @@ __device__ void select_in_any_order(const SelectArguments<T, Selected>& argument
 
 }  // namespace
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
-#define OPSWEEP_ENTRY(name, select, T, Selected)                                                           \
-  extern "C" __global__ void __launch_bounds__(kMostScanThreads, kResidentChainThreads / kMostScanThreads) \
-      name(const __grid_constant__ SelectArguments<T, Selected> arguments) {                               \
-    select(arguments);                                                                                     \
-  }
+template <class T>
+using ValueArguments = SelectArguments<T, SelectedValues<T>>;
+template <class T>
+using RowIdArguments = SelectArguments<T, SelectedRowIds>;
 
-#define OPSWEEP_SELECTIONS(bytes, T)                                   \
-  OPSWEEP_ENTRY(values_##bytes, select_in_order, T, SelectedValues<T>) \
-  OPSWEEP_ENTRY(row_ids_##bytes, select_in_order, T, SelectedRowIds)   \
-  OPSWEEP_ENTRY(values_unordered_##bytes, select_in_any_order, T, SelectedValues<T>)
-// NOLINTEND(bugprone-macro-parentheses)
-
-OPSWEEP_SELECTIONS(1, std::int8_t)
-OPSWEEP_SELECTIONS(2, std::int16_t)
-OPSWEEP_SELECTIONS(4, i32)
-OPSWEEP_SELECTIONS(8, i64)
+#define OPSWEEP_BOUNDS __launch_bounds__(kMaxScanThreads, kResidentChainThreads / kMaxScanThreads)
+OPSWEEP_ENTRIES_OF_ANY_WIDTH(values, OPSWEEP_BOUNDS, ValueArguments<T>, select_in_order)
+OPSWEEP_ENTRIES_OF_ANY_WIDTH(row_ids, OPSWEEP_BOUNDS, RowIdArguments<T>, select_in_order)
+OPSWEEP_ENTRIES_OF_ANY_WIDTH(values_unordered, OPSWEEP_BOUNDS, ValueArguments<T>, select_in_any_order)
 
 }  // namespace opsweep

@@ -8,10 +8,6 @@ namespace {
 constexpr std::array kOutputs{"sum", "bitmap", "values", "values_unordered", "row_ids"};
 constexpr std::array<i64, 4> kWidths{1, 2, 4, 8};
 
-Answers totals(i64 matches, i64 sum) {
-  return {{"matches", std::to_string(matches)}, {"sum", std::to_string(sum)}};
-}
-
 class Scan : public VariantTest {
  protected:
   /// Every output must give these answers.

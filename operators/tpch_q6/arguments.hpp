@@ -1,6 +1,9 @@
 #pragma once
 
-#include "operators/scan/arguments.hpp"
+#include "ptx/aggregates.hpp"
+#include "ptx/filter.hpp"
+#include "ptx/launchable.hpp"
+#include "ptx/tile.hpp"
 
 namespace opsweep {
 
@@ -9,9 +12,9 @@ enum Q6Column : u8 { kShipDate, kDiscount, kQuantity, kPrice };
 
 /// The query's conditions, in the units that the columns are stored in.
 struct Q6Conditions {
-  ValueRange<i32> ship_date;
-  ValueRange<i32> discount;
-  ValueRange<i32> quantity;
+  Between<i32> ship_date;
+  Between<i32> discount;
+  Between<i32> quantity;
 };
 
 constexpr u32 kQ6Block = 256;

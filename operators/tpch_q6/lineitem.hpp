@@ -3,28 +3,28 @@
 
 #include <string>
 
-#include "harness/data/column.hpp"
 #include "harness/experiment/case.hpp"
+#include "harness/relation/relation.hpp"
 #include "harness/results/outcome.hpp"
 #include "operators/tpch_q6/arguments.hpp"
 
 namespace opsweep {
 
 /// The most decimal places that an imported column may have.
-constexpr int kMostQ6Scale = 6;
+constexpr int kMaxQ6Scale = 6;
 
 /// In the order of Q6Column.
 std::vector<std::string> lineitem_column_names();
 
-Table lineitem_of(const Case& c);
+std::vector<Column> lineitem_of(const Case& c);
 
 /// The decimal places of each column.
 struct LineitemScales {
-  int discount = 2;
-  int quantity = 0;
-  int price = 2;
+  int discount;
+  int quantity;
+  int price;
 
-  static LineitemScales of(const Case& c);
+  static LineitemScales of(const Relation& lineitem);
 
   [[nodiscard]] Q6Conditions conditions() const;
   /// Writes the revenue exactly, with four decimal places or more.

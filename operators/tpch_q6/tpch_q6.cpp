@@ -3,8 +3,8 @@
 #include <mutex>
 
 #include "harness/cuda/error.hpp"
-#include "harness/data/table_walk.hpp"
-#include "harness/measure/column_settings.hpp"
+#include "harness/relation/table_walk.hpp"
+#include "operators/common/column_settings.hpp"
 #include "operators/tpch_q6/lineitem.hpp"
 #include "operators/tpch_q6/variants.hpp"
 
@@ -18,11 +18,11 @@ void resolve(Case& c) {
     throw SettingError("scale_factor", "it shapes generated data, but lineitem is given");
   c.drop("scale_factor");
   for (const Q6Column column : {kShipDate, kDiscount, kQuantity, kPrice}) {
-    const int most = column == kShipDate ? 0 : kMostQ6Scale;
-    if (given->scales[column] > most) {
-      throw SettingError("lineitem",
-                         fmt::format("{} has {} decimal places, and may have at most {}",
-                                     lineitem_column_names()[column], given->scales[column], most));
+    const int maximum = column == kShipDate ? 0 : kMaxQ6Scale;
+    if (given->columns[column].type.scale > maximum) {
+      throw SettingError("lineitem", fmt::format("{} has {} decimal places, and may have at most {}",
+                                                 lineitem_column_names()[column],
+                                                 given->columns[column].type.scale, maximum));
     }
     try {
       given->columns[column].check_fits(sizeof(i32));
@@ -36,12 +36,15 @@ Description describe() {
   return {
       .name = "tpch_q6",
       .help = "TPC-H query 6, in exact decimals",
-      .variants = {{"auto", "branching"},
+      .variants = {{"auto", "branching", make_gpu_q6, Processor::gpu, {"grid"}},
                    {"branching",
-                    "Loads a later column's 16 bytes only if one of their rows is still a candidate"},
-                   {"predicated", "Loads all four columns whole"},
-                   {"cpu", "Vectorised, on many threads"}},
-      .roles = {{"input", "Ship date, discount, quantity and extended price"}},
+                    "Loads a later column's 16 bytes only if one of their rows is still a candidate",
+                    make_gpu_q6,
+                    Processor::gpu,
+                    {"grid"}},
+                   {"predicated", "Loads all four columns whole", make_gpu_q6, Processor::gpu, {"grid"}},
+                   {"cpu", "Vectorised, on many threads", make_cpu_q6, Processor::cpu}},
+      .roles = {{"input", "The table lineitem", Role::input, lineitem_column_names()}},
       .parameters = {{.name = "scale_factor",
                       .kind = ValueKind::real,
                       .help = "Generates 6,000,000 rows for each unit",
@@ -51,8 +54,7 @@ Description describe() {
                       .kind = ValueKind::table,
                       .help = "The table, in place of a generated one",
                       .words = lineitem_column_names()},
-                     knob_parameter("grid", "The most blocks to launch", 1, 1 << 30,
-                                    for_variants({"auto", "branching", "predicated"}))},
+                     auto_parameter("grid", "The most blocks to launch", 1, 1 << 30, Effect::tuning)},
       .answers = {"matches", "revenue"},
       .resolve = resolve,
   };
@@ -62,20 +64,20 @@ class TpchQ6 final : public Operator {
  public:
   TpchQ6() : Operator(describe()) {}
 
-  [[nodiscard]] std::vector<Input> inputs(const Case& c) const override {
-    return {{"input", lineitem_of(c)}};
+  [[nodiscard]] std::vector<Column> columns(const Case& c, const Role& /*role*/) const override {
+    return lineitem_of(c);
   }
 
-  [[nodiscard]] Reference reference(const Case& c) const override {
+  [[nodiscard]] Reference reference(const Case& /*c*/, const Inputs& inputs) const override {
     // The query is written out again, so that a slip in the variants' conditions shows.
     constexpr i64 kFirstDayOf1994 = 8766;
-    const LineitemScales scales = LineitemScales::of(c);
+    const LineitemScales scales = LineitemScales::of(inputs.front());
     const i64 whole_discount = power_of_ten(scales.discount);
     const i64 one_item = power_of_ten(scales.quantity);
     u64 matches = 0;
     __int128 revenue = 0;
     std::mutex mutex;
-    walk_table(lineitem_of(c), [&](const RowBlock& block) {
+    walk_table(inputs.front(), [&](const RowBlock& block) {
       u64 my_matches = 0;
       __int128 my_revenue = 0;
       for (std::size_t i = 0; i < block.columns[0].size(); ++i) {
@@ -100,12 +102,7 @@ class TpchQ6 final : public Operator {
   [[nodiscard]] std::vector<std::string> reference_settings() const override { return {"lineitem"}; }
 
   void revise(Work& work, const Case& c, const Answers& /*answers*/) const override {
-    work.skips_values = c.variant() == "auto" || c.variant() == "branching";
-  }
-
-  [[nodiscard]] std::unique_ptr<Workload> prepare(const Case& c, const Catalogue& /*catalogue*/,
-                                                  Workspace& workspace) const override {
-    return make_q6(c, workspace);
+    work.skips_values = c.variant().name == "auto" || c.variant().name == "branching";
   }
 };
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "harness/data/column_values.hpp"
+#include "harness/relation/column_values.hpp"
 #include "operators/tpch_q6/lineitem.hpp"
 #include "tests/support/cases.hpp"
 
@@ -9,12 +9,12 @@ namespace {
 
 using LineItem = std::array<i64, 4>;
 
-Value lineitem(const std::vector<LineItem>& rows, std::vector<int> scales = {0, 2, 0, 2}) {
-  TableSource table{.scales = std::move(scales), .label = "lineitem"};
+Value lineitem(const std::vector<LineItem>& rows, const std::vector<int>& scales = {0, 2, 0, 2}) {
+  TableSource table{.label = "lineitem"};
   for (const Q6Column column : {kShipDate, kDiscount, kQuantity, kPrice}) {
     std::vector<i64> values(rows.size());
     std::ranges::transform(rows, values.begin(), [&](const LineItem& row) { return row[column]; });
-    table.columns.push_back(ColumnSource::from_values(values));
+    table.columns.emplace_back(ColumnSource::from_values(values)).type.scale = scales[column];
   }
   return std::make_shared<const TableSource>(table);
 }
@@ -27,7 +27,7 @@ class TpchQ6 : public VariantTest {
 };
 INSTANTIATE_TEST_SUITE_P(, TpchQ6, ::testing::Values("branching", "predicated", "cpu"), variant_name);
 
-Answers totals(const char* matches, const char* revenue) {
+Answers revenue_of(const char* matches, const char* revenue) {
   return {{"matches", matches}, {"revenue", revenue}};
 }
 
@@ -39,15 +39,15 @@ TEST_P(TpchQ6, KeepsEachBoundAsTheQueryHasIt) {
                               {9000, 4, 1, 1},
                               {9000, 8, 1, 1},
                               {9000, 6, 24, 1}})),
-            totals("2", "1503239.0534"));
+            revenue_of("2", "1503239.0534"));
 }
 
 TEST_P(TpchQ6, FollowsTheScalesOfImportedColumns) {
   EXPECT_EQ(
       answers(lineitem({{9000, 50, 2399, -3}, {9000, 49, 100, 1}, {9000, 71, 100, 1}, {9000, 60, 2400, 1}},
                        {0, 3, 2, 2})),
-      totals("1", "-0.00150"));
-  EXPECT_EQ(answers(lineitem({{9000, 0, 1, 5}, {9000, 1, 1, 5}}, {0, 1, 0, 0})), totals("0", "0.0000"));
+      revenue_of("1", "-0.00150"));
+  EXPECT_EQ(answers(lineitem({{9000, 0, 1, 5}, {9000, 1, 1, 5}}, {0, 1, 0, 0})), revenue_of("0", "0.0000"));
 }
 
 TEST_P(TpchQ6, SelectsTheSpecifiedShareOfGeneratedRows) {
@@ -61,7 +61,7 @@ TEST_P(TpchQ6, SelectsTheSpecifiedShareOfGeneratedRows) {
 }
 
 TEST(GeneratedLineitem, PricesEachRowByItsQuantity) {
-  const Table table = lineitem_of(make_case("tpch_q6", "cpu"));
+  const std::vector<Column> table = lineitem_of(make_case("tpch_q6", "cpu"));
   const ColumnValues quantities(table[kQuantity]);
   const ColumnValues prices(table[kPrice]);
   for (u64 row = 0; row < 1000; ++row) {

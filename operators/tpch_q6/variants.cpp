@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "harness/measure/run.hpp"
-#include "harness/measure/workspace.hpp"
 #include "harness/memory/copy.hpp"
 #include "operators/tpch_q6/lineitem.hpp"
 
@@ -12,21 +10,21 @@ namespace {
 
 class GpuQ6 final : public Workload {
  public:
-  GpuQ6(const Case& c, Workspace& workspace)
-      : scales_(LineitemScales::of(c)),
+  explicit GpuQ6(const Job& job)
+      : scales_(LineitemScales::of(job.input())),
         // Several waves of blocks even out the multiprocessors' speeds.
-        most_blocks_(c.optional_integer("grid").value_or(workspace.gpu().multiprocessors * 32)),
-        kernel_(workspace.kernel<Q6Arguments>(
-            "tpch_q6", c.variant() == "predicated" ? "q6_predicated" : "q6_branching")),
-        totals_(workspace.allocate_on_device<Totals>(1)) {}
+        max_blocks_(job.settings.optional_integer("grid").value_or(job.workspace.gpu().multiprocessors * 32)),
+        kernel_(job.workspace.kernel<Q6Arguments>(
+            "tpch_q6", job.settings.variant().name == "predicated" ? "q6_predicated" : "q6_branching")),
+        totals_(job.workspace.allocate_on_device<Totals>(1)) {}
 
   void run(Run& run) override {
     run.phase("query");
     fill(run.stream(), totals_, 0);
     run.for_each_chunk("input", [&](const Chunk& chunk) {
-      const u64 tiles = ceil_div<u64>(chunk.rows, tile_rows<i32>(kQ6Block, kQ6VectorsPerThread));
+      const u64 tiles = ceil_div<u64>(chunk.rows, kQ6Block * kQ6VectorsPerThread * kRowsPerVector<i32>);
       kernel_.launch(
-          run.stream(), {static_cast<u32>(std::clamp<u64>(tiles, 1, most_blocks_)), kQ6Block},
+          run.stream(), {static_cast<u32>(std::clamp<u64>(tiles, 1, max_blocks_)), kQ6Block},
           {chunk.column<i32>(kShipDate), chunk.column<i32>(kDiscount), chunk.column<i32>(kQuantity),
            chunk.column<i32>(kPrice), scales_.conditions(), totals_.data()});
     });
@@ -36,7 +34,7 @@ class GpuQ6 final : public Workload {
 
  private:
   LineitemScales scales_;
-  u32 most_blocks_;
+  u32 max_blocks_;
   Kernel<Q6Arguments> kernel_;
   LaunchableSpan<Totals> totals_;
 };
@@ -48,9 +46,8 @@ class GpuQ6 final : public Workload {
                                                                              Q6Conditions conditions) {
   Totals totals;
   for (u64 i = 0; i < rows; ++i) {
-    const i32 match = i32{conditions.ship_date.holds(ship_dates[i])} &
-                      i32{conditions.discount.holds(discounts[i])} &
-                      i32{conditions.quantity.holds(quantities[i])};
+    const i32 match = i32{conditions.ship_date(ship_dates[i])} & i32{conditions.discount(discounts[i])} &
+                      i32{conditions.quantity(quantities[i])};
     totals += {static_cast<u64>(match), static_cast<u64>(i64{prices[i]} * (discounts[i] & -match))};
   }
   return totals;
@@ -58,10 +55,10 @@ class GpuQ6 final : public Workload {
 
 class CpuQ6 final : public Workload {
  public:
-  CpuQ6(const Case& c, Workspace& workspace)
-      : scales_(LineitemScales::of(c)),
-        threads_(workspace.threads()),
-        totals_(workspace.allocate_on_host<Totals>("output", 1)) {}
+  explicit CpuQ6(const Job& job)
+      : scales_(LineitemScales::of(job.input())),
+        threads_(job.workspace.threads()),
+        totals_(job.workspace.allocate_on_host<Totals>(Role::output, 1)) {}
 
   void run(Run& run) override {
     constexpr u64 kBlockRows = 1 << 14;
@@ -92,9 +89,7 @@ class CpuQ6 final : public Workload {
 
 }  // namespace
 
-std::unique_ptr<Workload> make_q6(const Case& c, Workspace& workspace) {
-  if (c.variant() == "cpu") return std::make_unique<CpuQ6>(c, workspace);
-  return std::make_unique<GpuQ6>(c, workspace);
-}
+std::unique_ptr<Workload> make_gpu_q6(const Job& job) { return std::make_unique<GpuQ6>(job); }
+std::unique_ptr<Workload> make_cpu_q6(const Job& job) { return std::make_unique<CpuQ6>(job); }
 
 }  // namespace opsweep

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <memory>
-
-#include "harness/measure/operator.hpp"
+#include "operators/common/variant.hpp"
 
 namespace opsweep {
 
-std::unique_ptr<Workload> make_q6(const Case& c, Workspace& workspace);
+std::unique_ptr<Workload> make_gpu_q6(const Job& job);
+std::unique_ptr<Workload> make_cpu_q6(const Job& job);
 
 }  // namespace opsweep

@@ -77,15 +77,15 @@ TEST_F(Loading, AllDimensionsAndAllSharedMemoryCanBeUsed) {
 })"),
                                    device_)
                           .entry("k");
-  const u32 most = device_.limits.shared_bytes_per_block;
+  const u32 maximum = device_.limits.shared_bytes_per_block;
   Buffer<u32> out(MemoryKind::device, 1);
   const Stream stream;
-  entry.launch(stream, {.grid = {1, 2, 3}, .block = {1, 5, 7}, .shared_bytes = most}, out.launchable().data(),
-               most - 1);
+  entry.launch(stream, {.grid = {1, 2, 3}, .block = {1, 5, 7}, .shared_bytes = maximum},
+               out.launchable().data(), maximum - 1);
   stream.synchronize();
   EXPECT_THAT(out.read(), ElementsAre(210));
-  EXPECT_EQ(entry.resident_blocks(32, most), 1);
-  EXPECT_REFUSAL(entry.launch(stream, {.shared_bytes = most + 1}, out.launchable().data(), 0U),
+  EXPECT_EQ(entry.resident_blocks(32, maximum), 1);
+  EXPECT_REFUSAL(entry.launch(stream, {.shared_bytes = maximum + 1}, out.launchable().data(), 0U),
                  "dynamic shared memory");
 }
 

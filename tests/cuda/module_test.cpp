@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "harness/cuda/error.hpp"
+#include "harness/module/read_module.hpp"
 #include "tests/support/cases.hpp"
 
 namespace opsweep::testing {
@@ -26,15 +27,16 @@ TEST(BadModule, FailsWithTheDriversLog) {
   OPSWEEP_NEEDS_GPU();
   const std::string file = ::testing::TempDir() + "opsweep-" + std::to_string(getpid()) + ".ptx";
   std::ofstream(file) << ".version 8.0\n.target sm_75\n.address_size 64\n.entry broken() { frobnicate; }\n";
-  EXPECT_THAT([&] { Module(file, Device::open()); }, ThrowsMessage<CudaError>(HasSubstr("frobnicate")));
+  EXPECT_THAT([&] { return load_if_supported(read_module(file), Device::open()); },
+              ThrowsMessage<InputError>(HasSubstr("frobnicate")));
   std::filesystem::remove(file);
 }
 
 TEST(BadModule, NamesAMissingEntryAndAParameterOfAnotherSize) {
   OPSWEEP_NEEDS_GPU();
   ModuleFolder folder(modules(), Device::open());
-  EXPECT_THAT([&] { folder.kernel<u64>("noop", "absent"); }, ThrowsMessage<CudaError>(HasSubstr("absent")));
-  EXPECT_THAT([&] { folder.kernel<u32>("noop", "noop"); }, ThrowsMessage<CudaError>(HasSubstr("of 8 bytes")));
+  EXPECT_THAT([&] { folder.kernel<u64>("noop", "absent"); }, ThrowsMessage<InputError>(HasSubstr("absent")));
+  EXPECT_THAT([&] { folder.kernel<u32>("noop", "noop"); }, ThrowsMessage<CudaError>(HasSubstr("of 4 bytes")));
 }
 
 }  // namespace

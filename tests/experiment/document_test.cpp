@@ -10,7 +10,7 @@ TEST(Document, KeysAndChoicesIgnoreLetterCaseAndNamesKeepTheirs) {
       read("CACHE: Warm\nBenchmarks: [{Name: MyRun, Operator: FILTER, Variant: CPU, Threads: Auto}]")
           .cases.at(0);
   EXPECT_EQ(c.benchmark(), "MyRun");
-  EXPECT_EQ(c.variant(), "cpu");
+  EXPECT_EQ(c.variant().name, "cpu");
   EXPECT_EQ(c.word("cache"), "warm");
   EXPECT_EQ(c.word("threads"), "auto");
 }

@@ -1,8 +1,8 @@
-#include "harness/experiment/number.hpp"
+#include "harness/yaml/number.hpp"
 
 #include <gtest/gtest.h>
 
-#include "harness/experiment/nearest_word.hpp"
+#include "harness/core/nearest_word.hpp"
 #include "tests/experiment/sample_experiments.hpp"
 #include "tests/support/property.hpp"
 

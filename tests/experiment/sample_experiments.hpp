@@ -17,7 +17,7 @@ namespace opsweep::samples {
 inline Description filter_description() {
   return {
       .name = "filter",
-      .variants = {{.name = "auto"}, {.name = "tiled"}, {.name = "cpu"}},
+      .variants = {{.name = "auto"}, {.name = "tiled"}, {.name = "cpu", .runs_on = Processor::cpu}},
       .roles = {{.name = "input"}},
       .parameters = {{.name = "rows", .default_value = std::int64_t{1000}},
                      {.name = "value_bytes", .allowed = {1, 2, 4, 8}},
@@ -49,14 +49,16 @@ inline Description filter_description() {
 }
 
 inline Description match_description() {
-  const auto is_radix = [](const Case& c) { return c.variant() == "radix"; };
+  const auto is_radix = [](const Case& c) { return c.variant().name == "radix"; };
   return {
       .name = "match",
-      .variants = {{.name = "auto"}, {.name = "radix"}, {.name = "cpu"}},
-      .roles = {{.name = "build"},
-                {.name = "probe"},
-                {.name = "table", .is_input = false},
-                {.name = "scratch", .is_input = false, .applies = is_radix}},
+      .variants = {{.name = "auto"},
+                   {.name = "radix", .roles = {"scratch"}},
+                   {.name = "cpu", .runs_on = Processor::cpu}},
+      .roles = {{.name = "build", .columns = {"key", "payload"}},
+                {.name = "probe", .columns = {"key", "payload"}},
+                {.name = "table", .kind = Role::output},
+                {.name = "scratch", .kind = Role::scratch}},
       .parameters = {{.name = "build_rows", .default_value = std::int64_t{10}},
                      {.name = "probe_rows", .default_value = std::int64_t{10}},
                      {.name = "key_bytes", .default_value = std::int64_t{4}, .allowed = {4, 8}},
@@ -111,12 +113,12 @@ inline std::string shown(const Case& c, const std::string& key) {
       return to_text(setting.value);
     }
   }
-  for (const auto& [role, placement] : c.placements()) {
-    if (role->name == key) {
-      return std::string(placement.name);
+  for (const Case::Placed& placed : c.placements()) {
+    if (placed.name() == key) {
+      return std::string(placed.placement.name);
     }
   }
-  return key == "variant" ? c.variant() : "-";
+  return key == "variant" ? c.variant().name : "-";
 }
 
 /// The cases in order, as "a/b a/b" for the keys a and b.

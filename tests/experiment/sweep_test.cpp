@@ -49,7 +49,59 @@ TEST(Placements, OneNameSetsEveryInputAndARoleOfItsOwnWins) {
             "device/host+copy/device");
 }
 
+TEST(ColumnPlacements, WinOverTheirRolesInAnySpelling) {
+  const std::vector<std::string> shown{"probe", "probe.key", "probe.payload"};
+  for (const std::vector<std::string>& lines :
+       {std::vector<std::string>{"placement: {probe: pinned, probe.key: [device, host]}"},
+        {"placement.Probe.KEY: [device, host]", "placement: pinned"},
+        {"placement: {probe: {key: [device, host]}}", "placement.probe: pinned"}}) {
+    EXPECT_EQ(listed(one("match", lines), shown), "pinned+direct/device/- pinned+direct/host+copy/-")
+        << lines[0];
+  }
+}
+
+TEST(ColumnPlacements, BringTheSettingsThatTheyNeedAndNoOthers) {
+  EXPECT_EQ(listed(one("match", {"placement.build.payload: [pinned, host]", "streams: 5"}), {"streams"}),
+            "- 5");
+  EXPECT_EQ(listed(one("match", {"placement: {build: host, build.key: pinned, build.payload: device}"}),
+                   {"build", "streams"}),
+            "pinned+direct/-");
+  EXPECT_EQ(listed(one("match", {"variant: cpu", "placement.build.key: [device, pinned]"}), {"build.key"}),
+            "-");
+}
+
+TEST(ColumnPlacements, GiveEqualIdsExactlyWhenTheColumnsLieAlike) {
+  const auto id = [](const std::string& placement) {
+    return read(one("match", {"placement: " + placement})).cases.at(0).id();
+  };
+  EXPECT_EQ(id("{probe: pinned, probe.key: pinned}"), id("{probe: pinned}"));
+  EXPECT_EQ(id("{probe.key: pinned, probe.payload: pinned}"), id("{probe: pinned}"));
+  EXPECT_EQ(id("{probe: pinned, probe.key: device}"), id("{probe.payload: pinned}"));
+  EXPECT_EQ((std::set{id("{probe.key: pinned}"), id("{probe.payload: pinned}"), id("{build.key: pinned}"),
+                      id("{probe: pinned}"), id("device")})
+                .size(),
+            5);
+}
+
+TEST(ColumnPlacements, CanBeWalkedTogetherExcludedAndOverridden) {
+  const std::vector<std::string> shown{"probe.key", "probe.payload"};
+  const std::string both = "placement: {probe.key: [device, pinned], probe.payload: [device, pinned]}";
+  EXPECT_EQ(listed(one("match", {both, "together: [placement.probe.key, placement.probe.payload]"}), shown),
+            "device/device pinned+direct/pinned+direct");
+  EXPECT_EQ(
+      listed(one("match", {both, "exclude: [{placement: device}, {placement.probe.key: pinned}]"}), shown),
+      "device/pinned+direct");
+  EXPECT_EQ(listed(one("match", {both}), {"probe", "probe.key"}, {"placement.probe=host"}), "host+copy/-");
+  EXPECT_EQ(listed(one("match", {both}), shown, {"placement=host", "placement.probe.key=device"}),
+            "device/-");
+}
+
 TEST(Placements, ThatCannotBeMeantAreRefused) {
+  EXPECT_MENTIONS(refusal(one("match", {"placement.probe.kye: host"})), "did you mean `placement.probe.key`");
+  EXPECT_MENTIONS(refusal(one("match", {"placement: {probe.key: host, probe: {key: host}}"})), "repeated");
+  EXPECT_MENTIONS(refusal(one("match", {"placement: {probe: {key: host}, probe.key: host}"})), "repeated");
+  EXPECT_MENTIONS(refusal(one("match", {"placement: {probe: {key: host}}", "placement.probe.key: host"})),
+                  "repeated");
   EXPECT_MENTIONS(refusal(one("match", {"placement: {table: host}"})), "only an input role");
   EXPECT_MENTIONS(refusal(one("match", {"placement: {prob: host}"})), "did you mean `placement.probe`");
   EXPECT_MENTIONS(refusal(one("match", {"placement: unifed"})), "did you mean `unified`");
@@ -199,7 +251,7 @@ TEST(CaseId, OutlivesNewAndReorderedParametersAndRoles) {
   Description grown = filter_description();
   std::swap(grown.parameters[0], grown.parameters[3]);
   grown.parameters.push_back({.name = "tile", .default_value = std::int64_t{256}});
-  grown.roles.push_back({.name = "output", .is_input = false});
+  grown.roles.push_back({.name = "output", .kind = Role::output});
   EXPECT_EQ(id(grown), id(filter_description()));
 }
 

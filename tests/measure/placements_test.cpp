@@ -38,33 +38,55 @@ std::vector<Settings> outputs(const Description& description) {
 /// A variant that shares its input with the CPU needs it in host pages, and a shared scan only sums.
 bool is_refused_by_variant(const Case& c) {
   const auto beyond_cpu = [](const auto& placed) {
-    return placed.role->is_input && !is_in_host_pages(placed.placement.memory);
+    return placed.role->kind == Role::input && !is_in_host_pages(placed.placement.memory);
   };
   return c.uses_cpu() && (std::ranges::any_of(c.placements(), beyond_cpu) ||
                           (c.description().name == "scan" && c.word("output") != "sum"));
 }
 
 /// A pointer chase takes no chunks, and a copy no pipeline.
-bool makes_no_sense(const Description& description, const Placement& input) {
-  return input.chunked() &&
-         (description.name == "latency" || (description.name == "copy" && input.access != Access::copy));
+bool makes_no_sense(const Case& c) {
+  const std::string& name = c.description().name;
+  if (name != "latency" && name != "copy") return false;
+  const Placement input = c.placement("input");
+  return input.chunked() && (name == "latency" || input.access != Access::copy);
 }
 
-void expect_all_variants_verify(const std::vector<i64>& sizes, bool inputs, const Placement& placement) {
+using Placer = std::function<Placements(const Description&)>;
+
+/// Places every input role, or every other role.
+Placer roles(bool inputs, const Placement& placement) {
+  return [=](const Description& description) {
+    Placements placed;
+    for (const Role& role : description.roles) {
+      if ((role.kind == Role::input) == inputs) placed.emplace_back(role.name, placement);
+    }
+    return placed;
+  };
+}
+
+Placer first_columns(const Placement& first, const Placement& rest) {
+  return [=](const Description& description) {
+    Placements placed = roles(true, rest)(description);
+    for (const Role& role : description.roles) {
+      if (role.kind == Role::input) placed.emplace_back(role.name + "." + role.columns.at(0), first);
+    }
+    return placed;
+  };
+}
+
+void expect_all_variants_verify(const std::vector<i64>& sizes, const Placer& place) {
   for (const Description* description : operator_descriptions()) {
     // Its roles are a user's buffers; operators/kernel has the same test.
     if (description->name == "kernel") continue;
-    Placements placements;
-    for (const Role& role : description->roles) {
-      if (role.is_input == inputs) placements.emplace_back(role.name, placement);
-    }
+    const Placements placements = place(*description);
     for (const i64 rows : sizes) {
       for (Settings settings : outputs(*description)) {
         std::ranges::copy(sized(*description, rows), std::back_inserter(settings));
         for (const Variant& variant : description->variants) {
           const Case c = make_case(*description, variant.name, settings, placements);
           if (c.runs_on_cpu()) continue;
-          if ((inputs && makes_no_sense(*description, placement)) || (is_refused_by_variant(c))) {
+          if (makes_no_sense(c) || is_refused_by_variant(c)) {
             EXPECT_EQ(run_case(c).status, Status::unsupported);
           } else {
             EXPECT_TRUE(verifies(c));
@@ -75,29 +97,58 @@ void expect_all_variants_verify(const std::vector<i64>& sizes, bool inputs, cons
   }
 }
 
+/// A placement that the GPU lacks must be refused, and its tests are then skipped.
 class EveryPlacement : public ::testing::TestWithParam<Placement> {
  protected:
-  void SetUp() override { OPSWEEP_NEEDS_GPU(); }
-
-  /// Checks that a placement which the GPU lacks is refused.
-  static bool is_refused() {
-    if (GetParam() != placements::host_direct || Device::open().reads_pageable_memory) return false;
-    EXPECT_EQ(run_case(make_case("noop", "auto", {}, {{"input", GetParam()}})).status, Status::unsupported);
-    return true;
+  void SetUp() override {
+    OPSWEEP_NEEDS_GPU();
+    if (GetParam() != placements::host_direct || Device::open().reads_pageable_memory) return;
+    ASSERT_EQ(run_case(make_case("noop", "auto", {}, {{"input", GetParam()}})).status, Status::unsupported);
+    GTEST_SKIP() << "this GPU does not read pageable memory";
   }
 };
-INSTANTIATE_TEST_SUITE_P(, EveryPlacement, ::testing::ValuesIn(placements::all), [](const auto& info) {
+
+class EveryPlacementInPlace : public EveryPlacement {};
+
+std::vector<Placement> placements_in_place() {
+  std::vector<Placement> in_place;
+  std::ranges::remove_copy_if(placements::all, std::back_inserter(in_place), &Placement::chunked);
+  return in_place;
+}
+
+std::string placement_name(const ::testing::TestParamInfo<Placement>& info) {
   std::string name(info.param.name);
   std::ranges::replace(name, '+', '_');
   return name;
-});
-
-TEST_P(EveryPlacement, FeedsEveryVariantItsInputs) {
-  if (!is_refused()) expect_all_variants_verify({0, 1, 8193, 20'011}, true, GetParam());
 }
 
-TEST_P(EveryPlacement, HoldsOutputsAndTablesUnlessItIsChunked) {
-  if (!GetParam().chunked() && !is_refused()) expect_all_variants_verify({5003}, false, GetParam());
+INSTANTIATE_TEST_SUITE_P(, EveryPlacement, ::testing::ValuesIn(placements::all), placement_name);
+INSTANTIATE_TEST_SUITE_P(, EveryPlacementInPlace, ::testing::ValuesIn(placements_in_place()), placement_name);
+
+TEST_P(EveryPlacement, FeedsEveryVariantItsInputs) {
+  expect_all_variants_verify({0, 1, 8193, 20'011}, roles(true, GetParam()));
+}
+
+TEST_P(EveryPlacementInPlace, HoldsOutputsAndTables) {
+  expect_all_variants_verify({5003}, roles(false, GetParam()));
+}
+
+TEST_P(EveryPlacement, FeedsEveryVariantOneColumnBesideAnother) {
+  for (const Placement& rest : {placements::device, placements::pinned_copy})
+    expect_all_variants_verify({20'011}, first_columns(GetParam(), rest));
+}
+
+TEST_P(EveryPlacement, SharesAChunkWithEveryOtherPlacement) {
+  for (const Placement& other : placements::all) {
+    if (other == placements::host_direct) continue;
+    for (const i64 reuse : {1, 2}) {
+      EXPECT_TRUE(verifies(make_case("tpch_q6", "auto",
+                                     {{"scale_factor", 0.01}, {"chunk_bytes", i64{40'000}}, {"reuse", reuse}},
+                                     {{"input", GetParam()},
+                                      {"input.l_discount", other},
+                                      {"input.l_extendedprice", placements::pinned_direct}})));
+    }
+  }
 }
 
 }  // namespace

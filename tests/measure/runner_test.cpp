@@ -3,9 +3,10 @@
 #include <cstdlib>
 
 #include "harness/measure/memory_check.hpp"
-#include "harness/measure/output_walk.hpp"
 #include "harness/measure/run.hpp"
 #include "harness/measure/workspace.hpp"
+#include "operators/common/observe.hpp"
+#include "operators/common/variant.hpp"
 #include "tests/support/cases.hpp"
 
 namespace opsweep::testing {
@@ -18,9 +19,9 @@ constexpr u64 kRows = 100;
 /// Copies its input, and goes wrong in the way that its variant's name says.
 class Copy final : public Workload {
  public:
-  Copy(const Case& c, Workspace& workspace) : variant_(c.variant()) {
+  Copy(const Case& c, Workspace& workspace) : variant_(c.variant().name) {
     if (c.runs_on_cpu()) {
-      on_host_ = workspace.allocate_on_host<i32>("output", kRows);
+      on_host_ = workspace.allocate_on_host<i32>(Role::output, kRows);
     } else {
       on_gpu_ = workspace.allocate<i32>("output", kRows);
     }
@@ -34,7 +35,7 @@ class Copy final : public Workload {
       std::copy_n(run.host_column<i32>("input", 0).begin(), rows, on_host_.begin());
       return;
     }
-    check(cudaMemcpyAsync(on_gpu_.data().address(), run.whole_input("input").columns[0].address(),
+    check(cudaMemcpyAsync(on_gpu_.data().address(), run.whole_input("input").columns[0].data.address(),
                           rows * sizeof(i32), cudaMemcpyDefault, run.stream().get()),
           "copy");
   }
@@ -55,21 +56,30 @@ class Copy final : public Workload {
   int runs_ = 0;
 };
 
+std::vector<Variant> flawed_variants() {
+  std::vector<Variant> variants;
+  for (const std::string flaw : {"right", "writes_nothing", "drops_last_row", "miscounts", "right_once"}) {
+    variants.push_back({"cpu_" + flaw, "", make_workload<Copy>, Processor::cpu});
+    variants.push_back({"gpu_" + flaw, "", make_workload<Copy>});
+  }
+  return variants;
+}
+
 class CopyOperator final : public Operator {
  public:
-  CopyOperator() : Operator({.name = "copy", .roles = {{"input", ""}, {"output", "", false}}}) {}
+  CopyOperator()
+      : Operator({.name = "copy",
+                  .variants = flawed_variants(),
+                  .roles = {{"input"}, {"output", "", Role::output}}}) {}
 
-  [[nodiscard]] std::vector<Input> inputs(const Case& /*c*/) const override {
-    return {{"input", {Column({.pattern = Pattern::row_number, .rows = kRows})}}};
+  [[nodiscard]] std::vector<Column> columns(const Case& /*c*/, const Role& /*role*/) const override {
+    return {Column({.pattern = Pattern::row_number, .rows = kRows})};
   }
-  [[nodiscard]] Reference reference(const Case& /*c*/) const override {
+
+  [[nodiscard]] Reference reference(const Case& /*c*/, const Inputs& /*inputs*/) const override {
     Result result{{{"rows", "100"}}};
     for (i64 value = 1; value <= 100; ++value) result.output.add_row({value});
     return {result};
-  }
-  [[nodiscard]] std::unique_ptr<Workload> prepare(const Case& c, const Catalogue& /*catalogue*/,
-                                                  Workspace& workspace) const override {
-    return std::make_unique<Copy>(c, workspace);
   }
 };
 
@@ -114,6 +124,38 @@ TEST_P(Verifier, RunsAWorkloadJustOnceForAProfiler) {
   ASSERT_EQ(outcome.status, Status::ok) << outcome.message;
   EXPECT_EQ(outcome.phases.at(0).ms.size(), 1);
   EXPECT_EQ(run_once("drops_last_row").status, Status::wrong_result);
+}
+
+TEST(Ties, MayBeBrokenAnyWayButNotDodged) {
+  const Ties ties{.places = 2, .is_candidate = [](u64 row) { return row >= 10 && row < 13; }};
+  const auto verdict = [&](std::vector<u64> rows) -> std::string {
+    try {
+      check_result({.tied_rows = std::move(rows)}, {}, ties);
+      return "right";
+    } catch (const CaseFailure& failure) {
+      return failure.what();
+    }
+  };
+  EXPECT_EQ(verdict({10, 11}), "right");
+  EXPECT_EQ(verdict({12, 10}), "right");
+  EXPECT_THAT(verdict({10}), HasSubstr("but 2 are due"));
+  EXPECT_THAT(verdict({11, 11}), HasSubstr("row 11 twice"));
+  EXPECT_THAT(verdict({10, 13}), HasSubstr("row 13, which is not among"));
+}
+
+TEST(MemoryNeeds, FollowEachColumn) {
+  const auto needs = [](const Placements& placed) {
+    return memory_needs(make_case("tpch_q6", "auto", {{"chunk_bytes", i64{1024}}}, placed));
+  };
+  constexpr u64 kColumnBytes = 24'000'000;
+  const MemoryNeeds mixed = needs({{"input.l_discount", placements::pinned_direct},
+                                   {"input.l_quantity", placements::pinned_copy},
+                                   {"input.l_extendedprice", placements::host_staged}});
+  // The two columns that move share four pieces of 1,024 bytes on the GPU, and one of them has its half
+  // staged.
+  EXPECT_EQ(mixed.device, needs({}).device - 3 * kColumnBytes + 4 * 1024);
+  EXPECT_EQ(mixed.pinned, 2 * kColumnBytes + 4 * 512);
+  EXPECT_EQ(mixed.host, kColumnBytes);
 }
 
 TEST(MemoryCheck, CountsUnifiedMemoryOnBothTheGpuAndTheHost) {

@@ -3,9 +3,11 @@
 
 #include "harness/cuda/nvml.hpp"
 #include "harness/cuda/tools.hpp"
-#include "harness/measure/launch_gate.hpp"
 #include "harness/measure/repetitions.hpp"
 #include "harness/measure/traffic.hpp"
+#include "harness/module/read_module.hpp"
+#include "harness/timing/cache_flush.hpp"
+#include "harness/timing/launch_gate.hpp"
 #include "tests/support/cases.hpp"
 
 namespace opsweep::testing {
@@ -53,6 +55,36 @@ TEST(LaunchGate, IsUsedOnlyWhereItCanHold) {
   EXPECT_TRUE(verifies(make_case("noop", "auto", {{"reuse", i64{3000}}})));
 }
 
+TEST(CacheFlush, EvictsWhatAKernelHasWritten) {
+  OPSWEEP_NEEDS_GPU();
+  Gpu gpu(modules());
+  if (gpu.device.limits.compute_capability < 80)
+    GTEST_SKIP() << "discarding cache lines needs compute capability 8.0";
+  // Discarding a line loses a write that is still in the cache, and keeps one that has left it.
+  const LoadedModule module(
+      compile_source(R"(
+    __device__ int* my_line(int* lines) { return lines + 32 * (blockIdx.x * blockDim.x + threadIdx.x); }
+    __global__ void write(int* lines, int value) { for (int i = 0; i < 32; ++i) my_line(lines)[i] = value; }
+    __global__ void discard(int* lines) { asm volatile("discard.global.L2 [%0], 128;" : : "l"(my_line(lines)) : "memory"); }
+  )",
+                     "discard.cu", {.compute_capability = gpu.device.limits.compute_capability}),
+      gpu.device);
+  const Entry write = module.entry("write");
+  const Entry discard = module.entry("discard");
+  const LaunchConfig a_thread_a_line{.grid = 64, .block = 128};
+  Buffer<i32> lines(MemoryKind::device, 64 * 128 * 32);
+  CacheFlush cache;
+  const auto kept_writes = [&](i32 value, bool flushes) {
+    write.launch(gpu.stream, a_thread_a_line, lines.launchable().data(), value);
+    if (flushes) cache.flush_gpu(gpu);
+    discard.launch(gpu.stream, a_thread_a_line, lines.launchable().data());
+    gpu.stream.synchronize();
+    return static_cast<u64>(std::ranges::count(lines.read(), value));
+  };
+  EXPECT_EQ(kept_writes(0x1234567, true), lines.size());
+  EXPECT_LT(kept_writes(0x7654321, false), lines.size());
+}
+
 TEST(Nvml, AnswersNothingWithoutItsLibrary) {
   const Nvml nvml("libopsweep-absent.so", "GPU-0");
   EXPECT_FALSE(nvml.is_available() || nvml.sm_mhz() || nvml.throttle_reasons() || nvml.other_processes());
@@ -67,13 +99,21 @@ TEST(Nvml, TellsPowerAndHeatFromIdleness) {
 
 TEST(Nvml, GivesEachRepetitionItsClocks) {
   OPSWEEP_NEEDS_GPU();
+  if (!Nvml::of_current_gpu().is_available()) {
+    ASSERT_FALSE(gpu_is_required()) << "NVML is missing";
+    GTEST_SKIP() << "NVML is missing";
+  }
   const Outcome outcome = run_case(make_case("noop", "auto", {{"repetitions", i64{5}}}));
   ASSERT_EQ(outcome.conditions.size(), 5);
-  EXPECT_EQ(outcome.conditions.back().sm_mhz > 0U, Nvml::of_current_gpu().is_available());
+  for (const Conditions& seen : outcome.conditions) {
+    EXPECT_GT(seen.sm_mhz, 0U);
+    EXPECT_GT(seen.memory_mhz, 0U);
+  }
 }
 
 Traffic traffic(const Case& c) {
-  return traffic_of(c, work_of(c, c.description().implementation->inputs(c), 0, {}), {.l2_bytes = 100}, {});
+  return traffic_of(c, work_of(c, c.description().implementation->inputs(c), {}, 0, {}), {.l2_bytes = 100},
+                    {});
 }
 
 TEST(Traffic, FollowsThePlacementsAndLeavesOutWritesThatACacheCanHold) {
@@ -86,6 +126,17 @@ TEST(Traffic, FollowsThePlacementsAndLeavesOutWritesThatACacheCanHold) {
   EXPECT_EQ(traffic(make_case("scan", "auto", {{"rows", i64{10}}}, {{"input", placements::unified_resident}}))
                 .device_read,
             40);
+}
+
+TEST(Traffic, FollowsEachColumn) {
+  const Traffic mixed =
+      traffic(make_case("tpch_q6", "predicated", {{"scale_factor", 1.0}, {"device_share", 0.25}},
+                        {{"input", placements::pinned_copy},
+                         {"input.l_shipdate", placements::device},
+                         {"input.l_quantity", placements::hybrid}}));
+  // A column has 24,000,000 bytes, and a quarter of its 12 granules is 6 MiB.
+  EXPECT_EQ(mixed.device_read, 24'000'000 + (6 << 20));
+  EXPECT_EQ(mixed.to_gpu, 72'000'000 - (6 << 20));
 }
 
 TEST(Traffic, MayBeLessWithReuseOrAWarmCacheThatIsLargeEnough) {

@@ -2,6 +2,10 @@
 
 #include <algorithm>
 
+#include "harness/cuda/loaded_module.hpp"
+#include "harness/memory/buffer.hpp"
+#include "harness/memory/feed.hpp"
+#include "harness/module/read_module.hpp"
 #include "tests/support/cases.hpp"
 
 namespace opsweep::testing {
@@ -31,6 +35,61 @@ TEST(Pipelines, AreRightForAnyStreamsAndShowTransferAndCompute) {
       }
     }
   }
+}
+
+TEST(Pipelines, MoveTheNextChunkWhileAKernelWorksOnThisOne) {
+  OPSWEEP_NEEDS_GPU();
+  const Device device = Device::open();
+  // It gives up by itself after a second or two.
+  const Entry await =
+      LoadedModule(compile_source(R"(
+    __global__ void await(const volatile int* word, int value, int* has_come) {
+      for (const long long start = clock64(); *word != value && clock64() - start < 2'000'000'000;) {}
+      *has_come = *word == value;
+    })",
+                                  "await.cu", {.compute_capability = device.limits.compute_capability}),
+                   device)
+          .entry("await");
+  constexpr u64 kChunkRows = 16 * kPageRows;
+  const Stream stream;
+  Buffer<i32> has_come(MemoryKind::device, 1);
+  i32 value = 0x5eed;
+  for (const Placement& placement :
+       {placements::pinned_copy, placements::host_copy, placements::host_staged}) {
+    Buffer<i32> source(placement.memory, 2 * kChunkRows);
+    std::ranges::fill(source.on_host(), ++value);
+    TransferTimes times;
+    const auto feed = make_feed({.columns = {{placement, {sizeof(i32)}}},
+                                 .rows = source.size(),
+                                 .chunk_rows = kChunkRows,
+                                 .transfer_rows = kChunkRows,
+                                 .stays = true},
+                                {&source.allocation()}, MemoryKind::pinned, times);
+    // The first chunk's kernel ends only when it sees the second chunk arrive.
+    feed->for_each_chunk(stream, [&](const Chunk& chunk) {
+      if (chunk.first_row == 0)
+        await.launch(stream, {}, chunk.column<i32>(0).data().offset(2 * kChunkRows - 1), value,
+                     has_come.launchable().data());
+    });
+    stream.synchronize();
+    EXPECT_EQ(has_come.read().front(), 1) << placement.name;
+  }
+}
+
+TEST(Columns, CountAsOnTheGpuByWhereEachStarts) {
+  OPSWEEP_NEEDS_GPU();
+  const Outcome outcome = run_case(make_case("tpch_q6", "auto", {{"reuse", i64{2}}},
+                                             {{"input", placements::pinned_copy},
+                                              {"input.l_shipdate", placements::unified_resident},
+                                              {"input.l_quantity", placements::hybrid}}));
+  EXPECT_EQ(outcome.stored_bytes, 96'000'000) << outcome.message;
+  EXPECT_EQ(outcome.gpu_input_bytes, 24'000'000 + (12 << 20));
+}
+
+TEST(Columns, OfACpuVariantAreAllOnTheHost) {
+  const Outcome outcome = scan("cpu", placements::cpu, {});
+  EXPECT_EQ(outcome.stored_bytes, 12'000'004);
+  EXPECT_EQ(outcome.gpu_input_bytes, 0);
 }
 
 TEST(Reuse, CopiesOnceIfTheInputFitsAndCountsEveryRun) {

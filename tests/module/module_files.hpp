@@ -6,7 +6,7 @@
 #include <fstream>
 #include <optional>
 
-#include "harness/data/input_error.hpp"
+#include "harness/core/errors.hpp"
 #include "harness/module/read_module.hpp"
 
 namespace opsweep::testing {
@@ -88,7 +88,7 @@ class ModuleFiles : public ::testing::Test {
 
 /// The message of the InputError that `attempt` throws.
 template <class Attempt>
-std::string refusal_of(const Attempt& attempt) {
+std::string input_error_of(const Attempt& attempt) {
   try {
     attempt();
   } catch (const InputError& error) {
@@ -99,5 +99,6 @@ std::string refusal_of(const Attempt& attempt) {
 
 }  // namespace opsweep::testing
 
-#define EXPECT_REFUSAL(statement, text) \
-  EXPECT_THAT(opsweep::testing::refusal_of([&] { static_cast<void>(statement); }), ::testing::HasSubstr(text))
+#define EXPECT_REFUSAL(statement, text)                                                \
+  EXPECT_THAT(opsweep::testing::input_error_of([&] { static_cast<void>(statement); }), \
+              ::testing::HasSubstr(text))

@@ -127,7 +127,7 @@ TEST_F(Reading, AModuleIsRefusedWhereverItIsCutOff) {
       ".version 8.0\n.target sm_90\n.address_size 64\n/* a */ .const .b8 c[4] = {1, 2};\n"
       ".visible .entry k(.param .u64 a, .param .f32 b) .maxntid 64 { { ret; } }";
   for (std::size_t length = 0; length < ptx.size(); ++length) {
-    EXPECT_THAT(refusal_of([&] { parse_ptx(ptx.substr(0, length), "cut"); }),
+    EXPECT_THAT(input_error_of([&] { parse_ptx(ptx.substr(0, length), "cut"); }),
                 ::testing::ContainsRegex("cut off|has no entry"))
         << length;
   }
@@ -187,7 +187,7 @@ TEST(Suitability, PtxIsHeldToWhatTheDriverReads) {
 
 TEST(Suitability, ATargetIsHeldToTheGpu) {
   const auto suits = [](CodeFormat format, int target, const char* suffix, int gpu) {
-    return refusal_of([&] {
+    return input_error_of([&] {
              check_target({.format = format, .target = target, .target_suffix = suffix}, gpu);
            }) == "(accepted)";
   };

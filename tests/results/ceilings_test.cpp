@@ -17,20 +17,20 @@ constexpr Ceilings kCeilings{
     .device_read = 1000, .device_write = 500, .to_gpu = 50, .from_gpu = 25, .host_read = 150};
 
 TEST(LeastTime, AddsReadsToWritesInGpuMemoryAndOverlapsPaths) {
-  EXPECT_EQ(least_ms({.device_read = kGb, .device_written = kGb}, kCeilings), 3);
-  EXPECT_EQ(least_ms({.device_read = kGb, .to_gpu = kGb, .from_gpu = kGb}, kCeilings), 40);
-  EXPECT_EQ(least_ms({.read_by_either = kGb}, kCeilings), 5);
+  EXPECT_EQ(floor_ms({.device_read = kGb, .device_written = kGb}, kCeilings), 3);
+  EXPECT_EQ(floor_ms({.device_read = kGb, .to_gpu = kGb, .from_gpu = kGb}, kCeilings), 40);
+  EXPECT_EQ(floor_ms({.read_by_either = kGb}, kCeilings), 5);
 }
 
 TEST(LeastTime, IsUnknownWithoutTrafficOrACeiling) {
-  EXPECT_FALSE(least_ms({}, kCeilings));
-  EXPECT_FALSE(least_ms({.host_read = kGb, .host_written = 1}, kCeilings));
+  EXPECT_FALSE(floor_ms({}, kCeilings));
+  EXPECT_FALSE(floor_ms({.host_read = kGb, .host_written = 1}, kCeilings));
 }
 
 TEST(ShareOfLimit, IsFlaggedAboveTheCeilingUnlessThatIsExplained) {
-  Outcome outcome{.phases = {{"total", {2}}}, .least_ms = 2.05};
+  Outcome outcome{.phases = {{"total", {2}}}, .floor_ms = 2.05};
   EXPECT_EQ(timing_of(outcome)->flags(), "");
-  outcome.least_ms = 3;
+  outcome.floor_ms = 3;
   EXPECT_EQ(timing_of(outcome)->share_of_limit, 1.5);
   EXPECT_EQ(timing_of(outcome)->flags(), "above_limit");
   outcome.traffic.may_be_less = true;

@@ -7,17 +7,17 @@
 #include <cstdlib>
 #include <limits>
 
-#include "harness/data/input_error.hpp"
+#include "harness/core/errors.hpp"
 
 namespace opsweep {
 namespace {
 
 namespace fs = std::filesystem;
-using testing::ContainsRegex;
-using testing::HasSubstr;
+using ::testing::ContainsRegex;
+using ::testing::HasSubstr;
 
 auto is_refused_with(const std::string& words) {
-  return testing::ThrowsMessage<InputError>(HasSubstr(words));
+  return ::testing::ThrowsMessage<InputError>(HasSubstr(words));
 }
 
 Row row_for(const std::string& id, Status status = Status::ok) {
@@ -25,10 +25,10 @@ Row row_for(const std::string& id, Status status = Status::ok) {
           {.status = status, .phases = {{"total", {0.1, 1.0 / 3}}}, .answers = {{"sum", "-1"}}}};
 }
 
-class Folder : public testing::Test {
+class Folder : public ::testing::Test {
  protected:
   void SetUp() override {
-    std::string pattern = testing::TempDir() + "/opsweep-XXXXXX";
+    std::string pattern = ::testing::TempDir() + "/opsweep-XXXXXX";
     ASSERT_NE(mkdtemp(pattern.data()), nullptr);
     path = pattern;
   }
@@ -46,25 +46,25 @@ class Folder : public testing::Test {
                     .executable = "1",
                     .modules = {{"compute_90/scan.ptx", "2"}},
                     .data = {{"keys.npy", "3"}},
-                    .machine_json = R"({"host":"a","gpu":{"name":"H100"}})"};
+                    .machine = Json::parse(R"({"host":"a","gpu":{"name":"H100"}})").get<Machine>()};
 };
 
 TEST_F(Folder, RowsComeBackExactly) {
   record({row_for("a")});
   ResultsFolder folder(path);
-  const Row* row = folder.ledger().find("a");
+  const Row* row = folder.journals().find("a");
   ASSERT_NE(row, nullptr);
   EXPECT_EQ(row->label, row_for("a").label);
   EXPECT_EQ(row->outcome.phases.at(0).ms, row_for("a").outcome.phases[0].ms);
   EXPECT_EQ(row->outcome.answers, row_for("a").outcome.answers);
-  EXPECT_EQ(folder.ledger().find("b"), nullptr);
+  EXPECT_EQ(folder.journals().find("b"), nullptr);
 }
 
 TEST_F(Folder, ALaterRowForACaseReplacesTheEarlier) {
   record({row_for("a", Status::fault), row_for("a", Status::ok)});
   ResultsFolder folder(path);
-  ASSERT_EQ(folder.ledger().rows().size(), 1U);
-  EXPECT_EQ(folder.ledger().rows()[0].outcome.status, Status::ok);
+  ASSERT_EQ(folder.journals().rows().size(), 1U);
+  EXPECT_EQ(folder.journals().rows()[0].outcome.status, Status::ok);
 }
 
 TEST_F(Folder, ATornLastLineCostsOnlyItsOwnCase) {
@@ -73,11 +73,11 @@ TEST_F(Folder, ATornLastLineCostsOnlyItsOwnCase) {
   for (const std::size_t bytes_lost : {1, 2, 100}) {
     const std::string whole = read_file(journal);
     fs::resize_file(journal, whole.size() - bytes_lost);
-    EXPECT_EQ(ResultsFolder(path).ledger().rows().size(), 1U);
+    EXPECT_EQ(ResultsFolder(path).journals().rows().size(), 1U);
     record({row_for("b")});
-    EXPECT_THAT(read_file(journal), testing::StartsWith(whole.substr(0, whole.find('\n'))));
+    EXPECT_THAT(read_file(journal), ::testing::StartsWith(whole.substr(0, whole.find('\n'))));
     EXPECT_EQ(std::ranges::count(read_file(journal), '\n'), 2);
-    EXPECT_EQ(ResultsFolder(path).ledger().rows().size(), 2U);
+    EXPECT_EQ(ResultsFolder(path).journals().rows().size(), 2U);
   }
 }
 
@@ -86,9 +86,9 @@ TEST_F(Folder, ALastLineWithAHoleInItIsTornToo) {
   std::string text = read_file(path / "journal.jsonl");
   text.replace(text.size() - 50, 20, 20, '\0');
   replace_file(path / "journal.jsonl", text);
-  EXPECT_EQ(ResultsFolder(path).ledger().rows().size(), 1U);
+  EXPECT_EQ(ResultsFolder(path).journals().rows().size(), 1U);
   record({row_for("b")});
-  EXPECT_EQ(ResultsFolder(path).ledger().rows().size(), 2U);
+  EXPECT_EQ(ResultsFolder(path).journals().rows().size(), 2U);
 }
 
 TEST_F(Folder, ADamagedLineIsRefusedByItsNumber) {
@@ -114,17 +114,26 @@ TEST_F(Folder, RowsMeasuredWithSomethingElseAreNeverJoined) {
   expect_refusal([](Manifest& m) { m.modules.begin()->second = "9"; }, "compute_90/scan.ptx");
   expect_refusal([](Manifest& m) { m.modules.clear(); }, "another set of modules");
   expect_refusal([](Manifest& m) { m.data.begin()->second = "9"; }, "keys.npy");
-  expect_refusal([](Manifest& m) { m.machine_json = R"({"gpu":{"name":"H200"}})"; }, "then H100, now H200");
-  expect_refusal([](Manifest& m) { m.machine_json = R"({"gpu":null})"; }, "now none");
+  expect_refusal([](Manifest& m) { m.machine = Json::parse(R"({"gpu":{"name":"H200"}})").get<Machine>(); },
+                 "then H100, now H200");
+  expect_refusal([](Manifest& m) { m.machine = Json::parse(R"({"gpu":null})").get<Machine>(); }, "now none");
   EXPECT_EQ(read_file(path / "manifest.json"), stored);
 }
 
 TEST_F(Folder, AnotherHostAndMoreDataAreAdmittedAndEarlierDataIsRemembered) {
   record({row_for("a")});
   manifest.data = {{"more.npy", "4"}};
-  manifest.machine_json = R"({"host":"b","gpu":{"name":"H100"}})";
+  manifest.machine = Json::parse(R"({"host":"b","gpu":{"name":"H100"}})").get<Machine>();
   record({row_for("b")});
   EXPECT_EQ(Manifest::read(path / "manifest.json").data, (Hashes{{"keys.npy", "3"}, {"more.npy", "4"}}));
+}
+
+TEST_F(Folder, KeepsTheRecordsOfOperatorsThatTheExperimentNoLongerHas) {
+  manifest.operators = {{"scan", 1}};
+  record({row_for("a")});
+  manifest.operators = {{"join", 2}};
+  record({row_for("b")});
+  EXPECT_EQ(Manifest::read(path / "manifest.json").operators, (Json{{"join", 2}, {"scan", 1}}));
 }
 
 TEST_F(Folder, WithNoRowsYetAnyBuildIsAdmitted) {
@@ -155,12 +164,13 @@ TEST_F(Folder, TheSummaryFollowsTheExperimentAndKeepsRowsThatLeftIt) {
 TEST_F(Folder, RowsOfAnEditedModuleLeaveTheTablesUntilTheEditIsUndone) {
   Row row = row_for("mine");
   row.label.settings = {{"module", "mine.cu"}, {"module_hash", "aaa"}};
-  manifest.own_modules = {{"mine.cu", "aaa111"}};
+  manifest.user_modules = {{"mine.cu", "aaa111"}};
   record({row, row_for("baseline")});
-  manifest.own_modules = {{"mine.cu", "bbb222"}};
+  manifest.user_modules = {{"mine.cu", "bbb222"}};
   record({});
-  EXPECT_THAT(read_file(path / "summary.csv"), testing::AllOf(HasSubstr("baseline"), Not(HasSubstr("mine"))));
-  manifest.own_modules = {{"mine.cu", "aaa111"}};
+  EXPECT_THAT(read_file(path / "summary.csv"),
+              ::testing::AllOf(HasSubstr("baseline"), Not(HasSubstr("mine"))));
+  manifest.user_modules = {{"mine.cu", "aaa111"}};
   record({});
   EXPECT_THAT(read_file(path / "summary.csv"), HasSubstr("\nmine,"));
 }
@@ -169,7 +179,7 @@ TEST_F(Folder, AnInfiniteSettingCanBeRecorded) {
   Row row = row_for("a");
   row.label.settings = {{"limit", std::numeric_limits<double>::infinity()}};
   record({row});
-  EXPECT_EQ(ResultsFolder(path).ledger().find("a")->label.text_of("limit"), "inf");
+  EXPECT_EQ(ResultsFolder(path).journals().find("a")->label.text_of("limit"), "inf");
 }
 
 TEST_F(Folder, AShardsTablesCoverRowsThatOthersAddedMeanwhile) {
@@ -189,21 +199,21 @@ TEST_F(Folder, AShardThatRunsOnTwoMachinesAtOnceGivesACaseOneRow) {
   here.append(row_for("a", Status::ok));
   there.append(row_for("a", Status::fault));
   const ResultsFolder later(path, "0-of-1.later");
-  ASSERT_EQ(later.ledger().rows().size(), 1U);
-  EXPECT_EQ(later.ledger().find("a")->outcome.status, Status::ok);
+  ASSERT_EQ(later.journals().rows().size(), 1U);
+  EXPECT_EQ(later.journals().find("a")->outcome.status, Status::ok);
 }
 
 TEST_F(Folder, ARetryWinsInWhicheverJournalItIs) {
   record({row_for("a", Status::fault)}, "1-of-2.a");
   record({row_for("a", Status::timeout)});
-  EXPECT_EQ(ResultsFolder(path).ledger().find("a")->outcome.status, Status::timeout);
+  EXPECT_EQ(ResultsFolder(path).journals().find("a")->outcome.status, Status::timeout);
 }
 
 TEST_F(Folder, OfShardsThatStartAtOnceTheFirstSetsTheGpu) {
   ResultsFolder first(path, "0-of-2.a");
   ResultsFolder second(path, "1-of-2.b");
   first.admit(manifest);
-  manifest.machine_json = R"({"gpu":{"name":"H200"}})";
+  manifest.machine = Json::parse(R"({"gpu":{"name":"H200"}})").get<Machine>();
   EXPECT_THAT([&] { second.admit(manifest); }, is_refused_with("then H100, now H200"));
 }
 

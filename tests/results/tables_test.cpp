@@ -13,7 +13,7 @@
 namespace opsweep {
 namespace {
 
-using testing::HasSubstr;
+using ::testing::HasSubstr;
 
 /// The samples count, count - 1, …, 1: each is its own rank.
 std::vector<double> ranks(std::size_t count) {
@@ -79,7 +79,9 @@ Row measured_scan() {
            .answers = {{"sum", "-9223372036854775807"}},
            .details = {{"flags", "-O2"}, {"shift", "-3"}},
            .input_rows = 1000,
-           .input_bytes = 4000},
+           .input_bytes = 4000,
+           .stored_bytes = 4000,
+           .gpu_input_bytes = 3000},
           {"node7", "H100", "GPU-1"}};
 }
 
@@ -91,13 +93,15 @@ TEST(Csv, TheSummaryHasTheColumnsOfEveryCaseAndTimesOnlyWhereOk) {
                   "radix",
                   {{"zipf", 0.5}, {"repetitions", std::int64_t{10}}, {"placement.build", "host+copy"}}},
                  {.status = Status::timeout, .message = "too slow, by far"}};
-  EXPECT_EQ(summary_csv(std::vector{&scan, &join}),
-            "case,benchmark,operator,variant,status,message,rows,zipf,placement.input,placement.build,"
-            "repetitions,median_ms,min_ms,ci_low_ms,ci_high_ms,rows_per_s,gb_per_s,share_of_limit,"
-            "input_rows,input_bytes,flags,host,gpu,gpu_uuid,answer.sum,detail.flags,detail.shift\n"
-            "a1,sizes,scan,auto,ok,,1000,,device,,3,2,1,1,4,500000,0.002,,1000,4000,,node7,H100,GPU-1,"
-            "-9223372036854775807,'-O2,-3\n"
-            "b2,keys,join,radix,timeout,\"too slow, by far\",,0.5,,host+copy,,,,,,,,,,,,,,,,,\n");
+  EXPECT_EQ(
+      summary_csv(std::vector{&scan, &join}),
+      "case,benchmark,operator,variant,status,message,rows,zipf,placement.input,placement.build,"
+      "repetitions,median_ms,min_ms,ci_low_ms,ci_high_ms,rows_per_s,gb_per_s,share_of_limit,"
+      "input_rows,input_bytes,stored_bytes,gpu_input_bytes,flags,host,gpu,gpu_uuid,answer.sum,detail.flags,"
+      "detail.shift\n"
+      "a1,sizes,scan,auto,ok,,1000,,device,,3,2,1,1,4,500000,0.002,,1000,4000,4000,3000,,node7,H100,GPU-1,"
+      "-9223372036854775807,'-O2,-3\n"
+      "b2,keys,join,radix,timeout,\"too slow, by far\",,0.5,,host+copy,,,,,,,,,,,,,,,,,,,\n");
 }
 
 TEST(Csv, AnEmptyInputHasATimeButNoThroughput) {
@@ -136,11 +140,13 @@ TEST(Tuning, TheFastestVerifiedSettingOfEachProblemWins) {
   std::vector<const Row*> pointers;
   pointers.reserve(rows.size());
   for (const Row& row : rows) pointers.push_back(&row);
-  const std::vector<BestSetting> best = best_settings(pointers);
+  const std::vector<BestSetting> best = best_settings(pointers, {"block"});
   ASSERT_EQ(best.size(), 2U);
   EXPECT_EQ(best[0].setting, (std::vector<Field>{{"block", std::int64_t{64}}}));
-  EXPECT_EQ(std::pair(best[0].candidates, best[0].near_ties), std::pair(4UL, 0UL));
-  EXPECT_EQ(std::pair(best[1].row, best[1].near_ties), std::pair(pointers[4], 1UL));
+  EXPECT_EQ(best[0].candidates, 4);
+  EXPECT_EQ(best[0].runner_up_ms, 5);
+  EXPECT_EQ(best[1].row, pointers[4]);
+  EXPECT_EQ(best[1].runner_up_ms, 7);
 }
 
 TEST(Csv, SamplesHaveALineForEachRepetitionAndPhase) {

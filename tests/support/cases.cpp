@@ -6,6 +6,7 @@
 #include "harness/cuda/device.hpp"
 #include "harness/cuda/error.hpp"
 #include "harness/cuda/module.hpp"
+#include "harness/measure/workspace.hpp"
 
 namespace opsweep::testing {
 namespace {
@@ -19,12 +20,12 @@ struct Runners final : ::testing::Environment {
 auto* const runners = static_cast<Runners*>(::testing::AddGlobalTestEnvironment(new Runners));
 
 std::string to_string(const Case& c) {
-  std::string text = c.description().name + " " + c.variant();
+  std::string text = c.description().name + " " + c.variant().name;
   for (const auto& setting : c.settings()) {
     if (setting.given) text += " " + setting.parameter->name + "=" + to_text(setting.value);
   }
-  for (const auto& [role, placement] : c.placements())
-    text += " " + role->name + ":" + std::string(placement.name);
+  for (const Case::Placed& placed : c.placements())
+    text += " " + placed.name() + ":" + std::string(placed.placement.name);
   return text;
 }
 
@@ -47,9 +48,11 @@ bool gpu_is_required() {
   return value != nullptr && std::string_view(value) == "1";
 }
 
-std::filesystem::path modules() {
-  return std::filesystem::canonical("/proc/self/exe").parent_path().parent_path() / "lib/opsweep/ptx";
+std::filesystem::path installed(const std::filesystem::path& relative) {
+  return std::filesystem::canonical("/proc/self/exe").parent_path().parent_path() / relative;
 }
+
+std::filesystem::path modules() { return installed("lib/opsweep/ptx"); }
 
 std::filesystem::path portable_modules() { return module_folder_for(modules(), 89); }
 
@@ -59,7 +62,7 @@ Case make_case(const Description& description, const std::string& variant, const
   c.set("repetitions", i64{2}).set("cache", "warm");
   for (const auto& [name, value] : settings) c.set(name, value);
   for (const Role& role : description.roles) {
-    if (role.is_input && c.uses_cpu()) c.place(role.name, placements::pinned_direct);
+    if (role.kind == Role::input && c.uses_cpu()) c.place(role.name, placements::pinned_direct);
   }
   for (const auto& [role, placement] : placements) c.place(role, placement);
   return c.resolve();
@@ -73,6 +76,20 @@ Case make_case(const std::string& name, const std::string& variant, const Settin
 
 Value inline_column(std::vector<i64> values) {
   return std::make_shared<const ColumnSource>(ColumnSource::from_values(std::move(values)));
+}
+
+Answers totals(i64 matches, i64 sum) {
+  return {{"matches", std::to_string(matches)}, {"sum", std::to_string(sum)}};
+}
+
+Details planned_details(const Case& c) {
+  const Operator& implementation = *c.description().implementation;
+  Inputs inputs = implementation.inputs(c);
+  const DataProfile profile = implementation.planned_profile(c);
+  profile.attach_to(inputs);
+  Workspace counting(c, inputs, Resources{}.limited_by(c));
+  static_cast<void>(c.variant().make({c, inputs, profile.output_rows, counting}));
+  return counting.details();
 }
 
 Outcome run_case(const Case& c, const std::filesystem::path& module_folder) {

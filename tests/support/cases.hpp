@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "harness/measure/runner.hpp"
+#include "operators/registry.hpp"
 #include "ptx/portable.hpp"
 
 namespace opsweep::testing {
@@ -15,6 +16,9 @@ namespace opsweep::testing {
 /// Why GPU tests cannot run here; empty if they can.
 const std::string& missing_gpu();
 bool gpu_is_required();
+
+/// A path under the folder that holds the tests' `bin/`.
+std::filesystem::path installed(const std::filesystem::path& relative);
 
 std::filesystem::path modules();
 /// The modules that a GPU older than Hopper would get.
@@ -30,6 +34,11 @@ Case make_case(const Description& description, const std::string& variant, const
 Case make_case(const std::string& name, const std::string& variant, const Settings& settings = {},
                const Placements& placements = {});
 Value inline_column(std::vector<i64> values);
+
+Answers totals(i64 matches, i64 sum);
+
+/// What the variant notes while it is set up for an H100, with no GPU and no data.
+Details planned_details(const Case& c);
 
 /// Runs on a runner that all tests share.
 Outcome run_case(const Case& c, const std::filesystem::path& module_folder = modules());

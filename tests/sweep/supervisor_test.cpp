@@ -13,17 +13,17 @@ namespace opsweep {
 namespace {
 
 namespace fs = std::filesystem;
-using testing::HasSubstr;
-using testing::ThrowsMessage;
+using ::testing::HasSubstr;
+using ::testing::ThrowsMessage;
 
 constexpr const char* with_gpu = R"({"host":"a","gpu":{"name":"H100","uuid":"GPU-1"}})";
 constexpr const char* without_gpu = R"({"host":"a","gpu":null,"no_gpu":"it fell off the bus"})";
 
 /// Stands in for workers whose GPU fails. Each sends the greeting that was left for it, and then does `then`.
-class FailingGpu : public testing::Test {
+class FailingGpu : public ::testing::Test {
  protected:
   void SetUp() override {
-    std::string pattern = testing::TempDir() + "/opsweep-XXXXXX";
+    std::string pattern = ::testing::TempDir() + "/opsweep-XXXXXX";
     ASSERT_NE(mkdtemp(pattern.data()), nullptr);
     folder = pattern;
   }
@@ -31,7 +31,7 @@ class FailingGpu : public testing::Test {
 
   void next_worker_says(const char* machine) const {
     const auto [writer, reader] = Channel::connected_pair();
-    writer.send({{"machine", machine}, {"gpus", 1}});
+    writer.send({{"machine", Json::parse(machine)}, {"gpus", 1}});
     writer.finish_sending();
     replace_file(folder / "greeting", read_rest(Descriptor(dup(reader.descriptor())), 0, "socket"));
   }

@@ -4,10 +4,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
+from opsweep.analysis.records import Record
 from opsweep.results import Results, read_results, setting_names
 
 Value = int | float | str
@@ -28,14 +29,6 @@ def group(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key, li
 
 def is_placement(name: str) -> bool:
     return name == "placement" or name.startswith("placement.")
-
-
-def is_input_placement(name: str) -> bool:
-    return is_placement(name) and name.removeprefix("placement.") not in (
-        "output",
-        "table",
-        "scratch",
-    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +69,7 @@ class Case:
     """
 
     run: Run
+    record: Record
     row: int
     benchmark: str
     operator: str
@@ -86,7 +80,17 @@ class Case:
 
     @cached_property
     def runs_on_cpu(self) -> bool:
-        return self.variant.startswith("cpu")
+        return self.record.runs_on_cpu(self.variant)
+
+    @cached_property
+    def needs_cpu(self) -> bool:
+        """An `auto` is judged by the variant that it ran."""
+        return self.record.needs_cpu(self.cells.get("detail.algorithm", self.variant))
+
+    @property
+    def input_placements(self) -> dict[str, Value]:
+        placed = self.settings.items()
+        return {n: value for n, value in placed if is_placement(n) and self.record.is_input(n)}
 
     @cached_property
     def placements(self) -> set[Value]:
@@ -165,24 +169,28 @@ def _read_folder(folder: Path, name: str) -> tuple[list[Run], list[Case]]:
         gpu: Run(f"{name} on {model}" if len(gpus) > 1 else name, gpu, results)
         for gpu, model in zip(gpus, short_models(list(gpus)), strict=True)
     }
+    record_of = cache(partial(Record, results.manifest))
     cases = []
     seen: Counter[Hashable] = Counter()
     for row, cells in enumerate(rows):
         run = runs[cells["gpu"]]
+        given_name = cells.get("benchmark", "")
         cells.setdefault("benchmark", cells.get("operator", ""))
         labels = [
             cells.setdefault(key, "") for key in ("benchmark", "operator", "variant", "status")
         ]
         benchmark, operator, variant, status = labels
+        record = record_of(operator, given_name)
+        on_cpu = record.runs_on_cpu(variant)
         settings = {
             name: cells[name]
             for name in names
-            if name in cells and not (variant.startswith("cpu") and is_placement(name))
+            if name in cells and not (on_cpu and is_placement(name))
         }
         identity = (run, benchmark, operator, variant, *settings.items())
         seen[identity] += 1
         cells |= {"run": run.name, CASE_GROUP: seen[identity]}
-        cases.append(Case(run, row, benchmark, operator, variant, status, settings, cells))
+        cases.append(Case(run, record, row, benchmark, operator, variant, status, settings, cells))
     return list(runs.values()), cases
 
 

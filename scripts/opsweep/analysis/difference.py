@@ -11,7 +11,6 @@ FEWEST_REPETITIONS = 3
 SAME_WITHIN = 0.05
 IN_GPU_MEMORY = ("device", "unified+resident")
 _WITHOUT_THE_CPU = (*IN_GPU_MEMORY, "pinned+direct", "pinned+copy", "unified+mapped", "hybrid")
-_CPU_ASSISTED = ("cooperative", "host_partitioned", "spilling")
 
 # How far the ratio of two processes' medians strays, however tight their own samples are.
 _DRIFT_ON_GPU = 0.015
@@ -46,8 +45,7 @@ class Ratio(NamedTuple):
 
 
 def _uses_only(case: Case, allowed: tuple[str, ...]) -> bool:
-    uses_cpu = case.runs_on_cpu or case.variant in _CPU_ASSISTED
-    return not uses_cpu and case.placements.issubset(allowed)
+    return not case.needs_cpu and case.placements.issubset(allowed)
 
 
 def stays_on_gpu(case: Case) -> bool:

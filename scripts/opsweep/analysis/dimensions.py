@@ -1,6 +1,6 @@
 """What varies among cases, and which of it is the task and which the way of doing it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -10,29 +10,20 @@ from opsweep.analysis.cases import (
     Case,
     Value,
     group,
-    is_input_placement,
     is_placement,
     leading_roles,
 )
 
 Key = tuple[Value | None, ...]
 
-# These change how a task is done. Any other setting is taken to change the task, which is the
-# safe mistake: two tasks are never ranked against each other.
-_KNOBS = frozenset(
-    {
-        *("chunk_bytes", "streams", "staging_threads", "threads", "pages", "numa_node"),
-        *("device_share", "module", "entry", "grid", "block", "shared_bytes", "load_factor"),
-        *("radix_bits", "passes", "scatter", "scatter_block", "shared_memory_limit"),
-        *("module_hash", "grid_y", "grid_z", "block_y", "block_z", "warp_bytes"),
-    }
-)
 # These are named only where nothing else tells two cases apart.
 _LAST_RESORTS = ("module_hash", "args", "expect", "timeout", CASE_GROUP)
 
 
-def is_knob(name: str) -> bool:
-    return name in _KNOBS or name.startswith("defines.") or is_placement(name)
+def knob_test(cases: Iterable[Case]) -> Callable[[str], bool]:
+    """Tells the settings that change how a task is done from those that change the task."""
+    records = {case.record for case in cases}
+    return lambda name: is_placement(name) or any(record.is_knob(name) for record in records)
 
 
 def setting_values(cases: Iterable[Case]) -> dict[str, set[Value]]:
@@ -105,14 +96,14 @@ def _methods(cases: list[Case]) -> list[str]:
     needs_placement = has_placements or (len(sides) > 1 and not has_variants)
     # A bare placement is understood as that of all the inputs, so any other needs its role.
     roles = leading_roles(cases)
-    inputs = {name for case in cases for name in case.settings if is_input_placement(name)}
+    inputs = {name for case in cases for name in case.input_placements}
     placement = roles[0] if roles and not inputs <= set(roles) else "placement"
     return [placement] * needs_placement + ["variant"] * has_variants
 
 
 def dimensions_of(cases: list[Case]) -> Dimensions:
     values = {n: used for n, used in setting_values(cases).items() if n not in _LAST_RESORTS}
-    methods = _methods(cases)
+    methods, is_knob = _methods(cases), knob_test(cases)
     swept = [name for name, used in values.items() if len(used) > 1]
     workload = [name for name in swept if not is_knob(name)]
     # A setting with one value still counts if some cases have it and their twins do not.
@@ -128,7 +119,7 @@ def dimensions_of(cases: list[Case]) -> Dimensions:
 
 def _lacks(cases: list[Case], name: str) -> bool:
     value, *others = {case.get(name) for case in cases}
-    is_open = value in (None, CPU) or (value == "auto" and is_knob(name))
+    is_open = value in (None, CPU) or (value == "auto" and knob_test(cases)(name))
     return is_open and not others and name != "placement"
 
 

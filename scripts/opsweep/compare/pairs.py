@@ -7,7 +7,7 @@ from operator import methodcaller
 
 from opsweep.analysis.cases import CASE_GROUP, Case, group
 from opsweep.analysis.difference import Ratio, time_ratio
-from opsweep.analysis.dimensions import is_knob, setting_values
+from opsweep.analysis.dimensions import knob_test, setting_values
 from opsweep.analysis.measures import best_measure
 
 _LABELS = ("benchmark", "operator", "variant", CASE_GROUP)
@@ -78,6 +78,7 @@ def across_values(
     for key, cases in group(first, lambda case: case.values(labels)).items():
         sides = cases, others.get(key, [])
         values = [item for side in sides for item in setting_values(side).items()]
+        is_knob = knob_test(cases)
         still = [name for name, used in values if is_knob(name) and len(used) == 1]
         pairs += _alike(*sides, [*ignored, *still])
     return pairs

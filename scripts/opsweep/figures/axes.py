@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
 from opsweep.analysis import wording
-from opsweep.analysis.cases import Case, group, is_input_placement, short_models
+from opsweep.analysis.cases import Case, group, short_models
 from opsweep.analysis.difference import IN_GPU_MEMORY
 from opsweep.analysis.measures import THROUGHPUT
 from opsweep.figures.layout import Panel
@@ -53,8 +53,7 @@ def label(text: str, width: int, lines: int = 3) -> str:
 def _path_of(case: Case) -> tuple[str, str]:
     if case.runs_on_cpu:
         return "host_read", "host memory"
-    inputs = (v for n, v in case.settings.items() if is_input_placement(n))
-    if all(placement in IN_GPU_MEMORY for placement in inputs):
+    if all(placement in IN_GPU_MEMORY for placement in case.input_placements.values()):
         return "device_read", "GPU memory"
     return "to_gpu", "link"
 

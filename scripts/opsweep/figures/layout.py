@@ -11,7 +11,7 @@ from opsweep.analysis.dimensions import (
     dimensions_of,
     distinct,
     follows,
-    is_knob,
+    knob_test,
     needed_beside,
     split,
 )
@@ -106,7 +106,7 @@ def _chosen_x(
 
 
 def _benchmark_panels(cases: list[Case], request: Request) -> list[Panel]:
-    dimensions = dimensions_of(cases)
+    dimensions, is_knob = dimensions_of(cases), knob_test(cases)
     runs = ["run"] if len(distinct(cases, ["run"])) > 1 else []
     natural = [name for name in dimensions.methods + runs if name not in request.facet]
     x = _chosen_x(cases, request, dimensions, request.series or natural)

@@ -1,0 +1,75 @@
+# How a folder becomes a target, and a .cu file a PTX module or a host object.
+
+# The portable target is the oldest that the toolkit has.
+if(CUDAToolkit_VERSION_MAJOR GREATER_EQUAL 13)
+  set(OPSWEEP_PORTABLE_TARGET 75)
+else()
+  set(OPSWEEP_PORTABLE_TARGET 70)
+endif()
+set(OPSWEEP_MODULE_DIR ${PROJECT_BINARY_DIR}/lib/opsweep/ptx)
+set(OPSWEEP_NVCC ${CUDAToolkit_NVCC_EXECUTABLE} -std=c++20 -O3 -ccbin ${CMAKE_CXX_COMPILER}
+    -I${PROJECT_SOURCE_DIR} --expt-relaxed-constexpr -Wno-deprecated-gpu-targets)
+
+add_custom_target(opsweep_modules ALL)
+install(DIRECTORY ${OPSWEEP_MODULE_DIR} DESTINATION lib/opsweep)
+
+# Builds NAME.cu to the module NAME, once for each target.
+function(opsweep_add_module source)
+  cmake_path(GET source STEM name)
+  foreach(target ${OPSWEEP_PORTABLE_TARGET} 90)
+    set(module ${OPSWEEP_MODULE_DIR}/compute_${target}/${name}.ptx)
+    set(depfile ${CMAKE_CURRENT_BINARY_DIR}/${name}.${target}.d)
+    file(MAKE_DIRECTORY ${OPSWEEP_MODULE_DIR}/compute_${target})
+    add_custom_command(
+      OUTPUT ${module}
+      COMMAND ${OPSWEEP_NVCC} -arch=compute_${target} -MD -MF ${depfile} -ptx ${source} -o ${module}
+      DEPENDS ${source}
+      DEPFILE ${depfile}
+      COMMENT "Building PTX module compute_${target}/${name}.ptx"
+      VERBATIM)
+    list(APPEND modules ${module})
+  endforeach()
+  add_custom_target(module_${name} DEPENDS ${modules})
+  add_dependencies(opsweep_modules module_${name})
+endfunction()
+
+# Compiles host code that launches kernels itself, as CUB's device-wide calls do, into `library`. The sources
+# are compiled as one, since CUB's headers take longer than any of them.
+function(opsweep_add_cub_sources library)
+  set(unit ${CMAKE_CURRENT_BINARY_DIR}/cub_calls.cu)
+  list(TRANSFORM ARGN REPLACE ".+" "#include \"\\0\"  // NOLINT(bugprone-suspicious-include)\n")
+  string(JOIN "" text ${ARGN})
+  file(CONFIGURE OUTPUT ${unit} CONTENT "${text}" @ONLY)
+  add_custom_command(
+    OUTPUT ${unit}.o
+    COMMAND ${OPSWEEP_NVCC} -gencode=arch=compute_90,code=sm_90
+            -gencode=arch=compute_${OPSWEEP_PORTABLE_TARGET},code=compute_${OPSWEEP_PORTABLE_TARGET}
+            -MD -MF ${unit}.d -c ${unit} -o ${unit}.o
+    DEPENDS ${unit}
+    DEPFILE ${unit}.d
+    COMMENT "Building the calls of CUB"
+    VERBATIM)
+  target_sources(${library} PRIVATE ${unit}.o)
+endfunction()
+
+# Has `target` compile the given files as one unit, which spares reading the same headers for each.
+function(opsweep_add_unit target unit)
+  target_sources(${target} PRIVATE ${ARGN})
+  set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP ${unit})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
+    UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+endfunction()
+
+# Adds to `target` what a folder and its subfolders hold, but for tests. Each .cu file becomes a PTX module,
+# except that *_cub.cu is left to opsweep_add_cub_sources.
+function(opsweep_add_folder target folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "_test\\.cpp$")
+  cmake_path(GET folder FILENAME name)
+  opsweep_add_unit(${target} ${name} ${sources})
+  file(GLOB_RECURSE kernels CONFIGURE_DEPENDS ${folder}/*.cu)
+  list(FILTER kernels EXCLUDE REGEX "_cub\\.cu$")
+  foreach(kernel ${kernels})
+    opsweep_add_module(${kernel})
+  endforeach()
+endfunction()

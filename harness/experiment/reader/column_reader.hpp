@@ -1,0 +1,46 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <utility>
+
+#include "harness/experiment/files_read.hpp"
+#include "harness/experiment/kernel_values.hpp"
+#include "harness/relation/table_source.hpp"
+#include "harness/yaml/field.hpp"
+
+namespace opsweep::reader {
+
+/// Reads the ways to give a column, and the other files that an experiment names. It goes through a column's
+/// file once however often it is named.
+class ColumnReader {
+ public:
+  /// Relative paths start at `folder`.
+  explicit ColumnReader(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+  std::shared_ptr<const ColumnSource> read(const Field& field);
+  /// The columns `names` of an imported folder.
+  std::shared_ptr<const TableSource> read_table(const Field& path, const std::vector<std::string>& names);
+  /// A .npy file, which must be of the `type` if there is one, or raw values of it.
+  TypedColumn read_typed(const Field& path, const std::optional<ElementType>& type);
+  ModuleFile read_module(const Field& path);
+
+  using Paths = std::map<std::shared_ptr<const Node>, FileRead>;
+  /// Every value so far that named a file.
+  [[nodiscard]] const Paths& paths() const { return paths_; }
+
+ private:
+  ColumnSource read_map(const Field& field);
+  ColumnSource read_file(const Field& path, int raw_value_bytes);
+
+  std::filesystem::path folder_;
+  std::map<std::shared_ptr<const Node>, std::shared_ptr<const ColumnSource>> by_node_;
+  std::map<std::pair<std::filesystem::path, int>, ColumnSource> by_file_;
+  Paths paths_;
+};
+
+bool names_npy_file(const Field& field);
+
+}  // namespace opsweep::reader

@@ -1,0 +1,58 @@
+#include "harness/experiment/user_names.hpp"
+
+#include <algorithm>
+
+namespace opsweep {
+namespace {
+
+/// Null if the description has the setting already, or no pattern for it.
+const Parameter* pattern_of(const Description& description, const std::string& setting) {
+  const auto& all = description.parameters;
+  const std::size_t dot = setting.find('.');
+  if (dot == std::string::npos || std::ranges::count(all, setting, &Parameter::name) != 0) return nullptr;
+  const auto pattern = std::ranges::find(all, setting.substr(0, dot) + ".NAME", &Parameter::name);
+  return pattern == all.end() ? nullptr : &*pattern;
+}
+
+}  // namespace
+
+std::shared_ptr<const Description> extended(std::shared_ptr<const Description> description,
+                                            const std::vector<std::string>& settings,
+                                            const std::vector<Role>& roles) {
+  std::shared_ptr<Description> copy;
+  const auto longer = [&]() -> Description& {
+    if (!copy) description = copy = std::make_shared<Description>(*description);
+    return *copy;
+  };
+  for (const std::string& setting : settings) {
+    const Parameter* pattern = pattern_of(*description, setting);
+    if (pattern == nullptr) continue;
+    Parameter named = *pattern;
+    named.name = setting;
+    const auto position = pattern - description->parameters.data();
+    std::vector<Parameter>& parameters = longer().parameters;
+    parameters.insert(parameters.begin() + position, std::move(named));
+  }
+  for (const Role& role : roles) {
+    if (std::ranges::count(description->roles, role.name, &Role::name) == 0) longer().roles.push_back(role);
+  }
+  return description;
+}
+
+std::vector<std::pair<std::string, const Value*>> settings_of_family(const Case& c, std::string_view family) {
+  const std::string prefix = std::string(family) + '.';
+  std::vector<std::pair<std::string, const Value*>> members;
+  for (const Case::Setting& setting : c.settings()) {
+    const std::string& name = setting.parameter->name;
+    if (name.starts_with(prefix)) members.emplace_back(name.substr(prefix.size()), &setting.value);
+  }
+  return members;
+}
+
+bool is_identifier(std::string_view name) {
+  constexpr std::string_view kAllowed = "0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+  return !name.empty() && name.find_first_not_of(kAllowed) == std::string_view::npos &&
+         (name.front() < '0' || name.front() > '9');
+}
+
+}  // namespace opsweep

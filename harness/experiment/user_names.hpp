@@ -1,0 +1,24 @@
+// Settings and roles that users name themselves: defines, symbols, scalars and buffers.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "harness/experiment/case.hpp"
+
+namespace opsweep {
+
+/// `description` with those of `roles` that it lacks, and with those of `settings` that fit one of its
+/// patterns, as `defines.TILE` fits `defines.NAME`.
+std::shared_ptr<const Description> extended(std::shared_ptr<const Description> description,
+                                            const std::vector<std::string>& settings,
+                                            const std::vector<Role>& roles = {});
+
+/// The case's settings `FAMILY.NAME`, by NAME.
+std::vector<std::pair<std::string, const Value*>> settings_of_family(const Case& c, std::string_view family);
+
+/// Whether C would take it as a name.
+bool is_identifier(std::string_view name);
+
+}  // namespace opsweep

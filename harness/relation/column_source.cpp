@@ -1,0 +1,217 @@
+#include "harness/relation/column_source.hpp"
+
+#include <fmt/format.h>
+#define XXH_STATIC_LINKING_ONLY  // for a hash state on the stack
+#include <xxhash.h>
+
+#include <algorithm>
+#include <bit>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <functional>
+#include <mutex>
+#include <set>
+#include <stdexcept>
+#include <system_error>
+#include <utility>
+
+#include "harness/core/content_hash.hpp"
+#include "harness/core/errors.hpp"
+#include "harness/relation/npy_header.hpp"
+#include "harness/relation/typed_column.hpp"
+
+namespace opsweep {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "Column files are read without swapping bytes");
+
+using Bytes = std::span<const std::byte>;
+
+/// Calls `action` with a zero of the signed type of that width.
+template <typename Action>
+void with_integer_type(int bytes, const Action& action) {
+  switch (bytes) {
+    case 1:
+      return action(std::int8_t{});
+    case 2:
+      return action(std::int16_t{});
+    case 4:
+      return action(std::int32_t{});
+    case 8:
+      return action(std::int64_t{});
+    default:
+      throw std::logic_error(fmt::format("no integer type is {} bytes wide", bytes));
+  }
+}
+
+int stored_bytes(const ColumnSource& column) { return column.file.empty() ? 8 : column.file_value_bytes; }
+
+std::ifstream open(const std::filesystem::path& file) {
+  std::error_code error;
+  if (!std::filesystem::is_regular_file(file, error)) {
+    throw InputError(
+        fmt::format("cannot read {}: {}", file.string(), error ? error.message() : "it is not a plain file"));
+  }
+  std::ifstream in(file, std::ios::binary);
+  if (!in) {
+    throw InputError(
+        fmt::format("cannot read {}: {}", file.string(), std::generic_category().message(errno)));
+  }
+  return in;
+}
+
+/// Hands over the stored values in blocks of whole rows, and returns the hash of their bytes and width.
+std::string read_blocks(const ColumnSource& column, const std::function<void(Bytes)>& on_block) {
+  XXH3_state_t state{};
+  XXH3_128bits_reset_withSeed(&state, static_cast<XXH64_hash_t>(stored_bytes(column)));
+  const auto take = [&](Bytes block) {
+    XXH3_128bits_update(&state, block.data(), block.size());
+    on_block(block);
+  };
+  if (column.file.empty()) {
+    take(std::as_bytes(std::span(column.values)));
+  } else {
+    constexpr std::uint64_t block_bytes = std::uint64_t{1} << 18U;
+    std::ifstream in = open(column.file);
+    in.seekg(static_cast<std::streamoff>(column.data_offset));
+    std::vector<char> block;
+    for (auto left = column.rows * static_cast<unsigned>(column.file_value_bytes); left > 0;
+         left -= block.size()) {
+      block.resize(std::min(left, block_bytes));
+      if (!in.read(block.data(), static_cast<std::streamsize>(block.size()))) {
+        throw InputError(fmt::format("{} ends before its {} rows do", column.file.string(), column.rows));
+      }
+      take(std::as_bytes(std::span(block)));
+    }
+  }
+  const XXH128_hash_t hash = XXH3_128bits_digest(&state);
+  return hash_text(hash.high64, hash.low64);
+}
+
+std::string hash_content(const ColumnSource& column) {
+  return read_blocks(column, [](Bytes) {});
+}
+
+/// Hands over every value with its row, and refuses a file that is no longer the one that was hashed.
+template <typename OnValue>
+void read_values(const ColumnSource& column, const OnValue& on_value) {
+  std::uint64_t row = 0;
+  const std::string hash = read_blocks(column, [&](Bytes block) {
+    with_integer_type(stored_bytes(column), [&](auto value) {
+      for (std::size_t offset = 0; offset < block.size(); offset += sizeof value) {
+        std::memcpy(&value, &block[offset], sizeof value);
+        on_value(row++, value);
+      }
+    });
+  });
+  if (hash != column.content_hash) {
+    throw InputError(fmt::format("{} has changed since the experiment was read", column.file.string()));
+  }
+}
+
+ColumnSource from_file(const std::filesystem::path& file, const NpyHeader& layout) {
+  ColumnSource column{.file = std::filesystem::absolute(file),
+                      .label = file.string(),
+                      .rows = layout.rows,
+                      .data_offset = layout.data_offset,
+                      .file_value_bytes = layout.value_bytes};
+  column.content_hash = hash_content(column);
+  return column;
+}
+
+ColumnSource from_npy_file(const std::filesystem::path& file, const NpyHeader& header) {
+  const std::uint64_t data_bytes = std::filesystem::file_size(file) - header.data_offset;
+  const auto width = static_cast<unsigned>(header.value_bytes);
+  if (data_bytes / width < header.rows) {
+    throw InputError(fmt::format("{} is cut off: it holds {} of its {} rows; copy or save it again",
+                                 file.string(), data_bytes / width, header.rows));
+  }
+  if (data_bytes != header.rows * width) {
+    throw InputError(fmt::format("{} has {} bytes after its {} rows; save one array a file", file.string(),
+                                 data_bytes - (header.rows * width), header.rows));
+  }
+  return from_file(file, header);
+}
+
+}  // namespace
+
+ColumnSource ColumnSource::from_values(std::vector<std::int64_t> values) {
+  ColumnSource column{.values = std::move(values)};
+  column.rows = column.values.size();
+  column.content_hash = hash_content(column);
+  constexpr std::size_t max_shown = 6;
+  const std::span<const std::int64_t> all = column.values;
+  // The hash tells apart long columns that begin alike.
+  column.label = all.size() <= max_shown
+                     ? fmt::format("[{}]", fmt::join(all, " "))
+                     : fmt::format("[{} ... {} values #{:.6}]", fmt::join(all.first(3), " "), all.size(),
+                                   column.content_hash);
+  return column;
+}
+
+ColumnSource ColumnSource::from_npy(const std::filesystem::path& file) {
+  std::ifstream in = open(file);
+  return from_npy_file(file, read_npy_header(in, file.string()));
+}
+
+TypedColumn TypedColumn::from_npy(const std::filesystem::path& file) {
+  std::ifstream in = open(file);
+  const auto [header, type] = read_npy_array_header(in, file.string());
+  return {type, from_npy_file(file, header)};
+}
+
+ColumnSource ColumnSource::from_raw(const std::filesystem::path& file, int value_bytes) {
+  std::string start(npy_magic.size(), '\0');
+  open(file).read(start.data(), static_cast<std::streamsize>(start.size()));
+  if (start == npy_magic) {
+    throw InputError(
+        fmt::format("{} is a .npy file, which knows its type; give its path alone", file.string()));
+  }
+  const std::uint64_t bytes = std::filesystem::file_size(file);
+  const auto width = static_cast<unsigned>(value_bytes);
+  if (bytes % width != 0) {
+    throw InputError(
+        fmt::format("{} has {} bytes, which is no whole number of {}-byte values; it is cut off, or "
+                    "of another type",
+                    file.string(), bytes, width));
+  }
+  return from_file(file, {.rows = bytes / width, .value_bytes = value_bytes});
+}
+
+void ColumnSource::check_fits(int value_bytes) const {
+  if (value_bytes >= stored_bytes(*this)) {
+    return;
+  }
+  // Every case of a sweep asks, and the answer depends on the content alone.
+  static std::mutex mutex;
+  static std::set<std::pair<std::string, int>> known_to_fit;
+  const std::scoped_lock lock(mutex);
+  if (known_to_fit.contains({content_hash, value_bytes})) {
+    return;
+  }
+  const std::int64_t limit = std::int64_t{1} << (8 * value_bytes - 1);
+  read_values(*this, [&](std::uint64_t row, std::int64_t value) {
+    if (value < -limit || value >= limit) {
+      throw InputError(fmt::format("row {} of {} is {}, which does not fit a {}-byte integer ({} to {})",
+                                   row + 1, label, value, value_bytes, -limit, limit - 1));
+    }
+  });
+  known_to_fit.emplace(content_hash, value_bytes);
+}
+
+void ColumnSource::read(std::span<std::byte> out, int value_bytes) const {
+  if (out.size() != rows * static_cast<unsigned>(value_bytes)) {
+    throw std::logic_error(
+        fmt::format("{} bytes are not {} values of {} bytes", out.size(), rows, value_bytes));
+  }
+  check_fits(value_bytes);
+  with_integer_type(value_bytes, [&](auto zero) {
+    read_values(*this, [&](std::uint64_t row, std::int64_t value) {
+      const auto resized = static_cast<decltype(zero)>(value);
+      std::memcpy(&out[row * sizeof resized], &resized, sizeof resized);
+    });
+  });
+}
+
+}  // namespace opsweep

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "harness/relation/column_type.hpp"
+
+namespace opsweep {
+
+/// A column that the user gave: inline values, or little-endian signed integers in a file.
+struct ColumnSource {
+  std::vector<std::int64_t> values;
+  std::filesystem::path file;  ///< Absolute; empty for inline values.
+  std::string label;           ///< How results show it: the path as written, or the values in short.
+  std::uint64_t rows = 0;
+  std::uint64_t data_offset = 0;
+  int file_value_bytes = 0;  ///< 1, 2, 4 or 8; 0 for inline values.
+  std::string content_hash;
+  LogicalType type;
+
+  /// These three throw InputError.
+  static ColumnSource from_values(std::vector<std::int64_t> values);
+  static ColumnSource from_npy(const std::filesystem::path& file);
+  static ColumnSource from_raw(const std::filesystem::path& file, int value_bytes);
+
+  /// Throws InputError naming the first row whose value does not fit `value_bytes`.
+  void check_fits(int value_bytes) const;
+
+  /// Fills `out`, which holds `rows` values of `value_bytes` each.
+  void read(std::span<std::byte> out, int value_bytes) const;
+};
+
+}  // namespace opsweep

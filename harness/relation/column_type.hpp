@@ -1,0 +1,31 @@
+#pragma once
+
+#include "ptx/portable.hpp"
+
+namespace opsweep {
+
+/// What a column's integers stand for.
+struct LogicalType {
+  enum class Kind : u8 { integer, decimal, date };
+
+  Kind kind = Kind::integer;
+  int scale = 0;  ///< The decimal places. A date counts days since 1970.
+};
+
+/// How a column's rows lie in memory. Whatever places or moves a column turns rows into bytes through this.
+struct ColumnLayout {
+  u64 value_bytes = 0;
+
+  [[nodiscard]] u64 offset_of(u64 row) const { return row * value_bytes; }
+  /// The room that any `rows` consecutive rows need.
+  [[nodiscard]] u64 bytes_for(u64 rows) const { return rows * value_bytes; }
+};
+
+/// What a database keeps about a column's values. Variants may use it.
+struct Statistics {
+  i64 min = 0;
+  i64 max = 0;
+  bool is_unique = true;
+};
+
+}  // namespace opsweep

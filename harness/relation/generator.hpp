@@ -1,0 +1,121 @@
+#pragma once
+
+#include <cstddef>
+
+#include "harness/relation/random.hpp"
+#include "harness/relation/recipe.hpp"
+#include "harness/relation/zipf.hpp"
+
+namespace opsweep {
+
+/// Gives any row of a generated column from its number alone, on the CPU or the GPU.
+class Generator {
+ public:
+  /// `zipf` holds the recipe's Zipf steps, if it is skewed, in the memory of whoever runs the generator.
+  Generator(const Recipe& recipe, const ZipfStep* zipf, u32 zipf_step_count)
+      : recipe_(recipe),
+        rows_(recipe.rows - 1, recipe.seed, kRowOrder + recipe.stream),
+        popularity_(recipe.distinct_keys - 1, recipe.seed, kPopularity),
+        sparse_keys_(last_key_number(KeyLayout::sparse, recipe.value_bytes), recipe.seed, kSparseKeys),
+        zipf_(zipf),
+        zipf_step_count_(zipf_step_count) {}
+
+  [[nodiscard]] OPSWEEP_HOST_DEVICE u64 rows() const { return recipe_.rows; }
+  [[nodiscard]] OPSWEEP_HOST_DEVICE int value_bytes() const { return recipe_.value_bytes; }
+
+  OPSWEEP_HOST_DEVICE i64 operator()(u64 row) const {
+    const int unused_bits = 64 - 8 * recipe_.value_bytes;
+    return static_cast<i64>(bits_of(row) << unused_bits) >> unused_bits;
+  }
+
+ private:
+  // Philox streams beyond the recipes' own.
+  static constexpr u64 kRowOrder = u64{1} << 32;
+  static constexpr u64 kPopularity = u64{2} << 32;
+  static constexpr u64 kSparseKeys = u64{3} << 32;
+
+  [[nodiscard]] OPSWEEP_HOST_DEVICE u64 bits_of(u64 row) const {
+    switch (recipe_.pattern) {
+      case Pattern::row_number:
+        return row + 1;
+      case Pattern::uniform:
+        return random(row).first;
+      case Pattern::split:
+        return split_value(row);
+      case Pattern::listed_keys:
+        return key(position(row) / recipe_.copies);
+      case Pattern::drawn_keys:
+        return key(selected(row) ? present_key_number(row) : absent_key_number(row));
+      case Pattern::covering_keys:
+        return key(covering_key_number(row));
+      case Pattern::bounded:
+        return bounded_value(row);
+    }
+    return 0;
+  }
+
+  [[nodiscard]] OPSWEEP_HOST_DEVICE RandomBits random(u64 row) const {
+    return philox(recipe_.seed, recipe_.stream, row);
+  }
+
+  [[nodiscard]] OPSWEEP_HOST_DEVICE bool in_order() const { return recipe_.layout == KeyLayout::sorted; }
+  [[nodiscard]] OPSWEEP_HOST_DEVICE u64 position(u64 row) const { return in_order() ? row : rows_(row); }
+
+  // Choosing rows by a shuffle makes their number exact.
+  [[nodiscard]] OPSWEEP_HOST_DEVICE bool selected(u64 row) const {
+    return recipe_.selected_rows == recipe_.rows || position(row) < recipe_.selected_rows;
+  }
+
+  [[nodiscard]] OPSWEEP_HOST_DEVICE u64 split_value(u64 row) const {
+    const auto bound = static_cast<u64>(split_bound(recipe_.value_bytes));
+    const bool inside = selected(in_order() ? recipe_.rows - 1 - row : row);
+    return (random(row).first & (2 * bound - 1)) + (inside ? -bound : bound);
+  }
+
+  [[nodiscard]] OPSWEEP_HOST_DEVICE u64 bounded_value(u64 row) const {
+    const auto draw = [](const Choices& choices, u64 bits) {
+      return choices.first + scale_to(bits, choices.count) * choices.step;
+    };
+    const RandomBits bits = random(row);
+    return (draw(recipe_.base, bits.first) + draw(recipe_.offset, bits.first << 32)) *
+           draw(recipe_.factor, bits.second);
+  }
+
+  [[nodiscard]] OPSWEEP_HOST_DEVICE u64 covering_key_number(u64 row) const {
+    const u64 place = position(row);
+    return place < recipe_.distinct_keys ? place : present_key_number(row);
+  }
+
+  [[nodiscard]] OPSWEEP_HOST_DEVICE u64 present_key_number(u64 row) const {
+    if (in_order()) return scale_to(row * (~u64{0} / recipe_.selected_rows), recipe_.distinct_keys);
+    if (zipf_step_count_ != 0) return popularity_(zipf_rank(zipf_, zipf_step_count_, random(row)));
+    return scale_to(random(row).first, recipe_.distinct_keys);
+  }
+
+  [[nodiscard]] OPSWEEP_HOST_DEVICE u64 absent_key_number(u64 row) const {
+    const u64 spare = last_key_number(recipe_.layout, recipe_.value_bytes) - recipe_.distinct_keys;
+    const u64 bits = in_order() ? row * (~u64{0} / recipe_.rows) : random(row).first;
+    return recipe_.distinct_keys + scale_to(bits, spare);
+  }
+
+  [[nodiscard]] OPSWEEP_HOST_DEVICE u64 key(u64 number) const {
+    if (recipe_.layout == KeyLayout::sparse) return sparse_keys_(number);
+    return recipe_.layout == KeyLayout::strided ? number << kStridedKeyShift : number + 1;
+  }
+
+  Recipe recipe_;
+  Permutation rows_;
+  Permutation popularity_;
+  Permutation sparse_keys_;
+  const ZipfStep* zipf_;
+  u32 zipf_step_count_;
+};
+
+OPSWEEP_HOST_DEVICE void store_value(std::byte* column, int value_bytes, u64 row, i64 value) {
+  if (value_bytes == 1) reinterpret_cast<u8*>(column)[row] = static_cast<u8>(value);
+  if (value_bytes == 2) reinterpret_cast<u16*>(column)[row] = static_cast<u16>(value);
+  if (value_bytes == 4) reinterpret_cast<u32*>(column)[row] = static_cast<u32>(value);
+  if (value_bytes == 8) reinterpret_cast<i64*>(column)[row] = value;
+}
+
+}  // namespace opsweep

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/sweep/calibration.hpp"
+#include "harness/sweep/sharing.hpp"
+#include "harness/sweep/supervisor.hpp"
+
+namespace opsweep {
+
+/// A supervised worker for each GPU of a run. What it calls back is called by one thread at a time.
+class WorkerPool {
+ public:
+  struct Observer {
+    std::function<void(const Case&)> starting;
+    std::function<void(const Case&, Row)> finished;
+  };
+
+  /// `gpus` holds each worker's CUDA_VISIBLE_DEVICES; if it is empty, one worker has this process's.
+  WorkerPool(const std::vector<std::string>& worker_command, const std::vector<std::string>& gpus,
+             const StopRequest& stop, const Supervisor::WorkerCheck& check_worker);
+
+  /// Each worker's, with the ceilings that are known.
+  [[nodiscard]] std::vector<Machine> machines() const;
+
+  [[nodiscard]] bool is_calibration_due() const;
+  void calibrate(bool keep);
+
+  /// Call it once. A group of cases runs on one GPU. Unless `may_overlap`, the other GPUs wait while a case
+  /// needs the whole machine. The first exception of any worker stops them all, and is thrown.
+  void run(const Cases& cases, bool may_overlap, const Observer& observer);
+
+ private:
+  struct Member {
+    Calibration calibration;
+    std::optional<Supervisor> supervisor;
+  };
+
+  void run_case(Member& member, const Case& c, const Observer& observer);
+
+  const StopRequest* stop_;
+  std::mutex mutex_;
+  std::deque<Member> members_;
+};
+
+}  // namespace opsweep

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "harness/yaml/field.hpp"
+
+namespace opsweep::reader {
+
+/// The one YAML document in a file, as a field with no key. Throws InputError.
+Field read_document(const std::filesystem::path& file);
+
+/// The same for a value from the command line. Messages name `source` in place of a file and line.
+Field parse_value(const std::string& key, const std::string& text, const std::string& source);
+
+}  // namespace opsweep::reader

@@ -1,0 +1,102 @@
+// How blocks share out rows of a key and a payload, and how their threads load them.
+#pragma once
+
+#include "operators/common/pairs.hpp"
+#include "ptx/load.cuh"
+
+namespace opsweep {
+
+/// A tile with the key and the payload of each of its rows. Those of a row outside the range are zeros.
+template <class T, u32 kRows, u32 kRun = 1>
+struct PairTile : Tile<kRows, kRun> {
+  using Rows = Tile<kRows, kRun>;
+
+  Values<T, kRows> keys;
+  Values<T, kRows> payloads;
+
+  /// Loads those rows of the block's tile at `start` that lie in `range`.
+  template <class Source>
+  __device__ static PairTile at(const Source& source, u64 start, RowRange range) {
+    return Rows::with(start, range, [&](const Rows& rows) { return read(source, rows); });
+  }
+
+  __device__ Pair<T> pair(u32 i) const { return {keys[i], payloads[i]}; }
+
+ private:
+  __device__ static PairTile read(const ColumnRows<T>& source, const Rows& rows) {
+    return {rows, load(rows, source.keys.get()), load(rows, source.payloads.get())};
+  }
+
+  __device__ static PairTile read(const PartitionedRows<T>& source, const Rows& rows) {
+    const auto pairs = load(rows, source.rows.get());
+    PairTile tile{rows};
+#pragma unroll
+    for (u32 i = 0; i < kRows; ++i) {
+      tile.keys.set(i, pairs[i].key);
+      tile.payloads.set(i, pairs[i].payload);
+    }
+    return tile;
+  }
+};
+
+template <class T>
+__device__ void prefetch_rows(const ColumnRows<T>& source, u64 first, u32 rows) {
+  prefetch_to_l2(&source.keys[first], rows * sizeof(T));
+  prefetch_to_l2(&source.payloads[first], rows * sizeof(T));
+}
+template <class T>
+__device__ void prefetch_rows(const PartitionedRows<T>& source, u64 first, u32 rows) {
+  prefetch_to_l2(&source.rows[first], rows * sizeof(Pair<T>));
+}
+
+/// Where the first tile of a range starts, so that every warp loads whole cache lines.
+__device__ inline u64 first_tile(RowRange range) { return range.begin & ~u64{kWarpSize - 1}; }
+
+/// Calls `visit` for the tiles at `first`, `first + step`, ... of a range, with the next one's loads in
+/// flight. `before_first` runs while the first loads are.
+template <class Tile, class Source, class BeforeFirst, class Visit>
+__device__ void for_each_pair_tile(const Source& source, RowRange range, u64 first, u64 step,
+                                   BeforeFirst before_first, Visit visit) {
+  Tile next = Tile::at(source, first, range);
+  before_first();
+  for (u64 start = first; start < range.end; start += step) {
+    const Tile tile = next;
+    next = Tile::at(source, start + step, range);
+    visit(tile);
+  }
+}
+
+/// The same, with the range's tiles dealt out to the grid's blocks.
+template <class Tile, class Source, class Visit>
+__device__ void for_each_pair_tile(const Source& source, RowRange range, Visit visit) {
+  for_each_pair_tile<Tile>(
+      source, range, first_tile(range) + u64{blockIdx.x} * Tile::block_rows(),
+      u64{gridDim.x} * Tile::block_rows(), [] {}, visit);
+}
+
+/// Gives each block an equal stretch of the work, however unevenly the partitions hold it. A partition's
+/// work is a fixed part followed by one unit a row; `work_before(p)` sums it over earlier partitions.
+/// Calls `visit(partition, rows)` for the rows of `source` in this block's stretch.
+template <class Source, class WorkBefore, class Visit>
+__device__ void for_each_share(const Source& source, WorkBefore work_before, Visit visit) {
+  const u64 share = round_up<u64>(ceil_div<u64>(work_before(source.partitions()), gridDim.x), kWarpSize);
+  const u64 begin = share * blockIdx.x;
+  const u64 end = begin + share;
+
+  u32 partition = 0;
+  for (u32 step = source.partitions() / 2; step > 0; step /= 2) {
+    if (work_before(partition + step) <= begin) partition += step;
+  }
+  for (; partition < source.partitions(); ++partition) {
+    const RowRange rows = source.range(partition);
+    const u64 rows_end = work_before(partition + 1);
+    const u64 rows_begin = rows_end - rows.size();
+    if (rows_begin >= end) return;
+    const u64 from = max(begin, rows_begin);
+    const u64 to = min(end, rows_end);
+    if (from < to)
+      visit(partition, RowRange{rows.begin + (from - rows_begin), rows.begin + (to - rows_begin)});
+  }
+}
+
+}  // namespace opsweep

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "operators/common/partitioner/partition_plan.hpp"
+#include "operators/common/variant.hpp"
+
+namespace opsweep {
+
+template <class T>
+ColumnRows<T> rows_of(const Chunk& chunk) {
+  return {chunk.column<T>(0).data(), chunk.column<T>(1).data(), chunk.rows};
+}
+
+/// Partitions rows on the GPU, in one pass or two.
+///
+/// Counting the keys costs a fifth of a pass. Where gaps between partitions do no harm, a sample sizes them
+/// instead, and a pass is repeated in the rare case that one overflows.
+template <class T>
+class Partitioner {
+ public:
+  enum class Layout : bool { dense, with_gaps };
+
+  /// What the first of two passes writes. Partitioners that take turns may share it, and their output.
+  static LaunchableSpan<Pair<T>> allocate_intermediate(Workspace& workspace, const PartitionPlan& plan,
+                                                       u64 max_rows, Layout layout);
+  static LaunchableSpan<Pair<T>> allocate_output(Workspace& workspace, const std::string& role, u64 max_rows,
+                                                 Layout layout);
+
+  Partitioner(Workspace& workspace, const PartitionPlan& plan, Radix<T> radix, Layout layout,
+              LaunchableSpan<Pair<T>> intermediate, LaunchableSpan<Pair<T>> output);
+
+  /// The first step: counts or samples the keys.
+  void count(const Stream& stream, const ColumnRows<T>& input) const;
+  /// The second step, on the same input.
+  void scatter(const Stream& stream, const ColumnRows<T>& input) const;
+
+  [[nodiscard]] PartitionedRows<T> output() const { return passes_.back().output(); }
+  /// How many passes of the last `scatter`, which took `rows` rows and has finished, overflowed and ran
+  /// again.
+  [[nodiscard]] u32 repeated_passes(u64 rows) const;
+
+ private:
+  struct Pass {
+    PassPlan plan;
+    Radix<T> radix;
+    LaunchableSpan<Pair<T>> rows;
+    LayoutArguments layout;
+
+    [[nodiscard]] PartitionedRows<T> output() const {
+      return {rows.data(), {layout.ranges, layout.partitions}, {layout.offsets, layout.partitions + u64{1}}};
+    }
+  };
+
+  [[nodiscard]] u32 sample_stride(u64 rows) const;
+  template <class Source>
+  void run_pass(const Stream& stream, const Pass& pass, const Kernel<ScatterArguments<Source>>& kernel,
+                const Source& source, u64 rows) const;
+
+  Radix<T> radix_;
+  Layout layout_;
+  u32 histogram_bins_;
+  u32 multiprocessors_;
+  LaunchableSpan<u64> histogram_;
+  std::vector<Pass> passes_;
+  Kernel<HistogramArguments<T>> count_keys_;
+  Kernel<LayoutArguments> lay_out_dense_;
+  Kernel<LayoutArguments> lay_out_estimated_;
+  Kernel<LayoutArguments> settle_estimate_;
+  Kernel<ScatterArguments<ColumnRows<T>>> first_scatter_;
+  Kernel<ScatterArguments<PartitionedRows<T>>> second_scatter_;
+};
+
+}  // namespace opsweep

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "harness/cuda/kernel.hpp"
+#include "operators/join/arguments.hpp"
+#include "operators/join/join_job.hpp"
+
+namespace opsweep {
+
+/// Each round of shared_memory reads the whole probe side again. Past a few, any other variant is better.
+constexpr u64 kMaxSharedRounds = 8;
+
+/// The table in shared memory, and the launch that goes with it.
+struct SharedJoinPlan {
+  SharedTableShape table;
+  LaunchShape shape;   ///< With the most blocks worth launching.
+  u64 rows_per_round;  ///< Distinct build rows that the table takes at once.
+};
+
+template <class T>
+SharedJoinPlan plan_shared_join(const JoinJob& job, u32 partition_bits);
+
+/// The fewest bits, up to `most`, at which a build partition is expected to fit the table.
+template <class T>
+u32 radix_bits_to_fit(const JoinJob& job, u32 maximum);
+
+}  // namespace opsweep

@@ -1,0 +1,145 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+
+#include "operators/common/partitioner/partitioner.hpp"
+#include "operators/join/join_result.hpp"
+#include "operators/join/spilling/spill_rounds.hpp"
+#include "operators/join/table_memory.hpp"
+
+namespace opsweep {
+
+/// A hybrid hash join for inputs that do not fit GPU memory. A first pass, which is left to subclasses,
+/// partitions both sides chunk by chunk. The first partitions are joined at once through a table that takes
+/// the GPU memory that is left; the others wait in pinned memory, and use that table in later rounds.
+template <class Table>
+class SpilledJoin : public GpuJoin<typename Table::Key> {
+ protected:
+  using T = typename Table::Key;
+
+  struct Side {
+    Side(Workspace& workspace, std::string name, u32 partitions)
+        : role(std::move(name)),
+          rows(workspace.input(role).rows),
+          chunk_rows(std::max<u64>(workspace.input(role).transfer_rows, 1)),
+          chunks(ceil_div(rows, chunk_rows)),
+          piece_rows(std::max<u64>(chunk_rows / 4, kPageRows)),
+          spill(workspace.allocate_fetchable_spill<Pair<T>>(spill_name(), rows, piece_rows)),
+          directory(workspace.allocate_spill<u64>(chunks * (partitions + 1))) {}
+
+    [[nodiscard]] std::string spill_name() const { return role + " spill"; }
+
+    [[nodiscard]] bool is_build() const { return role == "build"; }
+
+    std::string role;
+    u64 rows;
+    u64 chunk_rows;
+    u64 chunks;
+    u64 piece_rows;  ///< The most rows that come back from the spill at once.
+    Workspace::Spill<Pair<T>> spill;
+    Workspace::Spill<u64> directory;
+  };
+
+  explicit SpilledJoin(const JoinJob& job)
+      : GpuJoin<T>(job),
+        radix_{kSpillMultiplier, bits_for(job)},
+        build_side_(job.workspace, "build", radix_.partitions()),
+        probe_side_(job.workspace, "probe", radix_.partitions()),
+        max_blocks_(job.workspace.gpu().multiprocessors * 8),
+        build_(job.workspace.kernel<SegmentArguments<Table>>(
+            "join_spill", entry_for<T>(std::string("build_") + Table::kName))),
+        probe_(job.workspace.kernel<SegmentArguments<Table>>(
+            "join_spill", entry_for<T>(job.output_name() + "_" + Table::kName))) {}
+
+  /// The last thing that a subclass's constructor does.
+  void take_remaining_memory(const JoinJob& job) {
+    const u64 rows = std::max<u64>(job.build_rows(), 1);
+    const u64 capacity = std::min(rows, capacity_in(job.workspace.device_bytes_left()));
+    // Hashing varies the partitions' sizes a little, and the kept ones should still fit.
+    const u64 kept =
+        capacity == rows ? radix_.partitions() : radix_.partitions() * (capacity - capacity / 64) / rows;
+    policy_ = {radix_.partitions(), static_cast<u32>(kept), capacity};
+    memory_ = allocate_hash_table<Table>(job.workspace, table_size_above(capacity * kSlotsPerThreeRows / 3),
+                                         capacity);
+
+    job.workspace.note("radix_bits", radix_.bits);
+    job.workspace.note("kept_partitions", kept);
+  }
+
+  /// Partitions a side into its spill, joining the kept rows on the way.
+  virtual void first_pass(Run& run, const Side& side) = 0;
+
+  /// Builds or probes with a segment of `rows`: the given one, or the kept one of a split made on the GPU.
+  void take(Run& run, const Side& side, LaunchablePtr<const Pair<T>> rows, Segment segment,
+            LaunchablePtr<const SpillPolicy::Split> split = {}) const {
+    (side.is_build() ? build_ : probe_)
+        .launch(run.stream(), {max_blocks_, kSegmentBlock},
+                {memory_.table, rows, segment, split, this->output()});
+  }
+
+  [[nodiscard]] const Radix<T>& radix() const { return radix_; }
+  [[nodiscard]] const SpillPolicy& policy() const { return policy_; }
+
+ private:
+  // Another hash than the table's, so that a few partitions spread over all its slots.
+  static constexpr Bits<T> kSpillMultiplier =
+      static_cast<Bits<T>>(0xd1342543de82ef95 >> (64 - 8 * sizeof(T))) | 1;
+  static constexpr u64 kSlotsPerThreeRows = 5;
+
+  static u64 capacity_in(u64 bytes) {
+    constexpr u64 kSlotBytes = sizeof(SlotOf<Table>);
+    // With less room than this, the memory check refuses the case.
+    constexpr u64 kMinRows = 1024;
+    return std::max(kMinRows, (bytes - std::min(bytes, 3 * kSlotBytes)) * 3 /
+                                  (kSlotsPerThreeRows * kSlotBytes + 3 * link_bytes<Table>()));
+  }
+
+  /// Enough partitions that whole ones fill the table well, and few enough for one quick pass.
+  static u32 bits_for(const JoinJob& job) {
+    const u64 tables = job.build_rows() / capacity_in(job.workspace.device_bytes_left());
+    return std::clamp<u32>(std::bit_width(tables) + 5, 6, 8);
+  }
+
+  /// Copies the rows back first. Kernels that read so many scattered segments in place got half the link.
+  void take_spilled(Run& run, const Side& side, const Segment& segment) const {
+    for (u64 done = 0; done < segment.rows.size(); done += side.piece_rows) {
+      run.fetch(side.spill_name(), segment.rows.begin + done,
+                std::min(side.piece_rows, segment.rows.size() - done), [&](const Chunk& piece) {
+                  take(run, side, piece.column<Pair<T>>(0).data(),
+                       {{0, piece.rows}, segment.first_number + done});
+                });
+    }
+  }
+
+  void run(Run& run) final {
+    run.phase("partition");
+    this->clear_output(run);
+    fill(run.stream(), memory_.to_clear, 0);
+    first_pass(run, build_side_);
+    first_pass(run, probe_side_);
+    run.phase("join");
+    run.stream().synchronize();
+
+    const auto rounds =
+        plan_spill_rounds({build_side_.directory.for_cpu, radix_.partitions()},
+                          {probe_side_.directory.for_cpu, radix_.partitions()}, policy_.capacity);
+    for (const SpillRound& round : rounds) {
+      fill(run.stream(), memory_.to_clear, 0);
+      for (const Segment& segment : round.build) take_spilled(run, build_side_, segment);
+      for (const Segment& segment : round.probe) take_spilled(run, probe_side_, segment);
+    }
+    run.details["spill_rounds"] = std::to_string(rounds.size());
+  }
+
+  Radix<T> radix_;
+  Side build_side_;
+  Side probe_side_;
+  u32 max_blocks_;
+  Kernel<SegmentArguments<Table>> build_;
+  Kernel<SegmentArguments<Table>> probe_;
+  SpillPolicy policy_;
+  GpuTable<Table> memory_{};
+};
+
+}  // namespace opsweep
