@@ -18,8 +18,8 @@ __device__ void keep(Tile<kRows, kRun>& tile, const Values<T, kRows>& values, Pr
   tile.live &= passed;
 }
 
-/// Gives 1 in place of each narrow value in `word` that matches, else 0. Comparing them one by one could not
-/// keep up with memory.
+/// Sets the sign bit of each narrow value in `word` that matches, and clears all other bits. Comparing them
+/// one by one could not keep up with memory.
 template <class T>
 __device__ u32 match_flags(u32 word, Between<T> range) {
   constexpr u32 kSignBit = 8 * sizeof(T) - 1;
@@ -29,11 +29,15 @@ __device__ u32 match_flags(u32 word, Between<T> range) {
   const u32 high = static_cast<std::make_unsigned_t<T>>(range.high) * kOnes;
   // An addition compares the bits below the sign by its carry, which decides where the signs are equal.
   const auto with_signs = [&](u32 bound, u32 carries) {
-    return (~word & bound) | ((~word | bound) & carries);
+    // This is (~word & bound) | ((~word | bound) & carries), for which the compiler would take three
+    // instructions.
+    u32 bits = 0;
+    asm("lop3.b32 %0, %1, %2, %3, 0x8e;" : "=r"(bits) : "r"(word), "r"(bound), "r"(carries));
+    return bits;
   };
   const u32 from_low = with_signs(low, (word & ~kSigns) + (kSigns - (low & ~kSigns)));
   const u32 above_high = with_signs(high, (word & ~kSigns) + (~high & ~kSigns));
-  return (from_low & ~above_high & kSigns) >> kSignBit;
+  return from_low & ~above_high & kSigns;
 }
 
 template <u32 kRows, u32 kRun, class T>
@@ -41,7 +45,7 @@ template <u32 kRows, u32 kRun, class T>
 __device__ void keep(Tile<kRows, kRun>& tile, const Values<T, kRows>& values, Between<T> range) {
   constexpr u32 kPerWord = Values<T, kRows>::kPerWord;
   // Multiplying by it gathers a word's flags in its top bits.
-  constexpr u32 kGather = sizeof(T) == 1 ? 0x10204080 : 0x40008000;
+  constexpr u32 kGather = sizeof(T) == 1 ? 0x00204081 : 0x00008001;
   u32 halves[2]{};
 #pragma unroll
   for (u32 i = ceil_div(kRows, kPerWord); i-- > 0;) {

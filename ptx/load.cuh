@@ -61,13 +61,17 @@ template <Loading kLoading = Loading::lazy, u32 kRows, u32 kRun, class T>
 __device__ Values<T, kRows> load(const Tile<kRows, kRun>& tile, const T* column) {
   constexpr u32 kRunBytes = kRun * sizeof(T);
   Values<T, kRows> values{};
-  if (tile.is_whole && kRunBytes % 4 == 0) {
+  if constexpr (kRunBytes % 4 == 0) {
+    if (tile.is_whole) {
 #pragma unroll
-    for (u32 i = 0; i < kRows; i += kRun) {
-      if (kLoading == Loading::lazy && tile.live_in_run(i / kRun) == 0) continue;
-      load_once<kRunBytes>(reinterpret_cast<char*>(values.items) + i * sizeof(T), column + tile.row(i));
+      for (u32 i = 0; i < kRows; i += kRun) {
+        if (kLoading == Loading::lazy && tile.live_in_run(i / kRun) == 0) continue;
+        load_once<kRunBytes>(reinterpret_cast<char*>(values.items) + i * sizeof(T), column + tile.row(i));
+      }
+      return values;
     }
-  } else if constexpr (sizeof(T) < 4 && kRunBytes % 4 == 0) {
+  }
+  if constexpr (sizeof(T) < 4 && kRunBytes % 4 == 0) {
 #pragma unroll
     for (u32 first = 0; first < kRows; first += values.kPerWord) {
       u32& word = values.items[first / values.kPerWord];

@@ -11,11 +11,10 @@ class Searches {
  public:
   using Partners = Values<typename Table::Value, kRows>;
 
-  __device__ Searches(const Tile<kRows, kRun>& tile, const Table& table, const Values<Key, kRows>& keys)
-      : table_(table), keys_(keys) {
-    // A dead row starts too, with key 0, which costs less than a branch and always hits the cache.
+  /// Dead rows start too, with whatever keys they hold, which costs less than a branch.
+  __device__ Searches(const Table& table, const Values<Key, kRows>& keys) : table_(table), keys_(keys) {
 #pragma unroll
-    for (u32 i = 0; i < kRows; ++i) cursors_[i] = table.start(tile.is_live(i) ? keys[i] : 0);
+    for (u32 i = 0; i < kRows; ++i) cursors_[i] = table.start(keys[i]);
   }
 
   /// Gives each live row its next partner, and drops those that have no more.
@@ -43,7 +42,10 @@ class Searches {
 template <u32 kRows, u32 kRun, class Table, class Key>
   requires Table::kOneMatch
 __device__ auto probe(Tile<kRows, kRun>& tile, const Table& table, const Values<Key, kRows>& keys) {
-  return Searches(tile, table, keys).advance(tile);
+  // Rows that a filter has dropped all look key 0 up, whose slot stays in the cache.
+  Values<Key, kRows> live_keys{};
+  tile.for_each_live([&](u32 i) { live_keys.set(i, keys[i]); });
+  return Searches<Table, kRows, kRun, Key>(table, live_keys).advance(tile);
 }
 
 /// Calls `visit(matched, partners)` with the rows that have a first partner, then with those that have a
@@ -51,7 +53,7 @@ __device__ auto probe(Tile<kRows, kRun>& tile, const Table& table, const Values<
 template <u32 kRows, u32 kRun, class Table, class Key, class Any, class Visit>
 __device__ void for_each_match(Tile<kRows, kRun> tile, const Table& table, const Values<Key, kRows>& keys,
                                Any any, Visit visit) {
-  Searches searches(tile, table, keys);
+  Searches<Table, kRows, kRun, Key> searches(table, keys);
   do {
     const auto partners = searches.advance(tile);
     visit(tile, partners);

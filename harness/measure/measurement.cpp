@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "harness/measure/memory_details.hpp"
+#include "harness/measure/accounting/memory_details.hpp"
+#include "harness/measure/accounting/traffic.hpp"
 #include "harness/measure/repetitions.hpp"
 #include "harness/measure/sample_log.hpp"
-#include "harness/measure/traffic.hpp"
 
 namespace opsweep {
 namespace {

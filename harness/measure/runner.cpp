@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "harness/measure/accounting/memory_check.hpp"
 #include "harness/measure/measurement.hpp"
-#include "harness/measure/memory_check.hpp"
 #include "harness/memory/host_room.hpp"
 
 namespace opsweep {

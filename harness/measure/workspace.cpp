@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "harness/measure/feed_shapes.hpp"
+#include "harness/measure/accounting/feed_shapes.hpp"
 #include "harness/memory/copy.hpp"
 #include "harness/memory/guard.hpp"
 #include "harness/memory/hybrid_range.hpp"

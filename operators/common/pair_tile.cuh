@@ -39,6 +39,10 @@ struct PairTile : Tile<kRows, kRun> {
   }
 };
 
+/// A PairTile whose runs are 16 bytes of the source, for kernels that do not care which lane gets which row.
+template <class Source, u32 kRows>
+using VectorPairTile = PairTile<typename Source::Key, kRows, kRowsPerVector<typename Source::Item>>;
+
 template <class T>
 __device__ void prefetch_rows(const ColumnRows<T>& source, u64 first, u32 rows) {
   prefetch_to_l2(&source.keys[first], rows * sizeof(T));

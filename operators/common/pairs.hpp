@@ -32,6 +32,7 @@ struct Radix {
 template <class T>
 struct ColumnRows {
   using Key = T;
+  using Item = T;
   static constexpr const char* kName = "columns";
   LaunchablePtr<const T> keys;
   LaunchablePtr<const T> payloads;
@@ -53,6 +54,7 @@ struct ColumnRows {
 template <class T>
 struct PartitionedRows {
   using Key = T;
+  using Item = Pair<T>;
   static constexpr const char* kName = "partitions";
   LaunchablePtr<const Pair<T>> rows;
   LaunchableSpan<const RowRange> ranges;

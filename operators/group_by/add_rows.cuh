@@ -50,11 +50,8 @@ class FrequentGroup {
   bool has_rows_ = false;
 };
 
-/// A run is 16 bytes of the source.
-template <class Source, class T = typename Source::Key>
-using GroupTile =
-    PairTile<T, kGroupRowsPerThread<T>,
-             kRowsPerVector<std::conditional_t<std::is_same_v<Source, ColumnRows<T>>, T, Pair<T>>>>;
+template <class Source>
+using GroupTile = VectorPairTile<Source, kGroupRowsPerThread<typename Source::Key>>;
 
 /// Adds a tile's live rows one by one. The highest goes first, which takes one comparison a row to pick, and
 /// the loop holds a single copy of `add`.

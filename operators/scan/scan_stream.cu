@@ -34,7 +34,8 @@ __device__ void scan(const ScanBitmapArguments<T>& arguments) {
 
 }  // namespace
 
-#define OPSWEEP_BOUNDS __launch_bounds__(kMaxScanThreads)
+// Aiming at four blocks, the assembler would save registers by putting off a tile's last load.
+#define OPSWEEP_BOUNDS __launch_bounds__(kMaxScanThreads, 3)
 OPSWEEP_ENTRIES_OF_ANY_WIDTH(sum_predicated, OPSWEEP_BOUNDS, ScanSumArguments<T>, scan<Skipping::none>)
 OPSWEEP_ENTRIES_OF_ANY_WIDTH(sum_branching, OPSWEEP_BOUNDS, ScanSumArguments<T>, scan<Skipping::warp>)
 OPSWEEP_ENTRIES_OF_ANY_WIDTH(bitmap_predicated, OPSWEEP_BOUNDS, ScanBitmapArguments<T>, scan<Skipping::none>)

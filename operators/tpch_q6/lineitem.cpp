@@ -50,6 +50,7 @@ std::vector<Column> lineitem_of(const Case& c) {
     return generated_lineitem(share_of_rows(c.real("scale_factor"), kRowsPerScaleFactor), c.count("seed"));
   }
   std::vector<Column> table;
+  table.reserve(given->columns.size());
   for (const ColumnSource& source : given->columns) table.emplace_back(source, sizeof(i32));
   return table;
 }

@@ -78,6 +78,29 @@ def test_the_manifest_names_what_was_measured_with(opsweep):
     assert "gpu" in manifest["machine"]
 
 
+def test_the_manifest_describes_the_operator(opsweep):
+    opsweep.write(JOIN % "variant: cpu")
+    opsweep.run()
+    join = opsweep.manifest()["operators"]["join"]
+    processors = [join["variants"][name]["runs_on"] for name in ("radix", "cooperative", "cpu")]
+    assert processors == ["gpu", "both", "cpu"]
+    assert join["variants"]["spilling"]["is_paced_by_cpu"]
+    assert join["roles"]["probe"] == {"kind": "input", "columns": ["key", "payload"]}
+    assert join["roles"]["table"]["kind"] == "scratch"
+    assert "radix_bits" in join["knobs"]
+    assert "build_rows" not in join["knobs"]
+
+
+@pytest.mark.usefixtures("gpu")
+def test_columns_are_placed_one_by_one(opsweep):
+    placement = "placement: {build: pinned, probe: pinned+copy, probe.key: [device, unified]}"
+    opsweep.write(JOIN % placement)
+    opsweep.run()
+    assert answers(opsweep) < ANSWERS
+    cells = [(row["placement.probe.key"], row["gpu_input_bytes"]) for row in opsweep.summary()]
+    assert cells == [("device", "12"), ("unified+demand", "0")]
+
+
 def test_only_runs_the_case_named(opsweep):
     opsweep.write(QUICK, LAST)
     opsweep.run("--only", opsweep.plan()[1]["case"])

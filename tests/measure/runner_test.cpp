@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "harness/measure/memory_check.hpp"
+#include "harness/measure/accounting/memory_check.hpp"
 #include "harness/measure/run.hpp"
 #include "harness/measure/workspace.hpp"
 #include "operators/common/observe.hpp"

@@ -3,8 +3,8 @@
 
 #include "harness/cuda/nvml.hpp"
 #include "harness/cuda/tools.hpp"
+#include "harness/measure/accounting/traffic.hpp"
 #include "harness/measure/repetitions.hpp"
-#include "harness/measure/traffic.hpp"
 #include "harness/module/read_module.hpp"
 #include "harness/timing/cache_flush.hpp"
 #include "harness/timing/launch_gate.hpp"

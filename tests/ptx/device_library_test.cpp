@@ -88,6 +88,13 @@ Buffer<T> on_device(const std::vector<T>& items) {
   return buffer;
 }
 
+template <class T>
+Buffer<T> zeros_on_device(u64 size) {
+  Buffer<T> buffer(MemoryKind::device, size);
+  buffer.clear();
+  return buffer;
+}
+
 TEST(DeviceLibrary, AnswersAQueryOnColumnsOfMixedWidthsInAnyTileShape) {
   OPSWEEP_NEEDS_GPU();
   std::mt19937 random(5);  // NOLINT(bugprone-random-generator-seed): the test must repeat.
@@ -121,11 +128,11 @@ TEST(DeviceLibrary, AnswersAQueryOnColumnsOfMixedWidthsInAnyTileShape) {
   for (const auto& [rows, run] : {std::pair{"3", "1"}, {"6", "2"}, {"8", "4"}, {"16", "16"}, {"40", "8"}}) {
     const LoadedModule module(
         compile_on_library(kQuery, device.limits.compute_capability, {{"ROWS", rows}, {"RUN", run}}), device);
-    auto part_slots = on_device(std::vector<Slot<i64, i16>>(513));
-    auto brand_slots = on_device(std::vector<Slot<i32, u32>>(65));
-    auto groups = on_device(std::vector<Slot<i32, u32>>(expected_groups.size()));
-    auto orphans = on_device(std::vector<u64>(expected_orphans.size()));
-    auto counters = on_device(std::vector<u64>(3));
+    auto part_slots = zeros_on_device<Slot<i64, i16>>(513);
+    auto brand_slots = zeros_on_device<Slot<i32, u32>>(65);
+    auto groups = zeros_on_device<Slot<i32, u32>>(expected_groups.size());
+    auto orphans = zeros_on_device<u64>(expected_orphans.size());
+    auto counters = zeros_on_device<u64>(3);
     const auto counter = [&](u64 index) { return counters.launchable().subspan(index).data(); };
     const HashTable<i64, i16> parts{static_cast<Slot<i64, i16>*>(part_slots.launchable().data().address()),
                                     512};

@@ -45,9 +45,11 @@ __device__ void scatter(const ScatterArguments<Source>& arguments) {
 
 }  // namespace
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are templates.
 #define OPSWEEP_SCATTER(name, Writer, Source)                                               \
   OPSWEEP_ENTRIES(name, __launch_bounds__(kMaxScatterThreads), ScatterArguments<Source<T>>, \
-                  scatter<Writer<Source<T>>>)  // NOLINT(bugprone-macro-parentheses)
+                  scatter<Writer<Source<T>>>)
+// NOLINTEND(bugprone-macro-parentheses)
 
 OPSWEEP_SCATTER(direct_columns, DirectWriter, ColumnRows)
 OPSWEEP_SCATTER(direct_partitions, DirectWriter, PartitionedRows)

@@ -19,4 +19,5 @@ def variant(name: str) -> dict[str, Any]:
 
 
 def role(name: str) -> dict[str, Any]:
-    return {"kind": {"output": "output", "table": "scratch", "scratch": "scratch"}.get(name, "input")}
+    kinds = {"output": "output", "table": "scratch", "scratch": "scratch"}
+    return {"kind": kinds.get(name, "input")}

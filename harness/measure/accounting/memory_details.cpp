@@ -1,4 +1,4 @@
-#include "harness/measure/memory_details.hpp"
+#include "harness/measure/accounting/memory_details.hpp"
 
 #include <fmt/core.h>
 

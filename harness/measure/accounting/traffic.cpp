@@ -1,4 +1,4 @@
-#include "harness/measure/traffic.hpp"
+#include "harness/measure/accounting/traffic.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "harness/measure/memory_check.hpp"
+#include "harness/measure/accounting/memory_check.hpp"
 
 #include <fmt/core.h>
 

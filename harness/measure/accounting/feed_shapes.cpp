@@ -1,4 +1,4 @@
-#include "harness/measure/feed_shapes.hpp"
+#include "harness/measure/accounting/feed_shapes.hpp"
 
 #include <omp.h>
 
