@@ -1,6 +1,8 @@
 import csv
 import json
 from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from decimal import Decimal
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +30,26 @@ class Import(Finished):
     @property
     def catalogue(self):
         return json.loads((self.folder / "columns.json").read_text())
+
+    @property
+    def values(self):
+        """What the integers stand for by the catalogue, in the types that DuckDB gives Python."""
+        columns = self.columns
+        return {
+            name: list(map(self._decoder(entry), columns[name]))
+            for name, entry in self.catalogue["columns"].items()
+        }
+
+    def _decoder(self, entry):
+        if entry["kind"] == "text":
+            return json.loads((self.folder / entry["dictionary"]).read_bytes()).__getitem__
+        return {
+            "integer": int,
+            "boolean": bool,
+            "decimal": lambda n: Decimal(n).scaleb(-entry["scale"]),
+            "date": lambda n: date(1970, 1, 1) + timedelta(days=n),
+            "timestamp": lambda n: datetime(1970, 1, 1) + timedelta(microseconds=n),
+        }[entry["kind"]]
 
     @property
     def refusal(self):
@@ -60,7 +82,7 @@ def run_import(command, tmp_path):
             table.parent.mkdir(exist_ok=True)
             table.write_bytes(content.encode() if isinstance(content, str) else content)
         folder = tmp_path / "columns"
-        finished = command("import", table, "-o", folder, *options)
+        finished = command("import", table, *options, "-o", folder)
         return Import(finished.status, finished.out, finished.err, folder)
 
     return run

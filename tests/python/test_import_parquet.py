@@ -1,15 +1,11 @@
-import duckdb
 import pytest
+
+from duckdb_tables import columns_of, write_parquet
 
 
 @pytest.fixture
 def parquet(tmp_path):
-    def write(query):
-        path = tmp_path / "table.parquet"
-        duckdb.sql(query).write_parquet(str(path))
-        return path
-
-    return write
+    return lambda query: write_parquet(query, tmp_path / "table.parquet")
 
 
 def test_every_number_and_date_type_becomes_exact_integers(run_import, parquet):
@@ -39,10 +35,47 @@ def test_every_number_and_date_type_becomes_exact_integers(run_import, parquet):
 
 
 def test_other_types_are_skipped_and_said_to_be(run_import, parquet):
-    query = "SELECT 1 AS k, '42' AS code, [1] AS items, TIMESTAMP '2024-01-31 10:30' AS seen"
-    result = run_import(parquet(query))
+    result = run_import(parquet("SELECT 1 AS k, [1] AS items, TIME '10:30' AS seen"))
     assert result.columns == {"k": [1]}
-    assert result.out.count("skipped") == 3
+    assert result.out.count("skipped: of type") == 2
+
+
+def test_text_timestamps_and_booleans_keep_their_values(run_import, parquet):
+    query = """
+        FROM (VALUES ('42', true, TIMESTAMP '1969-12-31 23:59:59.999999', -9999999.99999),
+                     ('', false, TIMESTAMP '2024-01-31', 9999999.99999),
+                     (' a' || chr(0), true, TIMESTAMP '9999-01-31 10:30', 0))
+        AS t(code, flag, seen, widest)"""
+    result = run_import(parquet(query))
+    assert result.values == columns_of(query)
+    entries = result.catalogue["columns"]
+    assert [entry["kind"] for entry in entries.values()][:3] == ["text", "boolean", "timestamp"]
+    assert (entries["flag"]["dtype"], entries["seen"]["unit"]) == ("|i1", "us")
+
+
+def test_nanoseconds_are_kept_only_where_there_are_some(run_import, parquet):
+    table = """
+        (SELECT ('2024-01-31 10:30:00.' || digits)::TIMESTAMP_NS AS fine,
+                TIMESTAMP_NS '1960-01-31 10:30:00.5' AS coarse
+         FROM (VALUES ('5'), ('000000001')) AS t(digits))"""
+    result = run_import(parquet(f"FROM {table}"))
+    counts = f"SELECT epoch_ns(fine) AS fine, epoch_us(coarse) AS coarse FROM {table}"
+    assert result.columns == columns_of(counts)
+    assert [entry["unit"] for entry in result.catalogue["columns"].values()] == ["ns", "us"]
+
+
+@pytest.mark.parametrize("declared", ["DATE", "TIMESTAMP", "TIMESTAMP_NS", "DOUBLE"])
+def test_infinity_is_no_value(run_import, parquet, declared):
+    assert "row 1: 'inf" in run_import(parquet(f"SELECT 'infinity'::{declared} AS v")).refusal
+
+
+def test_measured_doubles_are_skipped_until_they_are_rounded(run_import, parquet):
+    query = "SELECT range AS k, (range + 1) / 7 * 0.01 ** range AS w FROM range(5)"
+    result = run_import(parquet(query))
+    assert result.columns == {"k": [0, 1, 2, 3, 4]}
+    assert "--scale" in result.err
+    rounded = columns_of(f"SELECT k, w::DECIMAL(18, 6) AS w FROM ({query})")
+    assert run_import(parquet(query), "--scale", "W=6").values == rounded
 
 
 def test_digits_stored_as_text_are_read_when_asked_for(run_import, parquet):

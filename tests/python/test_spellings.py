@@ -1,15 +1,15 @@
 """Single cells: numbers and dates."""
 
-from datetime import date
-from decimal import Decimal
+from datetime import date, datetime, timedelta, timezone
+from decimal import ROUND_HALF_UP, Decimal
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from opsweep import InputError
-from opsweep.tables.dates import parse_date
-from opsweep.tables.numbers import parse_number
+from opsweep.tables.dates import parse_moment
+from opsweep.tables.numbers import Scaled, parse_number
 
 seeded = settings(derandomize=True, database=None, deadline=None)
 
@@ -49,6 +49,25 @@ def test_what_is_not_a_number_is_refused(text):
         ]
     ),
 )
-def test_a_written_date_reads_back_as_days_since_1970(day, spelling):
+def test_a_written_date_reads_back_as_its_midnight(day, spelling):
     form, order = spelling
-    assert parse_date(day.strftime(form), order) == (day - date(1970, 1, 1)).days
+    midnight = (day - date(1970, 1, 1)) // timedelta(microseconds=1)
+    assert parse_moment(day.strftime(form), order) == (midnight, 6)
+
+
+@seeded
+@given(
+    moment=st.datetimes(min_value=datetime(1000, 1, 2), max_value=datetime(9999, 1, 1)),
+    offset=st.integers(-12 * 60, 14 * 60),
+    form=st.sampled_from(["%Y-%m-%dT%H:%M:%S.%f%z", "%b %d, %Y %I:%M:%S.%f %p %z"]),
+)
+def test_a_written_timestamp_reads_back_in_utc(moment, offset, form):
+    moment = moment.replace(tzinfo=timezone(timedelta(minutes=offset)))
+    since_1970 = moment - datetime(1970, 1, 1, tzinfo=timezone.utc)
+    assert parse_moment(moment.strftime(form), None) == (since_1970 // timedelta(microseconds=1), 6)
+
+
+@pytest.mark.parametrize(("digits", "scale"), [(1005, 3), (-1005, 3), (1004, 3), (-4, 3), (7, 0)])
+def test_halves_round_away_from_zero(digits, scale):
+    rounded = Decimal(digits).scaleb(2 - scale).quantize(1, ROUND_HALF_UP)
+    assert Scaled(digits, scale).rounded(2) == (rounded, 2)

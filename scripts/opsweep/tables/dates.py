@@ -1,11 +1,14 @@
-"""Dates as people write them, read as days since 1970-01-01."""
+"""Dates and timestamps as people write them, read as seconds since 1970-01-01 in UTC."""
 
 import re
 from collections.abc import Iterable
 from datetime import date
 
 from opsweep.errors import InputError
+from opsweep.tables.numbers import Scaled
 
+SECONDS_IN_A_DAY = 86_400
+MICROSECONDS, NANOSECONDS = 6, 9  # as scales of a number of seconds
 _EPOCH = date(1970, 1, 1)
 _MONTH_NAMES = (
     "january february march april may june july august september october november december"
@@ -20,10 +23,13 @@ _DAY = r"(?P<day>\d{1,2})"
 _MONTH = r"(?P<month>\d{1,2})"
 _NAMED_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})\.?"
 _YEAR = r"(?P<year>\d{4}|\d{2})"
-# Spreadsheets and data frames save a date as its midnight.
-_MIDNIGHT = r"(?:[ t]0?0:00(?::00(?:\.0+)?)?(?:z|\+00(?::?00)?)?)?"
+_TIME = (
+    r"(?:(?:t|,? )(?P<hour>\d{1,2}):(?P<minute>\d\d)"
+    r"(?::(?P<seconds>\d\d)(?:[.,](?P<fraction>\d{1,9})0*)?)?(?:\s?(?P<half>[ap]m))?"
+    r" ?(?:z|utc|gmt|(?P<sign>[+-])(?P<zone_hours>[01]\d)(?::?(?P<zone_minutes>[0-5]\d))?)?)?"
+)
 _SPELLINGS = [
-    re.compile(spelling + _MIDNIGHT)
+    re.compile(spelling + _TIME)
     for spelling in (
         rf"(?P<year>\d{{4}})[-/.]{_MONTH}[-/.]{_DAY}",
         rf"{_DAY}\.{_MONTH}\.(?P<year>\d{{4}})",
@@ -37,7 +43,7 @@ _SPELLINGS = [
 def _fields(cell: str) -> dict[str, str]:
     for spelling in _SPELLINGS:
         if match := spelling.fullmatch(cell.lower()):
-            return match.groupdict()
+            return match.groupdict("")
     return {}
 
 
@@ -59,21 +65,38 @@ def _day_and_month(fields: dict[str, str], order: str | None) -> tuple[int, int]
     return (first, second) if order == "dmy" else (second, first)
 
 
-def parse_date(cell: str, order: str | None) -> int:
+def _seconds_after_midnight(fields: dict[str, str]) -> int:
+    hour, minute, second, zone_hours, zone_minutes = (
+        int(fields[name] or 0)
+        for name in ("hour", "minute", "seconds", "zone_hours", "zone_minutes")
+    )
+    if hour > (12 if fields["half"] else 23) or minute > 59 or second > 59:
+        raise InputError("has a time that is not on the clock")
+    if fields["half"]:
+        hour = hour % 12 + (12 if fields["half"] == "pm" else 0)
+    zone = (60 * zone_hours + zone_minutes) * (-1 if fields["sign"] == "-" else 1)
+    return 60 * (60 * hour + minute - zone) + second
+
+
+def parse_moment(cell: str, order: str | None) -> Scaled:
     """Read `cell`. With no order of day and month known, it must have only one reading."""
     fields = _fields(cell)
     if not fields:
-        raise InputError("is not a date; fix it, or leave the column out with --columns")
+        raise InputError("is not a date; fix it, or keep the column as text with --text")
     if len(fields["year"]) < 4:
         raise InputError("has no century; write the year with four digits")
     day, month = _day_and_month(fields, order)
     try:
-        return (date(int(fields["year"]), month, day) - _EPOCH).days
+        days = (date(int(fields["year"]), month, day) - _EPOCH).days
     except ValueError:
         raise InputError(f"is not in the calendar, read as day {day} of month {month}") from None
+    seconds = days * SECONDS_IN_A_DAY + _seconds_after_midnight(fields)
+    fraction = fields["fraction"].rstrip("0")
+    scale = MICROSECONDS if len(fraction) <= MICROSECONDS else NANOSECONDS
+    return Scaled(seconds * 10**scale + int(fraction.ljust(scale, "0")), scale)
 
 
-def looks_like_date(cell: str) -> bool:
+def looks_like_moment(cell: str) -> bool:
     return bool(_fields(cell))
 
 

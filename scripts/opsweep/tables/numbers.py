@@ -15,6 +15,12 @@ class Scaled(NamedTuple):
     digits: int
     scale: int
 
+    def rounded(self, scale: int) -> "Scaled":
+        """To `scale` decimal places, with halves away from zero as in SQL."""
+        unit = 10**self.scale
+        size = (2 * abs(self.digits) * 10**scale + unit) // (2 * unit)
+        return Scaled(-size if self.digits < 0 else size, scale)
+
 
 def _unsigned_pattern(mark: str, thousands: str) -> re.Pattern[str]:
     gap = rf"(?P<gap>[{thousands}\s'\u2019_])"
@@ -59,12 +65,12 @@ def parse_number(cell: str, mark: str | None) -> Scaled:
     if mark and any(_read(cell, other) for other in _UNSIGNED):
         raise InputError(f"is not a number with the decimal mark {mark!r}; fix it or --decimal")
     if looks_like_number(cell):
-        raise InputError("has a unit; remove it, or leave the column out with --columns")
-    raise InputError("is not a number; fix it, or leave the column out with --columns")
+        raise InputError("has a unit; remove it, or keep the column as text with --text")
+    raise InputError("is not a number; fix it, or keep the column as text with --text")
 
 
 def looks_like_number(cell: str) -> bool:
-    """True also for `12 kg` and `$5`, whose columns deserve an error rather than a skip."""
+    """True also for `12 kg` and `$5`, whose columns must not pass for text unremarked."""
     bare = _UNIT.sub("", cell).strip()
     return any(_read(bare, mark) for mark in _UNSIGNED)
 

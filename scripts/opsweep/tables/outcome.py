@@ -2,8 +2,21 @@
 
 from dataclasses import dataclass
 
-from opsweep.tables.plan import Skipped
+from opsweep.errors import quoted
 from opsweep.tables.source import SourceColumn
+
+DICTIONARY_SUFFIX = ".dictionary.json"
+_UNITS = {"us": "microseconds", "ns": "nanoseconds"}
+
+
+@dataclass(frozen=True)
+class Skipped:
+    source: SourceColumn
+    reason: str
+    has_failed: bool = False
+
+    def __str__(self) -> str:
+        return f"column {quoted(self.source.name)}, {self.reason}"
 
 
 @dataclass(frozen=True)
@@ -12,6 +25,7 @@ class Imported:
     stem: str
     kind: str
     scale: int
+    unit: str | None
     dtype: str
     rows: int
     limits: list[int]
@@ -20,11 +34,16 @@ class Imported:
     def file_name(self) -> str:
         return f"{self.stem}.npy"
 
+    @property
+    def dictionary_name(self) -> str | None:
+        return self.stem + DICTIONARY_SUFFIX if self.kind == "text" else None
+
 
 @dataclass(frozen=True)
 class Outcome:
     imported: list[Imported]
     skipped: list[Skipped]
+    dropped_rows: int
     notes: list[str]
 
 
@@ -36,6 +55,9 @@ def _cells(column: Imported | Skipped) -> list[str]:
         "integer": "integer",
         "decimal": f"decimal, times 10^{column.scale}",
         "date": "date, as days since 1970-01-01",
+        "timestamp": f"timestamp, as {_UNITS.get(column.unit or '')} since 1970-01-01 UTC",
+        "boolean": "boolean, as 0 and 1",
+        "text": f"text, as codes into {column.dictionary_name}",
     }[column.kind]
     limits = "; from {} to {}".format(*column.limits) if column.limits else ""
     return [name, column.file_name, column.dtype, f"{column.rows:,}", meaning + limits]

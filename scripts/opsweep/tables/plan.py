@@ -1,162 +1,113 @@
 """Decides which columns are imported, how each is read, and what its file is called."""
 
-import difflib
 import re
-import unicodedata
 from dataclasses import dataclass
 
 from opsweep.errors import InputError, quoted
-from opsweep.tables.dates import looks_like_date, proven_date_orders
-from opsweep.tables.numbers import looks_like_number, proven_decimal_marks
+from opsweep.tables import readers
+from opsweep.tables.evidence import Evidence
+from opsweep.tables.names import file_stem, find_columns, told_apart
 from opsweep.tables.options import Options
-from opsweep.tables.readers import Reader, StoredDate, StoredNumber, WrittenDate, WrittenNumber
+from opsweep.tables.outcome import DICTIONARY_SUFFIX, Skipped
+from opsweep.tables.readers import Reader
 from opsweep.tables.source import Source, SourceColumn
+from opsweep.tables.text_part import SAMPLE_ROWS
 
-_NULL_SPELLINGS = {"", "\\n", "na", "n/a", "#n/a", "nan", "none", "null"}
-_STORED_NUMBER = re.compile(r"U?(?:TINY|SMALL|BIG|HUGE)INT|U?INTEGER|DECIMAL\(\d+,(?P<scale>\d+)\)")
+_DIGITS_OF_A_FAST_DECIMAL = 18
+_STORED_TEXT = ("VARCHAR", "UUID", "JSON")
+_LONGEST_FILE_NAME = 255
 
 
 @dataclass(frozen=True)
 class Planned:
+    """A column that was asked for by name stops the import if it cannot be converted."""
+
     source: SourceColumn
     stem: str
     reader: Reader
+    is_asked_for: bool
 
 
-@dataclass(frozen=True)
-class Skipped:
-    source: SourceColumn
-    reason: str
+def _stored_reader(declared_type: str | None) -> Reader | None:
+    """For the types that need no look at the cells."""
+    declared = declared_type or ""
+    if re.fullmatch("U?((TINY|SMALL|BIG|HUGE)INT|INTEGER)", declared):
+        return readers.StoredNumber(0, always_fits=not re.search("UBIG|HUGE", declared))
+    if decimal := re.fullmatch(r"DECIMAL\((\d+),(\d+)\)", declared):
+        precision, scale = map(int, decimal.groups())
+        return readers.StoredNumber(scale, precision + scale <= _DIGITS_OF_A_FAST_DECIMAL)
+    if declared in ("FLOAT", "DOUBLE"):
+        return readers.WrittenNumber(".")
+    if re.fullmatch("TIMESTAMP(TZ)?_NS", declared):
+        return readers.StoredNanoseconds()
+    if re.fullmatch("TIMESTAMP(_S|_MS| WITH TIME ZONE)?", declared):
+        return readers.StoredMicroseconds()
+    return {"DATE": readers.StoredDate(), "BOOLEAN": readers.Boolean()}.get(declared)
 
 
-def is_null(cell: str) -> bool:
-    return cell.lower() in _NULL_SPELLINGS
+class _Planner:
+    def __init__(self, source: Source, options: Options) -> None:
+        names = [column.name for column in source.columns]
+        try:
+            found = find_columns(names, [*(options.columns or []), *options.text, *options.scales])
+        except InputError as error:
+            raise InputError(f"{source.name}: {error}") from None
+        self.typed = {found[name]: name for name in options.columns or []}
+        self._text = {found[name] for name in options.text}
+        self._places = {found[name]: places for name, places in options.scales.items()}
+        if both := self._text & self._places.keys():
+            raise InputError(f"{quoted(names[min(both)])} is in both --text and --scale")
+        self.asked_for = set(found.values())
+        untyped = [column for column in source.columns if not _stored_reader(column.declared_type)]
+        self._samples = source.sample(untyped)
+        self._evidence = Evidence(self._samples, source.separator, options)
+        self._source = source
 
-
-def file_stem(name: str) -> str:
-    """A name that is safe as a file's: `../Ship Date` gives `Ship_Date`."""
-    words = re.findall(r"\w+(?:-\w+)*", unicodedata.normalize("NFC", name))
-    return "_".join(words)
-
-
-def _match_key(name: str) -> str:
-    return (file_stem(name) or name).lower()
-
-
-def _only(choices: set[str]) -> str | None:
-    return next(iter(choices)) if len(choices) == 1 else None
-
-
-class _Evidence:
-    """What the sampled cells of one column show."""
-
-    def __init__(self, column: SourceColumn) -> None:
-        self.cells = [cell for cell in column.sample if not is_null(cell)]
-        distinct = set(self.cells)
-        numbers = set(filter(looks_like_number, distinct))
-        dates = set(filter(looks_like_date, distinct))
-        self.other = [cell for cell in self.cells if cell not in numbers and cell not in dates]
-        date_count = sum(cell in dates for cell in self.cells)
-        number_count = len(self.cells) - len(self.other) - date_count
-        # A majority decides, so that a stray cell is an error and does not hide its column.
-        self.is_text = len(self.other) > number_count + date_count
-        self.is_date = date_count > 0 and date_count >= number_count
-        is_written = column.declared_type in (None, "VARCHAR") and not self.is_text
-        self.marks = proven_decimal_marks(numbers) if is_written else set()
-        self.orders = proven_date_orders(dates) if is_written else set()
-
-
-def _decimal_mark(own: _Evidence, table: list[_Evidence], separator: str | None) -> str | None:
-    proven = own.marks or {mark for column in table for mark in column.marks}
-    if proven:
-        return _only(proven)
-    # Semicolons are the sign of a country where 1.234 is a thousand and more.
-    has_commas = any("," in cell for cell in own.cells)
-    return None if separator == ";" or has_commas else "."
-
-
-def _reader(
-    column: SourceColumn, table: list[_Evidence], source: Source, options: Options
-) -> Reader:
-    own = table[column.index]
-    if stored := _STORED_NUMBER.fullmatch(column.declared_type or ""):
-        return StoredNumber(int(stored["scale"] or 0))
-    if column.declared_type in ("FLOAT", "DOUBLE"):
-        return WrittenNumber(".")
-    if column.declared_type == "DATE":
-        return StoredDate(None)
-    if own.is_date or (column.declared_type or "").startswith("TIMESTAMP"):
-        proven = own.orders or {order for other in table for order in other.orders}
-        return WrittenDate(options.date_order or _only(proven))
-    return WrittenNumber(options.decimal_mark or _decimal_mark(own, table, source.separator))
-
-
-def _reason_to_skip(column: SourceColumn, evidence: _Evidence) -> str | None:
-    declared = column.declared_type
-    if declared and (declared in ("FLOAT", "DOUBLE", "DATE") or _STORED_NUMBER.fullmatch(declared)):
+    def reason_to_skip(self, column: SourceColumn) -> str | None:
+        declared = column.declared_type
+        if column.index in self.asked_for:
+            return None
+        if self.typed:
+            return "not in --columns"
+        if declared is None and self._evidence.has_no_value(column.index):
+            return f"no value in its first {SAMPLE_ROWS:,} rows; --columns or --text imports it"
+        if declared and declared not in _STORED_TEXT and not _stored_reader(declared):
+            return f"of type {declared}; --text imports it"
         return None
-    if declared == "VARCHAR":
-        return "text"
-    if declared:
-        holds_dates = declared.startswith("TIMESTAMP") and evidence.cells and not evidence.other
-        return None if holds_dates else f"of type {declared}"
-    if not evidence.cells:
-        return f"no value in its first {len(column.sample):,} rows"
-    if evidence.is_text:
-        values = len(evidence.cells) - len(evidence.other)
-        mixture = f" ({values:,} of {len(evidence.cells):,} cells are not)" if values else ""
-        return f"text, such as {quoted(evidence.other[0])}{mixture}"
-    return None
 
-
-def _requested_stems(columns: list[SourceColumn], requested: list[str]) -> dict[int, str]:
-    stems = {}
-    for name in requested:
-        matches = [column for column in columns if _match_key(column.name) == _match_key(name)]
-        matches = [column for column in matches if column.name == name] or matches
-        if not matches:
-            names = [column.name for column in columns]
-            close = difflib.get_close_matches(name.lower(), [n.lower() for n in names], n=1)
-            hint = f" (did you mean {quoted(close[0])}?)" if close else ""
-            raise InputError(
-                f"there is no column {quoted(name)}{hint}; it has {', '.join(map(quoted, names))}"
-            )
-        stems.update({column.index: file_stem(name) for column in matches})
-    return stems
-
-
-def _refuse_shared_files(planned: list[Planned]) -> None:
-    owners: dict[str, Planned] = {}
-    for column in planned:
-        owner = owners.setdefault(column.stem.lower(), column)
-        if owner is not column:
-            raise InputError(
-                f"the columns {quoted(owner.source.name)} and {quoted(column.source.name)} would "
-                f"both be {column.stem}.npy; rename one, or pick one with --columns"
-            )
+    def reader(self, column: SourceColumn) -> Reader:
+        index, declared = column.index, column.declared_type
+        stored = _stored_reader(declared)
+        if index in self._places:
+            mark = "." if stored else self._evidence.decimal_mark(index)
+            return readers.RoundedNumber(mark, self._places[index])
+        is_text = index in self._text or (declared in _STORED_TEXT and index not in self.typed)
+        return (None if is_text else stored or self._evidence.reader(index)) or readers.Text(
+            self._samples.get(index, []),
+            is_limited=index not in self._text,
+            is_written=declared is None,
+            is_padded=self._source.is_padded,
+        )
 
 
 def plan_columns(source: Source, options: Options) -> tuple[list[Planned], list[Skipped]]:
-    table = [_Evidence(column) for column in source.columns]
-    requested = _requested_stems(source.columns, options.columns or [])
-    planned, skipped = [], []
-    for column in source.columns:
-        if options.columns:
-            reason = None if column.index in requested else "not in --columns"
-        else:
-            reason = _reason_to_skip(column, table[column.index])
-        if reason:
-            skipped.append(Skipped(column, reason))
-            continue
-        # Names typed on the command line keep their case; a file's header may come in any.
-        own_stem = file_stem(column.name if options.names else column.name.lower())
-        stem = requested.get(column.index, own_stem) or f"column{column.index + 1}"
-        planned.append(Planned(column, stem, _reader(column, table, source, options)))
+    planner = _Planner(source, options)
+    reasons = {column: planner.reason_to_skip(column) for column in source.columns}
+    skipped = [Skipped(column, reason) for column, reason in reasons.items() if reason]
+    # Names typed on the command line keep their case; a file's header may come in any.
+    names = [column.name if options.names else column.name.lower() for column in source.columns]
+    stems = told_apart([file_stem(name) or f"column{n}" for n, name in enumerate(names, start=1)])
+    chosen = [column for column, reason in reasons.items() if not reason]
+    stems = [file_stem(planner.typed.get(c.index, "")) or stems[c.index] for c in chosen]
 
-    if not planned:
-        if not source.columns[0].sample:
-            raise InputError("there are no rows below the header")
-        reasons = "; ".join(f"{quoted(column.source.name)}: {column.reason}" for column in skipped)
-        raise InputError(f"no column holds numbers or dates ({reasons})")
-    _refuse_shared_files(planned)
+    planned = []
+    for column, stem in zip(chosen, told_apart(stems), strict=True):
+        reader = planner.reader(column)
+        suffix = DICTIONARY_SUFFIX if isinstance(reader, readers.Text) else ".npy"
+        if len(f"{stem}{suffix}".encode()) <= _LONGEST_FILE_NAME:
+            planned.append(Planned(column, stem, reader, column.index in planner.asked_for))
+        elif column.index in planner.asked_for:
+            raise InputError(f"{quoted(column.name)} is too long for a file's name; shorten it")
+        else:
+            skipped.append(Skipped(column, "its name is too long for a file's; shorten it"))
     return planned, skipped

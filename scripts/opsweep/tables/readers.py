@@ -1,93 +1,200 @@
 """How a column's cells become integers.
 
-DuckDB converts the cells that are written plainly, and gives NULL for the rest. Those few go
-through `parse`, which knows the other spellings and says what is wrong with a bad cell.
+DuckDB converts the cells that are written plainly, and gives NULL for the rest. Each distinct one
+of those goes through `parse`, which knows the other spellings and says what is wrong with a cell.
 """
 
-from dataclasses import dataclass
-from typing import Protocol
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Sequence
 
-from opsweep.tables.dates import parse_date
+from opsweep.errors import InputError
+from opsweep.tables.dates import MICROSECONDS, NANOSECONDS, SECONDS_IN_A_DAY, parse_moment
 from opsweep.tables.numbers import LARGEST_SCALE, Scaled, parse_number
+from opsweep.tables.text_file import NOT_UTF8
 
-_EPOCH_SQL = "DATE '1970-01-01'"
+BOOLEANS = ("false", "true")
+_MOST_WORDS = 65_536
+_MOST_WORDS_IN_SQL = 32
+_NULL_SPELLINGS = {"", "\\n", "na", "n/a", "#n/a", "nan", "none", "null"}
+_PLAIN_MOMENT = (
+    " *[1-9][0-9]{3}-[0-9]{2}-[0-9]{2}"
+    "([ T]([01][0-9]|2[0-3])(:[0-5][0-9]){2}([.][0-9]{1,6})?(Z|[+]00|[+]00:00)?)?"
+)
 
 
-class Reader(Protocol):
+def spells_null(cell: str) -> bool:
+    return cell.strip().lower() in _NULL_SPELLINGS
+
+
+class TooManyWordsError(InputError):
+    pass
+
+
+class Reader(ABC):
+    least_scale = 0
+    leaves_only_nulls = False  # to `parse`, which then needs no cell's text
+    parameters: Sequence[object] = ()  # of `digits_sql`
+
+    @abstractmethod
     def digits_sql(self, cell: str) -> str: ...
 
-    def scale_sql(self, cell: str) -> str: ...
+    def scale_sql(self, cell: str) -> str | None:
+        """None if all that `digits_sql` reads has the least scale."""
+        return None
 
+    def is_null(self, cell: str) -> bool:
+        return spells_null(cell)
+
+    @abstractmethod
     def parse(self, cell: str) -> Scaled: ...
 
 
-@dataclass(frozen=True)
-class WrittenNumber:
+class WrittenNumber(Reader):
     """Numbers in text. A float counts as its shortest decimal spelling."""
 
-    decimal_mark: str | None
+    def __init__(self, decimal_mark: str | None) -> None:
+        self.decimal_mark = decimal_mark
 
-    def digits_sql(self, cell: str) -> str:
-        text = f"{cell}::VARCHAR"
-        if self.decimal_mark:
-            plain = f" *-?[0-9]+(?:[{self.decimal_mark}][0-9]+)?"
-            digits = f"replace({text}, '{self.decimal_mark}', '')"
-        else:
-            plain, digits = " *-?[0-9]+", text
+    def _if_plain(self, text: str, digits: str) -> str:
+        fraction = f"(?:[{self.decimal_mark}][0-9]+)?" if self.decimal_mark else ""
         # The pattern comes first, because a cast alone would round 1.5 and accept 0x10.
         return (
-            f"CASE WHEN strlen({text}) <= {LARGEST_SCALE} AND regexp_full_match({text}, '{plain}') "
+            f"CASE WHEN strlen({text}) <= {LARGEST_SCALE} "
+            f"AND regexp_full_match({text}, ' *-?[0-9]+{fraction}') "
             f"THEN TRY_CAST({digits} AS BIGINT) END"
         )
 
-    def scale_sql(self, cell: str) -> str:
-        if not self.decimal_mark:
-            return "0"
+    def digits_sql(self, cell: str) -> str:
         text = f"{cell}::VARCHAR"
-        return f"coalesce(strlen({text}) - nullif(strpos({text}, '{self.decimal_mark}'), 0), 0)"
+        return self._if_plain(text, f"replace({text}, '{self.decimal_mark or '.'}', '')")
+
+    def scale_sql(self, cell: str) -> str | None:
+        text, mark = f"{cell}::VARCHAR", self.decimal_mark
+        return mark and f"coalesce(strlen({text}) - nullif(strpos({text}, '{mark}'), 0), 0)"
 
     def parse(self, cell: str) -> Scaled:
-        return parse_number(cell, self.decimal_mark)
+        return parse_number(cell.strip(), self.decimal_mark)
 
 
-@dataclass(frozen=True)
-class WrittenDate:
-    order: str | None
+class RoundedNumber(WrittenNumber):
+    def __init__(self, decimal_mark: str | None, places: int) -> None:
+        self.decimal_mark, self.least_scale = decimal_mark, places
 
     def digits_sql(self, cell: str) -> str:
         text = f"{cell}::VARCHAR"
-        return (
-            f"CASE WHEN regexp_full_match({text}, ' *[1-9][0-9]{{3}}-[0-9]{{2}}-[0-9]{{2}}') "
-            f"THEN TRY_CAST({text} AS DATE) - {_EPOCH_SQL} END"
-        )
+        rounded = f"TRY_CAST(replace({text}, ',', '.') AS DECIMAL(18, {self.least_scale}))"
+        return self._if_plain(text, f"replace({rounded}::VARCHAR, '.', '')")
 
-    def scale_sql(self, cell: str) -> str:
-        return "0"
+    def scale_sql(self, cell: str) -> None:
+        return None
 
     def parse(self, cell: str) -> Scaled:
-        return Scaled(parse_date(cell, self.order), 0)
+        return super().parse(cell).rounded(self.least_scale)
 
 
-@dataclass(frozen=True)
-class StoredNumber:
+class StoredNumber(Reader):
     """Parquet's integers and decimals."""
 
-    scale: int
+    def __init__(self, scale: int, always_fits: bool) -> None:
+        self.least_scale, self.leaves_only_nulls = scale, always_fits
 
     def digits_sql(self, cell: str) -> str:
-        digits = f"replace({cell}::VARCHAR, '.', '')" if self.scale else cell
+        if self.leaves_only_nulls:
+            return f"({cell} * {10**self.least_scale})::BIGINT"
+        digits = f"replace({cell}::VARCHAR, '.', '')" if self.least_scale else cell
         return f"TRY_CAST({digits} AS BIGINT)"
 
-    def scale_sql(self, cell: str) -> str:
-        return str(self.scale)
-
     def parse(self, cell: str) -> Scaled:
-        return parse_number(cell, ".")
+        return parse_number(cell.strip(), ".")
 
 
-@dataclass(frozen=True)
-class StoredDate(WrittenDate):
-    """Parquet's dates."""
+class WrittenMoment(Reader):
+    """Dates and timestamps in text, as seconds: only the last row shows which they are."""
+
+    least_scale = MICROSECONDS
+
+    def __init__(self, order: str | None = None) -> None:
+        self.order = order
 
     def digits_sql(self, cell: str) -> str:
-        return f"CASE WHEN isfinite({cell}) THEN {cell} - {_EPOCH_SQL} END"
+        return (
+            f"CASE WHEN regexp_full_match({cell}::VARCHAR, '{_PLAIN_MOMENT}') "
+            f"THEN epoch_us(TRY_CAST({cell}::VARCHAR AS TIMESTAMP)) END"
+        )
+
+    def parse(self, cell: str) -> Scaled:
+        return parse_moment(cell.strip(), self.order)
+
+
+class StoredMicroseconds(WrittenMoment):
+    def digits_sql(self, cell: str) -> str:
+        return f"CASE WHEN isfinite({cell}) THEN epoch_us({cell}) END"
+
+
+class StoredNanoseconds(WrittenMoment):
+    """Data frames save every timestamp so, and few have a use for the last three digits."""
+
+    def digits_sql(self, cell: str) -> str:
+        count = f"epoch_ns({cell})"
+        return f"CASE WHEN {count} % 1000 = 0 THEN {count} // 1000 ELSE {count} END"
+
+    def scale_sql(self, cell: str) -> str:
+        return f"CASE WHEN epoch_ns({cell}) % 1000 = 0 THEN {MICROSECONDS} ELSE {NANOSECONDS} END"
+
+
+class StoredDate(Reader):
+    def digits_sql(self, cell: str) -> str:
+        return f"CASE WHEN isfinite({cell}) THEN {cell} - DATE '1970-01-01' END"
+
+    def parse(self, cell: str) -> Scaled:
+        digits, scale = parse_moment(cell.strip(), None)
+        days, time_of_day = divmod(digits, SECONDS_IN_A_DAY * 10**scale)
+        if time_of_day:
+            raise InputError("has a time of day, and the column holds dates")
+        return Scaled(days, 0)
+
+
+class Boolean(Reader):
+    def digits_sql(self, cell: str) -> str:
+        return f"CASE lower({cell}::VARCHAR) WHEN 'false' THEN 0 WHEN 'true' THEN 1 END"
+
+    def parse(self, cell: str) -> Scaled:
+        if (word := cell.strip().lower()) not in BOOLEANS:
+            raise InputError("is neither true nor false; keep the column as text with --text")
+        return Scaled(BOOLEANS.index(word), 0)
+
+
+class Text(Reader):
+    """Numbers the words as they come. They are sorted once all are known."""
+
+    def __init__(
+        self, sample: list[str], *, is_limited: bool, is_written: bool, is_padded: bool
+    ) -> None:
+        self.is_limited, self.is_written, self.is_padded = is_limited, is_written, is_padded
+        # DuckDB numbers a few frequent words far faster than it hands them to Python.
+        frequent = [
+            cell
+            for cell, _ in Counter(sample).most_common(_MOST_WORDS_IN_SQL)
+            if cell and cell == self._word(cell) and not self.is_null(cell) and NOT_UTF8 not in cell
+        ]
+        self.words = {word: code for code, word in enumerate(frequent)}
+        self.parameters = [frequent]
+
+    def digits_sql(self, cell: str) -> str:
+        return f"list_position(?::VARCHAR[], {cell}::VARCHAR) - 1"
+
+    def _word(self, cell: str) -> str:
+        return cell.strip(" ") if self.is_padded else cell
+
+    def is_null(self, cell: str) -> bool:
+        # Among words, NA is Namibia.
+        return self.is_written and self._word(cell) in ("", "\\N")
+
+    def parse(self, cell: str) -> Scaled:
+        if self.is_written and NOT_UTF8 in cell:
+            raise InputError("is not UTF-8; save the file as UTF-8")
+        code = self.words.setdefault(self._word(cell), len(self.words))
+        if self.is_limited and code >= _MOST_WORDS:
+            raise TooManyWordsError(f"more than {_MOST_WORDS:,} distinct values; --text imports it")
+        return Scaled(code, 0)

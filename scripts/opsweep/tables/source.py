@@ -1,148 +1,133 @@
-"""Text and Parquet files as DuckDB relations whose columns are called c0, c1, ...
+"""A table's files as one DuckDB relation, whose columns are called c0, c1, ..."""
 
-No user's text reaches SQL: columns go by position and files by descriptor, which also keeps
-DuckDB from reading a path as a pattern or an address.
-"""
-
-import csv
-import re
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
-from tempfile import TemporaryFile
-from typing import Protocol
 
 import duckdb
+import pandas as pd
 
 from opsweep.errors import InputError, quoted
-from opsweep.tables.layout import LONGEST_LINE, find_layout
+from opsweep.tables.database import query
+from opsweep.tables.names import match_keys
 from opsweep.tables.options import Options
-from opsweep.tables.text_file import copy_rows, open_text
-
-SAMPLE_ROWS = 10_000
-_PARQUET_MAGIC = b"PAR1"
+from opsweep.tables.part import Part, open_parquet
+from opsweep.tables.table_files import TableFile, file_format
+from opsweep.tables.text_part import SAMPLE_ROWS, open_text_part
 
 
 @dataclass(frozen=True)
 class SourceColumn:
+    """`declared_type` is None where there is none, or the parts disagree."""
+
     index: int
     name: str
     declared_type: str | None
-    sample: list[str]
 
 
-class Source(Protocol):
-    columns: list[SourceColumn]
-    notes: list[str]
-    separator: str | None
+@dataclass(frozen=True)
+class _Member:
+    file: TableFile
+    part: Part
 
-    def select(self, expressions: str) -> AbstractContextManager[duckdb.DuckDBPyConnection]:
-        """A running query over all rows, in the file's order."""
+    @property
+    def keys(self) -> dict[str, str | None]:
+        return {key: value for key, value in self.file.keys.items() if key not in self.part.names}
 
-
-def _connect() -> duckdb.DuckDBPyConnection:
-    connection = duckdb.connect(
-        config={"autoinstall_known_extensions": False, "temp_directory": ""}
-    )
-    connection.execute("SET enable_progress_bar = false")
-    return connection
+    @property
+    def names(self) -> list[str]:
+        return [*self.part.names, *self.keys]
 
 
-class TextSource:
-    def __init__(self, path: Path, options: Options, scratch: Path) -> None:
-        with open_text(path) as text:
-            lines = [
-                line.replace("\0", "\ufffd") for line in islice(text, options.skip + SAMPLE_ROWS)
-            ]
-        if lines and "\ufffd" in lines[0][:8] and lines[0].count("\ufffd") > 2:
-            raise InputError("the file is neither Parquet nor UTF-8 text; save it as UTF-8 CSV")
+def _open_members(files: list[TableFile], options: Options, scratch: Path) -> list[_Member]:
+    members: list[_Member] = []
+    for number, file in enumerate(files):
+        earlier_names = members[0].part.names if members else []
         try:
-            layout = find_layout(path, lines, options)
-        except csv.Error as error:
-            raise InputError(f"the file is not a table: {error}") from None
-        self._path, self._layout, self._scratch = path, layout, scratch
-        self.notes = layout.notes
-        self.separator: str | None = layout.dialect.separator
+            if (name := file_format(file.path)) == "Parquet":
+                part: Part | None = open_parquet(file.path, options)
+            else:
+                copy = scratch / f"{number}.rows"
+                part = open_text_part(file.path, name, options, earlier_names, copy)
+        except InputError as error:
+            raise InputError(f"{file.path}: {error}") from None
+        if part:
+            members.append(_Member(file, part))
+    if not members:
+        raise InputError(f"{files[0].path}: the file has no rows")
+    return members
+
+
+class Source:
+    def __init__(self, name: str, files: list[TableFile], options: Options, scratch: Path) -> None:
+        self.name = name
+        self._members = _open_members(files, options, scratch)
+        self._first_rows: list[int] = []
+        first = self._members[0]
+        self._indexes = {key: index for index, key in enumerate(match_keys(first.names))}
+        types: list[set[str | None]] = [set() for _ in first.names]
+        for member in self._members:
+            declared = [*member.part.types, *(None for _ in member.keys)]
+            for index, declared_type in zip(self._order(member), declared, strict=True):
+                types[index].add(declared_type)
         self.columns = [
-            SourceColumn(index, name, None, [row[index] for row in layout.sample if row[index:]])
-            for index, name in enumerate(layout.names)
+            SourceColumn(index, name, types[index].pop() if len(types[index]) == 1 else None)
+            for index, name in enumerate(first.names)
         ]
+        self.separator, self.is_padded = first.part.separator, first.part.is_padded
+        self.notes = list(dict.fromkeys(n for member in self._members for n in member.part.notes))
 
-    @contextmanager
-    def select(self, expressions: str) -> Iterator[duckdb.DuckDBPyConnection]:
-        quote = '"' if self._layout.dialect.has_quotes else ""
-        columns = ", ".join(f"c{column.index}: 'VARCHAR'" for column in self.columns)
-        with TemporaryFile(dir=self._scratch) as rows, _connect() as connection:
-            copy_rows(self._path, self._layout, rows)
-            try:
-                yield connection.execute(
-                    f"SELECT {expressions} FROM read_csv('/dev/fd/{rows.fileno()}', "
-                    f"columns = {{{columns}}}, delim = '{self.separator}', "
-                    f"quote = '{quote}', escape = '{quote}', "
-                    "auto_detect = false, header = false, strict_mode = true, "
-                    f"max_line_size = {LONGEST_LINE}, buffer_size = {4 * LONGEST_LINE})"
-                )
-            except duckdb.Error as error:
-                raise InputError(self._explain(str(error))) from None
-
-    def _explain(self, message: str) -> str:
-        """DuckDB's complaint, without its advice about options that opsweep does not have."""
-        line = re.search(r"CSV Error on Line: (\d+)\s+Original Line:\s*(.*)", message)
-        if not line:
-            return message.partition("\n")[0]
-        place = f"line {int(line[1]) + self._layout.lines_above_data}, {quoted(line[2])},"
-        if "Expected Number of Columns" in message:
-            return (
-                f"{place} does not have {len(self.columns)} cells separated by "
-                f"{self.separator!r}; fix or delete it, or pass --separator or --skip"
+    def _order(self, member: _Member) -> list[int]:
+        """Where each of a part's columns stands in the table."""
+        keys = match_keys(member.names)
+        if odd := sorted(set(keys) ^ set(self._indexes)):
+            raise InputError(
+                f"{self._members[0].file.path} and {member.file.path} are not parts of one table: "
+                f"only one has a column {quoted(odd[0])}. Import each table by itself"
             )
-        if "Maximum line size" in message:
-            return f"{place} is longer than {LONGEST_LINE:,} bytes, or leaves a quote open"
-        return f"{place} has a stray quote; inside a quoted cell, write a quote twice"
-
-
-class ParquetSource:
-    def __init__(self, path: Path, options: Options) -> None:
-        if options.skip or options.separator:
-            raise InputError("--skip and --separator are for text files, and this is Parquet")
-        self._path = path
-        self.notes: list[str] = []
-        self.separator: str | None = None
-        with self._query("DESCRIBE SELECT * FROM {file}") as result:
-            schema = result.fetchall()
-        names = options.names or [field[0] for field in schema]
-        if len(names) != len(schema):
-            raise InputError(f"--names gives {len(names)} names for {len(schema)} columns")
-        with self._query(f"SELECT COLUMNS(*)::VARCHAR FROM {{file}} LIMIT {SAMPLE_ROWS}") as result:
-            sample = result.fetchall()
-        self.columns = [
-            SourceColumn(index, name, schema[index][1], [(r[index] or "").strip() for r in sample])
-            for index, name in enumerate(names)
-        ]
-
-    def select(self, expressions: str) -> AbstractContextManager[duckdb.DuckDBPyConnection]:
-        aliases = ", ".join(f"c{column.index}" for column in self.columns)
-        return self._query(f"SELECT {expressions} FROM {{file}} AS source({aliases})")
+        return [self._indexes[key] for key in keys]
 
     @contextmanager
-    def _query(self, sql: str) -> Iterator[duckdb.DuckDBPyConnection]:
-        with self._path.open("rb") as file, _connect() as connection:
-            handle = f"/dev/fd/{file.fileno()}"
-            try:
-                # A timestamp must not fall on another day on another machine.
-                connection.execute("SET TimeZone = 'UTC'")
-                yield connection.execute(sql.replace("{file}", f"read_parquet('{handle}')"))
-            except duckdb.Error as error:
-                cause = str(error).partition("\n")[0].replace(handle, self._path.name)
-                raise InputError(f"the Parquet file cannot be read: {cause}") from None
+    def _query(
+        self, member: _Member, sql: str, parameters: Sequence[object] = ()
+    ) -> Iterator[duckdb.DuckDBPyConnection]:
+        keys = ", ?::VARCHAR" * len(member.keys)
+        aliases = ", ".join(f"c{index}" for index in self._order(member))
+        source = f"WITH source({aliases}) AS (SELECT *{keys} FROM {member.part.scan})"
+        try:
+            with query(
+                f"{source} {sql}", member.part.data, [*member.keys.values(), *parameters]
+            ) as result:
+                yield result
+        except duckdb.Error as error:
+            raise InputError(f"{member.file.path}: {member.part.explain(error)}") from None
 
+    def sample(self, columns: list[SourceColumn]) -> dict[int, list[str]]:
+        """The first rows' cells as text, by the column's index."""
+        cells = ", ".join(f"c{column.index}::VARCHAR" for column in columns)
+        rows: list[tuple[str | None, ...]] = []
+        for member in self._members:
+            if columns and (missing := SAMPLE_ROWS - len(rows)):
+                with self._query(member, f"SELECT {cells} FROM source LIMIT {missing}") as result:
+                    rows += result.fetchall()
+        return {c.index: [row[i] or "" for row in rows] for i, c in enumerate(columns)}
 
-def open_source(path: Path, options: Options, scratch: Path) -> Source:
-    """Tell the format by the content, since extensions are often wrong or missing."""
-    if path.exists() and not path.is_file():
-        raise InputError("is not a regular file")
-    with path.open("rb") as file:
-        is_parquet = file.read(len(_PARQUET_MAGIC)) == _PARQUET_MAGIC
-    return ParquetSource(path, options) if is_parquet else TextSource(path, options, scratch)
+    def chunks(
+        self, sql: str, parameters: Sequence[object], vectors: int
+    ) -> Iterator[pd.DataFrame]:
+        """The result of a query of `source`, in the files' order, `vectors` of 2048 rows each."""
+        self._first_rows, rows = [], 0
+        for member in self._members:
+            self._first_rows.append(rows)
+            with self._query(member, sql, parameters) as result:
+                while len(chunk := result.fetch_df_chunk(vectors)):
+                    yield chunk
+                    rows += len(chunk)
+
+    def place(self, row: int) -> str:
+        """Where the user finds a row, counted from 0, that `chunks` has given."""
+        number = bisect_right(self._first_rows, row) - 1
+        part = f" of {self._members[number].file.path}" if len(self._members) > 1 else ""
+        return f"row {row - self._first_rows[number] + 1}{part}"

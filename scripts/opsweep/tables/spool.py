@@ -1,78 +1,78 @@
 """Holds a column on disk until its last row has settled its scale and width."""
 
+from collections.abc import Iterator
 from decimal import Decimal
-from fractions import Fraction
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from opsweep.errors import InputError
 
+NULL_SCALE = -1
 INT64_RANGE = range(-(2**63), 2**63)
-_INT32_RANGE = range(-(2**31), 2**31)
 _POWERS_OF_TEN = 10 ** np.arange(19, dtype=np.int64)
 
+Integers = NDArray[np.int64]
 
-class _Extreme(NamedTuple):
-    value: Fraction
-    row: int
-    text: str
+
+class CellError(InputError):
+    """A cell that cannot be converted. `row` counts from 0."""
+
+    def __init__(self, row: int, complaint: str) -> None:
+        super().__init__(complaint)
+        self.row = row
 
 
 class Spool:
     def __init__(self, path: Path, least_scale: int) -> None:
         self._path = path
-        self._path.touch()
+        self._path.write_bytes(b"")
         self._chunk_rows: list[int] = []
-        self._extremes: list[_Extreme] = []
+        # The least and the greatest digits of each scale, with their rows.
+        self._extremes: dict[int, list[tuple[int, int]]] = {}
         self.scale = least_scale
+        self.rows = self.nulls = 0
 
-    @property
-    def rows(self) -> int:
-        return sum(self._chunk_rows)
-
-    def append(self, digits: NDArray[np.int64], scales: NDArray[np.int8]) -> None:
-        """Add the values `digits / 10**scales`."""
-        for scale in range(int(scales.min()), int(scales.max()) + 1):
-            rows = np.flatnonzero(scales == scale)
-            if rows.size:
+    def append(self, digits: Integers, scales: NDArray[np.int8]) -> None:
+        """Add the values `digits / 10**scales`. A null is 0 with `NULL_SCALE`."""
+        for scale in range(max(int(scales.min()), 0), int(scales.max()) + 1):
+            if (rows := np.flatnonzero(scales == scale)).size:
                 values = digits[rows]
-                for row in (int(rows[values.argmin()]), int(rows[values.argmax()])):
-                    value = Decimal(int(digits[row])).scaleb(-scale)
-                    self._extremes.append(
-                        _Extreme(Fraction(value), self.rows + row + 1, f"{value:f}")
-                    )
+                extremes = self._extremes.get(scale, []) + [
+                    (int(values[i]), self.rows + int(rows[i]))
+                    for i in (values.argmin(), values.argmax())
+                ]
+                self._extremes[scale] = [min(extremes), max(extremes)]
                 self.scale = max(self.scale, scale)
-        self._extremes = [min(self._extremes), max(self._extremes)]
         self._chunk_rows.append(len(digits))
+        self.rows += len(digits)
+        self.nulls += int(np.count_nonzero(scales == NULL_SCALE))
         with self._path.open("ab") as file:
             digits.tofile(file)
             scales.tofile(file)
 
-    def limits(self) -> list[int]:
-        """The least and the greatest scaled value; none for an empty column."""
-        limits = [int(extreme.value * 10**self.scale) for extreme in self._extremes]
-        for limit, extreme in zip(limits, self._extremes, strict=True):
-            if limit not in INT64_RANGE:
-                raise InputError(
-                    f"row {extreme.row}: '{extreme.text}' does not fit in 64 bits with the "
-                    f"column's {self.scale} decimal places; round the column, or leave it out "
-                    "with --columns"
-                )
-        return limits
+    def check_range(self) -> None:
+        for scale, extremes in self._extremes.items():
+            for digits, row in extremes:
+                if digits * 10 ** (self.scale - scale) not in INT64_RANGE:
+                    raise CellError(
+                        row,
+                        f"'{Decimal(digits).scaleb(-scale):f}' does not fit in 64 bits with the "
+                        f"column's {self.scale} decimal places; round it with --scale COLUMN=N",
+                    )
 
-    def save(self, path: Path) -> str:
-        """Write the `.npy` file, give up the spool's disk space, and return the type chosen."""
-        dtype = "<i4" if all(limit in _INT32_RANGE for limit in self.limits()) else "<i8"
-        with self._path.open("rb") as spool, path.open("wb") as file:
-            header = {"descr": dtype, "fortran_order": False, "shape": (self.rows,)}
-            np.lib.format.write_array_header_1_0(file, header)
+    def chunks(self) -> Iterator[tuple[slice, Integers, NDArray[np.bool_]]]:
+        """Which rows, their values at the column's scale, and which of them are null."""
+        start = 0
+        with self._path.open("rb") as file:
             for rows in self._chunk_rows:
-                digits = np.fromfile(spool, np.int64, rows)
-                shifts = self.scale - np.fromfile(spool, np.int8, rows)
-                # Only a zero can be shifted past the last power and still be within the limits.
-                (digits * _POWERS_OF_TEN.take(shifts, mode="clip")).astype(dtype).tofile(file)
+                values, scales = np.fromfile(file, np.int64, rows), np.fromfile(file, np.int8, rows)
+                if self._extremes.keys() != {self.scale}:
+                    # Only a zero can be shifted past the last power and still be in range.
+                    values *= _POWERS_OF_TEN.take(self.scale - scales, mode="clip")
+                yield slice(start, start + rows), values, scales == NULL_SCALE
+                start += rows
+
+    def discard(self) -> None:
         self._path.unlink()
-        return dtype

@@ -1,0 +1,151 @@
+"""Makes a text file ready for DuckDB, and says what is wrong with one that it cannot read."""
+
+import csv
+import re
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+import duckdb
+
+from opsweep.errors import InputError, quoted
+from opsweep.tables.database import first_line, query
+from opsweep.tables.dialect import LONGEST_LINE, Dialect, sniff_dialect, split_rows
+from opsweep.tables.layout import Layout, find_layout, is_value
+from opsweep.tables.options import QUOTINGS, Options
+from opsweep.tables.part import Part
+from opsweep.tables.text_file import NOT_UTF8, open_text, tidy_blocks
+
+SAMPLE_ROWS = 10_000
+_FAULTY_LINE = re.compile(r"CSV Error on Line: (\d+)\s+Original Line:\s*(.*)")
+_WRONG_WIDTH = "Expected Number of Columns"
+
+
+def _scan(layout: Layout) -> str:
+    quote, escape = (mark.replace("'", "''") for mark in QUOTINGS[layout.dialect.quoting])
+    columns = ", ".join(f"c{index}: 'VARCHAR'" for index in range(len(layout.names)))
+    return (
+        f"read_csv({{file}}, columns = {{{columns}}}, delim = '{layout.dialect.separator}', "
+        f"quote = '{quote}', escape = '{escape}', "
+        "auto_detect = false, header = false, strict_mode = true, "
+        f"max_line_size = {LONGEST_LINE}, buffer_size = {4 * LONGEST_LINE})"
+    )
+
+
+def _explain(layout: Layout, error: duckdb.Error) -> str:
+    """DuckDB's complaint, without its advice about options that opsweep does not have."""
+    line = _FAULTY_LINE.search(str(error))
+    if not line:
+        return first_line(error)
+    place = f"line {int(line[1]) + layout.lines_above_data}, {quoted(line[2])},"
+    if _WRONG_WIDTH in str(error):
+        return (
+            f"{place} does not have {len(layout.names)} cells separated by "
+            f"{layout.dialect.separator!r}; fix or delete it, or pass --separator, --quote "
+            "or --skip"
+        )
+    if "Maximum line size" in str(error):
+        return f"{place} is longer than {LONGEST_LINE:,} bytes, or leaves a quote open"
+    return f"{place} has a stray quote; inside a quoted cell write a quote twice, or pass --quote"
+
+
+def _swallows_rows(cells: list[str], index: int, separator: str) -> bool:
+    """Whether the lines of a quoted cell would be rows of the table without the quotes."""
+    lines = [line.split(separator) for line in cells[index].split("\n") if line]
+    if len(lines) < 2:
+        return False
+    first, *middle, last = cells[:index] + lines[0], *lines[1:-1], lines[-1] + cells[index + 1 :]
+    if any(len(row) != len(cells) for row in (first, *middle, last)):
+        return False
+    others = [*last[:index], "", *first[index + 1 :]]
+    pairs = [(a.strip(), b.strip()) for a, b in zip(cells, others, strict=True)]
+    agreements = [is_value(other) or other in ("", "\\N") for own, other in pairs if is_value(own)]
+    return any(agreements) or not agreements
+
+
+def _swallowing_line(copy: Path, layout: Layout) -> int | None:
+    with copy.open(encoding="utf-8") as lines:
+        for line, cells in split_rows(lines, layout.dialect, layout.lines_above_data + 1):
+            for index, cell in enumerate(cells):
+                if "\n" in cell and _swallows_rows(cells, index, layout.dialect.separator):
+                    return line
+    return None
+
+
+def _settle_quoting(copy: Path, line_count: int, sniffed: Layout, quotings: list[str]) -> Layout:
+    """The first quoting that reads the whole file, since a telling quote may come on any line."""
+    complaints = []
+    for quoting in quotings:
+        layout = replace(sniffed, dialect=Dialect(sniffed.dialect.separator, quoting))
+        try:
+            with query(f"SELECT count(*) FROM {_scan(layout)}", copy) as result:
+                ((row_count,),) = result.fetchall()
+        except duckdb.Error as error:
+            faulty = _FAULTY_LINE.search(str(error))
+            complaints.append((int(faulty[1]) if faulty else 0, _explain(layout, error)))
+            if _WRONG_WIDTH in str(error) and quoting != "single":
+                break
+            continue
+        if row_count >= line_count or not (line := _swallowing_line(copy, layout)):
+            return layout
+        if quoting != "single":
+            raise InputError(
+                f"a quote on line {line} swallows the rows below it into one cell; pass "
+                "--quote none if quotes are plain text in this file, or --quote double if not"
+            )
+    # The quoting that got furthest is the file's.
+    raise InputError(max(complaints, key=lambda complaint: complaint[0])[1])
+
+
+def _possible_quotings(layout: Layout, top: str) -> list[str]:
+    separator = layout.dialect.separator
+    # Where cells are quoted as a rule, a stray quote is a fault and not a sign of no quoting.
+    quotes_cells = re.search(rf'(^|[{separator}] ?)"[^"]*"([{separator}]|$)', top, re.MULTILINE)
+    return [
+        *(["single"] if layout.dialect.quoting == "single" else []),
+        *("double", "backslash"),
+        *([] if quotes_cells else ["none"]),
+    ]
+
+
+def open_text_part(
+    path: Path, file_format: str, options: Options, earlier_names: list[str], copy: Path
+) -> Part | None:
+    """None for a file with no rows. A pipe would save `copy`'s space, but be read by one core."""
+    with open_text(path, file_format) as text:
+        lines = list(islice(text, options.skip, options.skip + SAMPLE_ROWS))
+    if lines and re.search(f"[\0{NOT_UTF8}]", lines[0][:8]) and "\0" in "".join(lines[:9]):
+        raise InputError("the file is neither Parquet nor UTF-8 text; save it as UTF-8 CSV")
+    dialect = sniff_dialect(lines, options, copy)
+    if dialect.separator == "|" and ".tbl" in path.name.lower() and not options.quoting:
+        # A .tbl file never quotes, so a quote in it is part of the text.
+        dialect, options = Dialect("|", "none"), replace(options, quoting="none")
+    try:
+        layout = find_layout(path, lines, dialect, options, earlier_names)
+    except csv.Error as error:
+        raise InputError(f"the file is not a table: {error}") from None
+    if not layout:
+        return None
+
+    line_count, has_quotes = 1, layout.dialect.quoting == "single"
+    with open_text(path, file_format) as text, copy.open("wb") as rows:
+        for block in tidy_blocks(text, layout):
+            rows.write(block.encode())
+            line_count += block.count("\n")
+            has_quotes = has_quotes or '"' in block
+
+    first_row = layout.lines_above_data - options.skip
+    top = "".join(lines[max(first_row - 1, 0) : first_row + 1])
+    notes = layout.notes
+    if has_quotes and not options.quoting:
+        layout = _settle_quoting(copy, line_count, layout, _possible_quotings(layout, top))
+        if layout.dialect.quoting == "none":
+            notes = [*notes, "the quotes do not enclose cells, so they are read as plain text"]
+
+    separator = layout.dialect.separator
+    # A space after every separator at the top is for the eye, and no part of the text.
+    is_padded = set(re.findall(f"[{separator}](.)", re.sub('"[^"]*"', "x", top))) == {" "}
+    types: list[str | None] = [None] * len(layout.names)
+    explain = partial(_explain, layout)
+    return Part(copy, _scan(layout), explain, layout.names, types, separator, is_padded, notes)
