@@ -91,6 +91,10 @@ def test_columns_of_one_name_are_told_apart(run_import, header, stems):
     assert run_import(f"{header}\n1|2|3\n").columns == expected
 
 
+def test_numbers_keep_the_plain_name_beside_text(run_import):
+    assert run_import("Region,Region #\nAsia,2\n").values == {"region": [2], "region_1": ["Asia"]}
+
+
 def test_the_second_of_two_namesakes_can_be_asked_for(run_import):
     assert run_import("id,id\n1,2\n", "--columns", "id_1").columns == {"id_1": [2]}
 

@@ -29,8 +29,9 @@ def test_a_cell_may_span_lines(run_import, tmp_path):
     assert result.values == columns_of(f"FROM read_csv('{tmp_path}/table.csv', {DOUBLE})")
 
 
-def test_apostrophes_swallow_no_rows(run_import):
-    assert run_import("k,t\n1,'tis\n2,b\n3,boys'\n").values["t"] == ["'tis", "b", "boys'"]
+def test_apostrophes_are_text(run_import):
+    table = "k,t\n1,'tis\n2,boys'\n3,'q'\n"
+    assert run_import(table).values["t"] == ["'tis", "boys'", "'q'"]
 
 
 def test_spaces_inside_quotes_are_kept(run_import):

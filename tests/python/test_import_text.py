@@ -72,6 +72,7 @@ REFUSED = {
     "item,v\nbolt,1\nnut,2\nTotal,3\n": "'Total,3', holds totals",
     "1,2\n3,4\n": "--names",
     "bolt,2\nnut,4\n": "--names",
+    "Sales, by day\nitem,v\nbolt,1\n": "If it is the header, pass --skip 1",
     "1 2\n3 4\n": "--names",
     "k,v\n": "no rows",
     "": "no rows",
@@ -131,8 +132,8 @@ def test_timestamps_and_booleans_are_read_as_duckdb_reads_them(run_import):
     rows = zip(moments, ["true", "FALSE", " True"], strict=True)
     result = run_import("seen,flag\n" + "".join(f"{seen},{flag}\n" for seen, flag in rows))
     assert result.values == columns_of(
-        f"SELECT (unnest({moments}) || ['T00:00Z', 'Z', ''][unnest([1, 2, 3])])::TIMESTAMPTZ "
-        "AT TIME ZONE 'UTC' AS seen, unnest([true, false, true]) AS flag"
+        f"SET TimeZone = 'UTC'; SELECT unnest({moments})::TIMESTAMPTZ::TIMESTAMP AS seen, "
+        "unnest([true, false, true]) AS flag"
     )
 
 

@@ -57,15 +57,21 @@ def _sniff(lines: list[str], sample: Path, separator: str) -> tuple[int, str]:
     except duckdb.Error:
         skipped, width = 0, 0
     if width > 1:
-        quoting = {'"': "backslash" if escape == "\\" else "double", "'": "single"}
-        return len(lines) - skipped, quoting.get(quote, "none")
+        # Apostrophes are text, unless they open the table or enclose a separator.
+        enclosure = rf"\A'|(^|[{separator}])'[^'\n]*[{separator}][^'\n]*'([{separator}]|$)"
+        is_enclosed = re.search(enclosure, "".join(lines[skipped:]), re.MULTILINE)
+        quotings = {
+            '"': "backslash" if escape == "\\" else "double",
+            "'": "single" if is_enclosed else "double",
+        }
+        return len(lines) - skipped, quotings.get(quote, "none")
     # A title or a faulty row defeats the sniffer. The faulty row is named when the file is read.
     return max(Counter(n for line in lines if (n := line.count(separator))).values()), "double"
 
 
 def sniff_dialect(lines: list[str], options: Options, sample: Path) -> Dialect:
     """Asks about each separator: unaided, DuckDB would split `1,5;2,5` at the commas."""
-    lines = [line for line in lines[:_SNIFFED_LINES] if line.strip()]
+    lines = [line for line in lines[:_SNIFFED_LINES] if line.strip() and not line.startswith("# ")]
     declared = re.fullmatch(r"sep=([\t|;,])\s*", lines[0]) if lines else None
     given = options.separator or (declared[1] if declared else None)
     text = "".join(lines)

@@ -1,16 +1,9 @@
 """What the first cells of columns without a type show about how they are written."""
 
 from opsweep.tables.dates import looks_like_moment, proven_date_orders
-from opsweep.tables.numbers import looks_like_number, proven_decimal_marks
+from opsweep.tables.numbers import looks_like_number, proven_decimal_marks, spells_null
 from opsweep.tables.options import Options
-from opsweep.tables.readers import (
-    BOOLEANS,
-    Boolean,
-    Reader,
-    WrittenMoment,
-    WrittenNumber,
-    spells_null,
-)
+from opsweep.tables.readers import BOOLEANS, Boolean, Reader, WrittenMoment, WrittenNumber
 
 
 def _only(choices: set[str]) -> str | None:

@@ -9,7 +9,7 @@ from opsweep.errors import InputError, quoted
 from opsweep.tables.benchmarks import benchmark_names
 from opsweep.tables.dates import looks_like_moment
 from opsweep.tables.dialect import Dialect, Row, split_rows
-from opsweep.tables.numbers import looks_like_number
+from opsweep.tables.numbers import looks_like_number, spells_null
 from opsweep.tables.options import Options
 
 
@@ -57,6 +57,19 @@ def _find_header(rows: list[Row], width: int) -> int | None:
         if spans_the_table:
             return index
     return None
+
+
+def _refuse_second_header(rows: list[Row]) -> None:
+    """It would pass for a row of the text columns, and cost the import all the others."""
+    if len(rows) < 2 or any(map(is_value, rows[0].cells)):
+        return
+    for cell, *below in zip(*(row.cells for row in rows[:100]), strict=False):
+        if not spells_null(cell) and all(map(is_value, below)):
+            raise InputError(
+                f"line {rows[0].first_line} has {quoted(cell)} above numbers or dates. If it is "
+                f"the header, pass --skip {rows[0].first_line - 1}; to drop it, --skip "
+                f"{rows[0].first_line} --names a,b,...; if it is data, name its column in --text"
+            )
 
 
 def _is_split_by_spaces(rows: list[Row], options: Options) -> bool:
@@ -113,5 +126,7 @@ def find_layout(
             f"with {quoted(rows[0].cells[0])}. Name them with --names a,b,...; --skip N drops "
             "lines above the table, and --separator says what divides the cells"
         )
+    if not options.text:
+        _refuse_second_header(rows)
     lines_above_data = rows[0].first_line - 1 if rows else options.skip + len(lines)
     return Layout(dialect, names, lines_above_data, [row.cells for row in rows], notes)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from opsweep.errors import InputError
 
 LARGEST_SCALE = 38
+_NULL_SPELLINGS = {"", "\\n", "na", "n/a", "#n/a", "nan", "none", "null"}
 
 
 class Scaled(NamedTuple):
@@ -67,6 +68,10 @@ def parse_number(cell: str, mark: str | None) -> Scaled:
     if looks_like_number(cell):
         raise InputError("has a unit; remove it, or keep the column as text with --text")
     raise InputError("is not a number; fix it, or keep the column as text with --text")
+
+
+def spells_null(cell: str) -> bool:
+    return cell.strip().lower() in _NULL_SPELLINGS
 
 
 def looks_like_number(cell: str) -> bool:

@@ -90,19 +90,23 @@ class _Planner:
         )
 
 
+def _stem(column: SourceColumn, typed: dict[int, str], options: Options) -> str:
+    # Names typed on the command line keep their case; a file's header may come in any.
+    name = typed.get(column.index, column.name if options.names else column.name.lower())
+    return file_stem(name) or f"column{column.index + 1}"
+
+
 def plan_columns(source: Source, options: Options) -> tuple[list[Planned], list[Skipped]]:
     planner = _Planner(source, options)
     reasons = {column: planner.reason_to_skip(column) for column in source.columns}
     skipped = [Skipped(column, reason) for column, reason in reasons.items() if reason]
-    # Names typed on the command line keep their case; a file's header may come in any.
-    names = [column.name if options.names else column.name.lower() for column in source.columns]
-    stems = told_apart([file_stem(name) or f"column{n}" for n, name in enumerate(names, start=1)])
-    chosen = [column for column, reason in reasons.items() if not reason]
-    stems = [file_stem(planner.typed.get(c.index, "")) or stems[c.index] for c in chosen]
+    chosen = [(column, planner.reader(column)) for column, reason in reasons.items() if not reason]
+    # Of two namesakes, the one that holds numbers or dates keeps the plain name.
+    chosen.sort(key=lambda pair: isinstance(pair[1], readers.Text | readers.Boolean))
+    stems = told_apart([_stem(column, planner.typed, options) for column, _ in chosen])
 
     planned = []
-    for column, stem in zip(chosen, told_apart(stems), strict=True):
-        reader = planner.reader(column)
+    for (column, reader), stem in zip(chosen, stems, strict=True):
         suffix = DICTIONARY_SUFFIX if isinstance(reader, readers.Text) else ".npy"
         if len(f"{stem}{suffix}".encode()) <= _LONGEST_FILE_NAME:
             planned.append(Planned(column, stem, reader, column.index in planner.asked_for))
@@ -110,4 +114,4 @@ def plan_columns(source: Source, options: Options) -> tuple[list[Planned], list[
             raise InputError(f"{quoted(column.name)} is too long for a file's name; shorten it")
         else:
             skipped.append(Skipped(column, "its name is too long for a file's; shorten it"))
-    return planned, skipped
+    return sorted(planned, key=lambda column: column.source.index), skipped

@@ -10,21 +10,17 @@ from collections.abc import Sequence
 
 from opsweep.errors import InputError
 from opsweep.tables.dates import MICROSECONDS, NANOSECONDS, SECONDS_IN_A_DAY, parse_moment
-from opsweep.tables.numbers import LARGEST_SCALE, Scaled, parse_number
+from opsweep.tables.numbers import LARGEST_SCALE, Scaled, parse_number, spells_null
 from opsweep.tables.text_file import NOT_UTF8
 
 BOOLEANS = ("false", "true")
 _MOST_WORDS = 65_536
 _MOST_WORDS_IN_SQL = 32
-_NULL_SPELLINGS = {"", "\\n", "na", "n/a", "#n/a", "nan", "none", "null"}
+_INFINITE_NANOSECONDS = 2**63 - 1
 _PLAIN_MOMENT = (
     " *[1-9][0-9]{3}-[0-9]{2}-[0-9]{2}"
     "([ T]([01][0-9]|2[0-3])(:[0-5][0-9]){2}([.][0-9]{1,6})?(Z|[+]00|[+]00:00)?)?"
 )
-
-
-def spells_null(cell: str) -> bool:
-    return cell.strip().lower() in _NULL_SPELLINGS
 
 
 class TooManyWordsError(InputError):
@@ -137,7 +133,10 @@ class StoredNanoseconds(WrittenMoment):
 
     def digits_sql(self, cell: str) -> str:
         count = f"epoch_ns({cell})"
-        return f"CASE WHEN {count} % 1000 = 0 THEN {count} // 1000 ELSE {count} END"
+        return (
+            f"CASE WHEN {count} % 1000 = 0 THEN {count} // 1000 "
+            f"WHEN abs({count}) < {_INFINITE_NANOSECONDS} THEN {count} END"
+        )
 
     def scale_sql(self, cell: str) -> str:
         return f"CASE WHEN epoch_ns({cell}) % 1000 = 0 THEN {MICROSECONDS} ELSE {NANOSECONDS} END"

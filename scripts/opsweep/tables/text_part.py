@@ -84,29 +84,26 @@ def _settle_quoting(copy: Path, line_count: int, sniffed: Layout, quotings: list
         except duckdb.Error as error:
             faulty = _FAULTY_LINE.search(str(error))
             complaints.append((int(faulty[1]) if faulty else 0, _explain(layout, error)))
-            if _WRONG_WIDTH in str(error) and quoting != "single":
+            if _WRONG_WIDTH in str(error):
                 break
             continue
-        if row_count >= line_count or not (line := _swallowing_line(copy, layout)):
-            return layout
-        if quoting != "single":
+        if row_count < line_count and (line := _swallowing_line(copy, layout)):
             raise InputError(
                 f"a quote on line {line} swallows the rows below it into one cell; pass "
-                "--quote none if quotes are plain text in this file, or --quote double if not"
+                f"--quote none if quotes are plain text in this file, or --quote {quoting} if not"
             )
+        return layout
     # The quoting that got furthest is the file's.
     raise InputError(max(complaints, key=lambda complaint: complaint[0])[1])
 
 
 def _possible_quotings(layout: Layout, top: str) -> list[str]:
-    separator = layout.dialect.separator
+    separator, sniffed = layout.dialect
+    if sniffed == "single":
+        return [sniffed]
     # Where cells are quoted as a rule, a stray quote is a fault and not a sign of no quoting.
     quotes_cells = re.search(rf'(^|[{separator}] ?)"[^"]*"([{separator}]|$)', top, re.MULTILINE)
-    return [
-        *(["single"] if layout.dialect.quoting == "single" else []),
-        *("double", "backslash"),
-        *([] if quotes_cells else ["none"]),
-    ]
+    return ["double", "backslash", *([] if quotes_cells else ["none"])]
 
 
 def open_text_part(
