@@ -37,7 +37,12 @@ def query(
     """A running query, in whose text `{file}` stands for `path`."""
     with path.open("rb") as file, _database().cursor() as cursor:
         cursor.execute("SET enable_progress_bar = false")
-        yield cursor.execute(sql.replace("{file}", f"'/dev/fd/{file.fileno()}'"), parameters)
+        try:
+            yield cursor.execute(sql.replace("{file}", f"'/dev/fd/{file.fileno()}'"), parameters)
+        except RuntimeError as error:
+            if str(error) == "Query interrupted":  # DuckDB's word for Ctrl-C
+                raise KeyboardInterrupt from None
+            raise
 
 
 def first_line(error: duckdb.Error) -> str:

@@ -23,10 +23,10 @@ def _on_stop(handler: Callable[[int, object], None] | signal.Handlers) -> Iterat
 
 
 @contextmanager
-def _taking_turns(folder: Path) -> Iterator[None]:
+def _locked(path: Path, flags: int) -> Iterator[None]:
     with ExitStack() as stack:
         with suppress(OSError):  # Some clusters' file systems have no locks.
-            descriptor = os.open(folder, os.O_RDONLY)
+            descriptor = os.open(path, flags, 0o600)
             stack.callback(os.close, descriptor)
             fcntl.flock(descriptor, fcntl.LOCK_EX)
         yield
@@ -35,17 +35,16 @@ def _taking_turns(folder: Path) -> Iterator[None]:
 @contextmanager
 def uninterrupted(folder: Path) -> Iterator[None]:
     """Neither a signal nor another import cuts into the few renames that finish an import."""
-    with _taking_turns(folder), _on_stop(signal.SIG_IGN):
+    with _locked(folder, os.O_RDONLY), _on_stop(signal.SIG_IGN):
         yield
 
 
 def _clear_abandoned(folder: Path) -> None:
     """A running import holds its lock, and a killed one cannot."""
-    with _taking_turns(folder), suppress(OSError):
-        for scratch in folder.glob(_PREFIX + "[a-z0-9_]" * 8):
-            with suppress(OSError), (scratch / "lock").open("a") as lock:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                shutil.rmtree(scratch)
+    for scratch in folder.glob(_PREFIX + "[a-z0-9_]" * 8):
+        with suppress(OSError), (scratch / "lock").open("a") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            shutil.rmtree(scratch)
 
 
 @contextmanager
@@ -56,7 +55,6 @@ def scratch_folder(parent: Path) -> Iterator[Path]:
     cleanup = ExitStack()
 
     def stop(number: int, _frame: object) -> None:
-        # DuckDB would turn an exception from here into one of its own.
         cleanup.close()
         if number == signal.SIGINT:
             raise KeyboardInterrupt
@@ -64,10 +62,9 @@ def scratch_folder(parent: Path) -> Iterator[Path]:
         signal.raise_signal(number)
 
     with _on_stop(stop), cleanup:
-        with _taking_turns(parent):
-            scratch = Path(mkdtemp(prefix=_PREFIX, dir=parent))
-            cleanup.callback(shutil.rmtree, scratch, ignore_errors=True)
-            lock = cleanup.enter_context((scratch / "lock").open("a"))
-            with suppress(OSError):
-                fcntl.flock(lock, fcntl.LOCK_EX)
-        yield scratch
+        # It gets the name that other imports look for only once it is locked.
+        unlocked = Path(mkdtemp(prefix=_PREFIX, suffix=".new", dir=parent))
+        scratch = unlocked.with_suffix("")
+        cleanup.callback(shutil.rmtree, scratch, ignore_errors=True)
+        cleanup.enter_context(_locked(unlocked / "lock", os.O_WRONLY | os.O_CREAT))
+        yield unlocked.rename(scratch)
