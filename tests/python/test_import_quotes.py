@@ -14,6 +14,7 @@ DOUBLE, BACKSLASH, NONE = """quote='"', escape='"'""", """quote='"', escape='\\'
     ("rows", "quoting"),
     [
         ('2,"the \\"blue\\" one, large"\n3,"a \\\\"\n', BACKSLASH),
+        ('2,"7\\", long"\n', BACKSLASH),
         ('2,"Hello" again\n3,7"\n', NONE),
         ('2,"C:\\new\\"\n3,"a ""b"", c"\n', DOUBLE),
     ],

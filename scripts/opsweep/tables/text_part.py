@@ -11,10 +11,11 @@ import duckdb
 
 from opsweep.errors import InputError, quoted
 from opsweep.tables.database import first_line, query
-from opsweep.tables.dialect import LONGEST_LINE, Dialect, sniff_dialect, split_rows
-from opsweep.tables.layout import Layout, find_layout, is_value
+from opsweep.tables.dialect import LONGEST_LINE, Dialect, sniff_dialect
+from opsweep.tables.layout import Layout, find_layout
 from opsweep.tables.options import QUOTINGS, Options
 from opsweep.tables.part import Part
+from opsweep.tables.swallowed_rows import swallowing_line
 from opsweep.tables.text_file import NOT_UTF8, open_text, tidy_blocks
 
 SAMPLE_ROWS = 10_000
@@ -50,33 +51,12 @@ def _explain(layout: Layout, error: duckdb.Error) -> str:
     return f"{place} has a stray quote; inside a quoted cell write a quote twice, or pass --quote"
 
 
-def _swallows_rows(cells: list[str], index: int, separator: str) -> bool:
-    """Whether the lines of a quoted cell would be rows of the table without the quotes."""
-    lines = [line.split(separator) for line in cells[index].split("\n") if line]
-    if len(lines) < 2:
-        return False
-    first, *middle, last = cells[:index] + lines[0], *lines[1:-1], lines[-1] + cells[index + 1 :]
-    if any(len(row) != len(cells) for row in (first, *middle, last)):
-        return False
-    others = [*last[:index], "", *first[index + 1 :]]
-    pairs = [(a.strip(), b.strip()) for a, b in zip(cells, others, strict=True)]
-    agreements = [is_value(other) or other in ("", "\\N") for own, other in pairs if is_value(own)]
-    return any(agreements) or not agreements
-
-
-def _swallowing_line(copy: Path, layout: Layout) -> int | None:
-    with copy.open(encoding="utf-8") as lines:
-        for line, cells in split_rows(lines, layout.dialect, layout.lines_above_data + 1):
-            for index, cell in enumerate(cells):
-                if "\n" in cell and _swallows_rows(cells, index, layout.dialect.separator):
-                    return line
-    return None
-
-
 def _settle_quoting(copy: Path, line_count: int, sniffed: Layout, quotings: list[str]) -> Layout:
     """The first quoting that reads the whole file, since a telling quote may come on any line."""
-    complaints = []
+    complaints, is_ragged = [], False
     for quoting in quotings:
+        if quoting == "none" and is_ragged:
+            break  # A row that lacks a cell must not be mended by splitting a quoted one.
         layout = replace(sniffed, dialect=Dialect(sniffed.dialect.separator, quoting))
         try:
             with query(f"SELECT count(*) FROM {_scan(layout)}", copy) as result:
@@ -84,10 +64,9 @@ def _settle_quoting(copy: Path, line_count: int, sniffed: Layout, quotings: list
         except duckdb.Error as error:
             faulty = _FAULTY_LINE.search(str(error))
             complaints.append((int(faulty[1]) if faulty else 0, _explain(layout, error)))
-            if _WRONG_WIDTH in str(error):
-                break
+            is_ragged = is_ragged or _WRONG_WIDTH in str(error)
             continue
-        if row_count < line_count and (line := _swallowing_line(copy, layout)):
+        if row_count < line_count and (line := swallowing_line(copy, layout)):
             raise InputError(
                 f"a quote on line {line} swallows the rows below it into one cell; pass "
                 f"--quote none if quotes are plain text in this file, or --quote {quoting} if not"
