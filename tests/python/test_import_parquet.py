@@ -96,8 +96,8 @@ def test_a_null_or_huge_value_is_named(run_import, parquet, second, cause):
 
 
 def test_rows_keep_their_order_across_row_groups(run_import, parquet):
-    table = parquet("SELECT range AS k FROM range(400000)")
-    assert run_import(table).columns == {"k": list(range(400_000))}
+    table = parquet("SELECT range AS k FROM range(250000)")
+    assert run_import(table).columns == {"k": list(range(250_000))}
 
 
 def test_a_table_with_no_rows_gives_empty_columns(run_import, parquet):

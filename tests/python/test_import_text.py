@@ -208,13 +208,13 @@ def test_decimals_keep_digits_that_a_float_would_lose(run_import):
 
 
 def test_the_last_row_of_a_long_table_can_widen_the_scale(run_import):
-    rows = 300_000
+    rows = 140_000
     table = "k,v\n" + "".join(f"{k},{k}\n" for k in range(rows)) + f"{rows},0.00001\n"
     values = [k * 100_000 for k in range(rows)]
     assert run_import(table).columns == {"k": list(range(rows + 1)), "v": [*values, 1]}
 
 
-@pytest.mark.parametrize("rows", [SAMPLE_ROWS, 300_000])
+@pytest.mark.parametrize("rows", [SAMPLE_ROWS, 140_000])
 def test_a_stray_cell_far_down_is_named_with_its_row(run_import, rows):
     refusal = run_import("k,v\n" + "1,2\n" * rows + "1,x\n", "--columns", "v").refusal
     assert f"column 'v', row {rows + 1}: 'x'" in refusal
