@@ -6,36 +6,42 @@
 
 namespace opsweep {
 
-/// A tile with the key and the payload of each of its rows. Those of a row outside the range are zeros.
+/// A tile with the key and the payload of each of its rows. A dead row holds any that it had before.
 template <class T, u32 kRows, u32 kRun = 1>
 struct PairTile : Tile<kRows, kRun> {
   using Rows = Tile<kRows, kRun>;
 
-  Values<T, kRows> keys;
-  Values<T, kRows> payloads;
+  Values<T, kRows> keys{};
+  Values<T, kRows> payloads{};
 
-  /// Loads those rows of the block's tile at `start` that lie in `range`.
+  /// Takes those rows of the block's tile at `start` that lie in `range`. Loading in place spares copies that
+  /// would wait for the loads.
   template <class Source>
-  __device__ static PairTile at(const Source& source, u64 start, RowRange range) {
-    return Rows::with(start, range, [&](const Rows& rows) { return read(source, rows); });
+  __device__ void load_at(const Source& source, u64 start, RowRange range) {
+    Rows::with(start, range, [&](const Rows& rows) {
+      static_cast<Rows&>(*this) = rows;
+      if (rows.is_whole) return read_whole(source);
+      rows.for_each_live([&](u32 i) { set(i, source.pair(rows.row(i))); });
+    });
   }
 
   __device__ Pair<T> pair(u32 i) const { return {keys[i], payloads[i]}; }
 
  private:
-  __device__ static PairTile read(const ColumnRows<T>& source, const Rows& rows) {
-    return {rows, load(rows, source.keys.get()), load(rows, source.payloads.get())};
+  __device__ void set(u32 i, Pair<T> pair) {
+    keys.set(i, pair.key);
+    payloads.set(i, pair.payload);
   }
 
-  __device__ static PairTile read(const PartitionedRows<T>& source, const Rows& rows) {
-    const auto pairs = load(rows, source.rows.get());
-    PairTile tile{rows};
+  __device__ void read_whole(const ColumnRows<T>& source) {
+    keys = load(*this, source.keys.get());
+    payloads = load(*this, source.payloads.get());
+  }
+
+  __device__ void read_whole(const PartitionedRows<T>& source) {
+    const auto pairs = load(*this, source.rows.get());
 #pragma unroll
-    for (u32 i = 0; i < kRows; ++i) {
-      tile.keys.set(i, pairs[i].key);
-      tile.payloads.set(i, pairs[i].payload);
-    }
-    return tile;
+    for (u32 i = 0; i < kRows; ++i) set(i, pairs[i]);
   }
 };
 
@@ -61,11 +67,12 @@ __device__ inline u64 first_tile(RowRange range) { return range.begin & ~u64{kWa
 template <class Tile, class Source, class BeforeFirst, class Visit>
 __device__ void for_each_pair_tile(const Source& source, RowRange range, u64 first, u64 step,
                                    BeforeFirst before_first, Visit visit) {
-  Tile next = Tile::at(source, first, range);
+  Tile next;
+  next.load_at(source, first, range);
   before_first();
   for (u64 start = first; start < range.end; start += step) {
     const Tile tile = next;
-    next = Tile::at(source, start + step, range);
+    next.load_at(source, start + step, range);
     visit(tile);
   }
 }

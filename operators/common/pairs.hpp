@@ -43,6 +43,7 @@ struct ColumnRows {
   }
 
 #ifdef __CUDACC__
+  __device__ Pair<T> pair(u64 row) const { return {keys[row], payloads[row]}; }
   // To a kernel that walks partitions, columns are a single one.
   __device__ u32 partitions() const { return 1; }
   __device__ RowRange range(u32 /*partition*/) const { return {0, rows}; }
@@ -62,6 +63,7 @@ struct PartitionedRows {
   LaunchableSpan<const u64> offsets;
 
 #ifdef __CUDACC__
+  __device__ Pair<T> pair(u64 row) const { return rows[row]; }
   __device__ u32 partitions() const { return ranges.size(); }
   __device__ RowRange range(u32 partition) const { return ranges[partition]; }
   __device__ u64 rows_before(u32 partition) const { return offsets[partition]; }

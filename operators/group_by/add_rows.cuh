@@ -76,7 +76,8 @@ __device__ void add_rows(const Source& source, RowRange range, const Table& tabl
   constexpr u32 kRowsPerWarp = kWarpSize * Rows::kRows;
   FrequentGroup<typename Source::Key> frequent;
   for (u64 start = first_tile(range); start < range.end; start += Rows::block_rows()) {
-    Rows tile = Rows::at(source, start, range);
+    Rows tile;
+    tile.load_at(source, start, range);
     // A warp's part of a later tile waits in L2, which takes no registers.
     const u64 ahead = tile.first_row + Rows::block_rows();
     if (prefetch && lane() == 0 && ahead + kRowsPerWarp <= range.end)

@@ -17,7 +17,8 @@ __device__ void scatter(const ScatterArguments<Source>& arguments) {
   const auto rows_before = [&](u32 partition) { return source.rows_before(partition); };
   for_each_share(source, rows_before, [&](u32 parent, RowRange range) {
     writer.start_partition(parent);
-    Rows tile = Rows::at(source, first_tile(range), range);
+    Rows tile;
+    tile.load_at(source, first_tile(range), range);
     // Absent rows go to a spare digit, which keeps branches out of the two hot loops.
     const auto digit = [&](u32 i) {
       return tile.is_live(i) ? writer.digit_of(tile.keys[i]) : arguments.fanout;
@@ -35,7 +36,7 @@ __device__ void scatter(const ScatterArguments<Source>& arguments) {
 #pragma unroll
       for (u32 i = 0; i < Rows::kRows; ++i) writer.place(digit(i), tile.pair(i), tile.is_live(i));
       writer.finish_placing();
-      tile = Rows::at(source, next_tile, range);
+      tile.load_at(source, next_tile, range);
       __syncthreads();
       writer.write_out();
     }

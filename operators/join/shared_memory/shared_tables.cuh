@@ -96,13 +96,14 @@ class SharedFoldedTable : public FoldedTable<T, TableOptions{.is_in_shared_memor
   template <class Source>
   __device__ u64 fill(const Source& source, RowRange range) const {
     for (u32 i = threadIdx.x; i <= this->size; i += blockDim.x) this->slots[i] = {};
-    Rows next = Rows::at(source, range.begin, range);
+    Rows next;
+    next.load_at(source, range.begin, range);
     __syncthreads();
     const u32 max_keys = this->size * kFoldedEighthsFull / 8;
     u64 start = range.begin;
     for (u32 keys = 0; start < range.end && keys + blockDim.x <= max_keys; start += blockDim.x) {
       const Rows tile = next;
-      next = Rows::at(source, start + blockDim.x, range);
+      next.load_at(source, start + blockDim.x, range);
       keys += __syncthreads_count(tile.is_live(0) && this->insert(tile.keys[0], tile.payloads[0], 0));
     }
     return min(start, range.end);
