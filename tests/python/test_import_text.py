@@ -236,3 +236,15 @@ def test_serial_dates_stay_integers_with_a_warning(run_import):
     result = run_import("ship_date\n35137\n")
     assert result.columns == {"ship_date": [35137]}
     assert "serial dates" in result.err
+
+
+def test_decimal_commas_between_spaces_are_no_separators(run_import):
+    assert run_import("x y z\n1 2,5 3\n4 5,5 6\n").columns == {
+        "x": [1, 4],
+        "y": [25, 55],
+        "z": [3, 6],
+    }
+
+
+def test_a_lone_column_of_text_says_which_line_it_took_for_the_header(run_import):
+    assert "took 'My report' for the header" in run_import("My report\ncity\nOslo\n").err

@@ -82,12 +82,23 @@ def _is_split_by_spaces(rows: list[Row], options: Options) -> bool:
     return _find_header(rows, width) is not None or not is_value(" ".join(rows[-1].cells))
 
 
+def _is_all_values(rows: list[Row]) -> bool:
+    """Whether the rows below the first are numbers or dates, one for each cell of the first."""
+    return all(
+        len(row.cells) == len(rows[0].cells) and all(map(is_value, row.cells)) for row in rows[1:]
+    )
+
+
 def _split(lines: list[str], dialect: Dialect, options: Options) -> tuple[Dialect, list[Row]]:
     rows = _rows(lines, dialect, options.skip)
-    if _usual_width(rows) == 1 and not options.separator:
-        spaced = Dialect(" ", options.quoting or "double")
-        if _is_split_by_spaces(spaced_rows := _rows(lines, spaced, options.skip), options):
-            return spaced, spaced_rows
+    is_undivided = _usual_width(rows) == 1
+    if options.separator or not (is_undivided or dialect.separator == ","):
+        return dialect, rows
+    spaced = Dialect(" ", options.quoting or "double")
+    spaced_rows = _rows(lines, spaced, options.skip)
+    has_decimal_commas = _is_all_values(spaced_rows) and not _is_all_values(rows)
+    if (is_undivided or has_decimal_commas) and _is_split_by_spaces(spaced_rows, options):
+        return spaced, spaced_rows
     return dialect, rows
 
 
@@ -114,6 +125,8 @@ def find_layout(
         names = [name or f"column{number}" for number, name in enumerate(given, start=1)]
         if header:
             notes.append(f"ignored what is above the header on line {rows[header].first_line}")
+        elif width == 1 and not any(is_value(row.cells[0]) for row in rows):
+            notes.append(f"took {quoted(names[0])} for the header; if it is a title, pass --skip")
         del rows[: header + 1]
     elif len(earlier_names) in (width, cells):
         names = earlier_names
