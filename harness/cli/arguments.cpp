@@ -59,6 +59,7 @@ Experiment ExperimentCommandLine::read() const {
   if (!operand()) refuse("the experiment FILE is missing");
   Experiment experiment = read_experiment(*operand(), operator_descriptions(), overrides_);
   for (const std::string& warning : module_warnings()) tell(warning);
+  for (const std::string& warning : experiment.warnings) tell("warning: " + warning);
   return experiment;
 }
 

@@ -57,6 +57,9 @@ class Case {
   /// For Description::resolve: sets a value that follows from others; removes one that means nothing here.
   void derive(std::string_view name, Value value);
   void drop(std::string_view name);
+  /// For Description::resolve: tells the user of a setting that is valid, but may not be what was meant.
+  void warn(std::string text) { warnings_.push_back(std::move(text)); }
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
   /// A stable hash of name, operator, variant, seed, data and the settings that differ from their defaults.
   [[nodiscard]] std::string id() const;
@@ -97,6 +100,7 @@ class Case {
   std::string benchmark_;
   std::vector<Setting> settings_;
   std::vector<Placed> placements_;
+  std::vector<std::string> warnings_;
 };
 
 /// A value as results show it. Equal values give equal text.

@@ -70,6 +70,8 @@ struct Parameter {
   /// Operator's constructor sets it for the settings that variants list.
   std::function<bool(const Case&)> applies{};
   Effect effect = Effect::task;
+  /// Whether an integer may also be written as a date or a decimal, which stays text until `resolve_bound`.
+  bool takes_column_units = false;
 };
 
 enum class Processor : std::uint8_t { gpu, cpu, both };

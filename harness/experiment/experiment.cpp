@@ -60,6 +60,7 @@ Experiment read_experiment(const std::filesystem::path& file,
   std::unordered_set<std::string> ids;
   for (std::size_t i = 0; i < grids.size(); ++i) {
     expand(outline.benchmarks[i], grids[i], columns, [&](Case c) {
+      experiment.warnings.insert(c.warnings().begin(), c.warnings().end());
       if (ids.insert(c.id()).second) {
         experiment.cases.push_back(std::move(c));
       }
@@ -68,6 +69,7 @@ Experiment read_experiment(const std::filesystem::path& file,
   if (experiment.cases.empty()) {
     outline.benchmarks.front().exclude.front().refuse("no case is left to run");
   }
+  experiment.warnings.insert(columns.warnings().begin(), columns.warnings().end());
   experiment.resolved_json = to_json(outline);
   experiment.json_with_paths = [outline, paths = columns.paths()](const PathRewrite& rewrite) {
     std::map<const Node*, std::string> texts;

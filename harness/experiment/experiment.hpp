@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,7 @@ using PathRewrite = std::function<std::string(const FileRead&)>;
 struct Experiment {
   /// Resolved, with distinct ids. Cases that share data are neighbours.
   std::vector<Case> cases;
+  std::set<std::string> warnings;
   /// The experiment after merges and overrides, with its axes unexpanded.
   std::string resolved_json;
   /// The same with every path rewritten. It reads back to the same ids wherever those paths lead to the

@@ -1,6 +1,7 @@
 #include "harness/experiment/files_read.hpp"
 
 #include "harness/experiment/kernel_values.hpp"
+#include "harness/relation/imported_schema.hpp"
 
 namespace opsweep {
 namespace {
@@ -30,7 +31,12 @@ void add(Files& files, const Compound& value) {
 
 }  // namespace
 
-FileRead file_read(const ColumnSource& column) { return {column.label, column.file, column.content_hash}; }
+FileRead file_read(const ColumnSource& column) {
+  FileRead file{column.label, column.file, column.content_hash};
+  if (column.type.kind != LogicalType::Kind::integer)
+    file.schema = column.file.parent_path() / ImportedSchema::kFileName;
+  return file;
+}
 
 FileRead file_read(const TableSource& table) {
   return {table.label, table.columns.front().file.parent_path(), table.content_hash};

@@ -13,6 +13,8 @@ struct FileRead {
   std::filesystem::path path;  ///< Absolute. For an imported table, its folder.
   std::string content_hash;    ///< A module's covers the local headers that it includes.
   bool is_module = false;
+  /// The columns.json that says what the values of a column stand for, if they are more than integers.
+  std::filesystem::path schema{};
 };
 
 struct ModuleFile;

@@ -1,6 +1,6 @@
 #include "harness/relation/column_source.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 #define XXH_STATIC_LINKING_ONLY  // for a hash state on the stack
 #include <xxhash.h>
 
@@ -10,6 +10,7 @@
 #include <cstring>
 #include <fstream>
 #include <functional>
+#include <limits>
 #include <mutex>
 #include <set>
 #include <stdexcept>
@@ -61,10 +62,11 @@ std::ifstream open(const std::filesystem::path& file) {
   return in;
 }
 
-/// Hands over the stored values in blocks of whole rows, and returns the hash of their bytes and width.
+/// Hands over the stored values in blocks of whole rows, and returns the hash of their bytes and type.
 std::string read_blocks(const ColumnSource& column, const std::function<void(Bytes)>& on_block) {
   XXH3_state_t state{};
-  XXH3_128bits_reset_withSeed(&state, static_cast<XXH64_hash_t>(stored_bytes(column)));
+  XXH3_128bits_reset_withSeed(
+      &state, static_cast<XXH64_hash_t>(column.is_unsigned ? -stored_bytes(column) : stored_bytes(column)));
   const auto take = [&](Bytes block) {
     XXH3_128bits_update(&state, block.data(), block.size());
     on_block(block);
@@ -98,11 +100,14 @@ template <typename OnValue>
 void read_values(const ColumnSource& column, const OnValue& on_value) {
   std::uint64_t row = 0;
   const std::string hash = read_blocks(column, [&](Bytes block) {
-    with_integer_type(stored_bytes(column), [&](auto value) {
+    const auto take_as = [&](auto value) {
       for (std::size_t offset = 0; offset < block.size(); offset += sizeof value) {
         std::memcpy(&value, &block[offset], sizeof value);
         on_value(row++, value);
       }
+    };
+    with_integer_type(stored_bytes(column), [&]<class T>(T zero) {
+      column.is_unsigned ? take_as(std::make_unsigned_t<T>{}) : take_as(zero);
     });
   });
   if (hash != column.content_hash) {
@@ -115,7 +120,8 @@ ColumnSource from_file(const std::filesystem::path& file, const NpyHeader& layou
                       .label = file.string(),
                       .rows = layout.rows,
                       .data_offset = layout.data_offset,
-                      .file_value_bytes = layout.value_bytes};
+                      .file_value_bytes = layout.value_bytes,
+                      .is_unsigned = layout.is_unsigned};
   column.content_hash = hash_content(column);
   return column;
 }
@@ -141,12 +147,13 @@ ColumnSource ColumnSource::from_values(std::vector<std::int64_t> values) {
   column.rows = column.values.size();
   column.content_hash = hash_content(column);
   constexpr std::size_t max_shown = 6;
-  const std::span<const std::int64_t> all = column.values;
+  std::string shown;
+  const bool is_long = column.rows > max_shown;
+  for (const std::int64_t value : std::span(column.values).first(is_long ? 3 : column.rows))
+    shown += fmt::format("{}{}", shown.empty() ? "" : " ", value);
   // The hash tells apart long columns that begin alike.
-  column.label = all.size() <= max_shown
-                     ? fmt::format("[{}]", fmt::join(all, " "))
-                     : fmt::format("[{} ... {} values #{:.6}]", fmt::join(all.first(3), " "), all.size(),
-                                   column.content_hash);
+  if (is_long) shown += fmt::format(" ... {} values #{:.6}", column.rows, column.content_hash);
+  column.label = fmt::format("[{}]", shown);
   return column;
 }
 
@@ -161,26 +168,42 @@ TypedColumn TypedColumn::from_npy(const std::filesystem::path& file) {
   return {type, from_npy_file(file, header)};
 }
 
-ColumnSource ColumnSource::from_raw(const std::filesystem::path& file, int value_bytes) {
+ColumnSource ColumnSource::from_raw(const std::filesystem::path& file, int value_bytes, bool is_unsigned,
+                                    std::uint64_t skip_bytes) {
   std::string start(npy_magic.size(), '\0');
   open(file).read(start.data(), static_cast<std::streamsize>(start.size()));
   if (start == npy_magic) {
     throw InputError(
         fmt::format("{} is a .npy file, which knows its type; give its path alone", file.string()));
   }
-  const std::uint64_t bytes = std::filesystem::file_size(file);
+  const std::uint64_t file_bytes = std::filesystem::file_size(file);
+  if (file_bytes < skip_bytes) {
+    throw InputError(fmt::format("{} has only {} bytes, fewer than skip_bytes", file.string(), file_bytes));
+  }
+  const std::uint64_t bytes = file_bytes - skip_bytes;
   const auto width = static_cast<unsigned>(value_bytes);
   if (bytes % width != 0) {
     throw InputError(
-        fmt::format("{} has {} bytes, which is no whole number of {}-byte values; it is cut off, or "
-                    "of another type",
-                    file.string(), bytes, width));
+        fmt::format("{} has {} bytes{}, which is no whole number of {}-byte values; it is cut off, is "
+                    "of another type, or has a header for skip_bytes to pass over",
+                    file.string(), bytes, skip_bytes != 0 ? " after skip_bytes" : "", width));
   }
-  return from_file(file, {.rows = bytes / width, .value_bytes = value_bytes});
+  return from_file(file, {bytes / width, skip_bytes, value_bytes, is_unsigned});
+}
+
+std::optional<int> ColumnSource::count_header_bytes() const {
+  if (file.empty() || data_offset != 0) return std::nullopt;
+  for (const int bytes : {8, 4}) {
+    std::uint64_t count = 0;
+    const bool is_read = open(file).read(reinterpret_cast<char*>(&count), bytes).good();
+    if (is_read && count > 0 && bytes >= file_value_bytes && count == rows - bytes / file_value_bytes)
+      return bytes;
+  }
+  return std::nullopt;
 }
 
 void ColumnSource::check_fits(int value_bytes) const {
-  if (value_bytes >= stored_bytes(*this)) {
+  if (value_bytes >= stored_bytes(*this) + int{is_unsigned}) {
     return;
   }
   // Every case of a sweep asks, and the answer depends on the content alone.
@@ -190,11 +213,12 @@ void ColumnSource::check_fits(int value_bytes) const {
   if (known_to_fit.contains({content_hash, value_bytes})) {
     return;
   }
-  const std::int64_t limit = std::int64_t{1} << (8 * value_bytes - 1);
-  read_values(*this, [&](std::uint64_t row, std::int64_t value) {
-    if (value < -limit || value >= limit) {
-      throw InputError(fmt::format("row {} of {} is {}, which does not fit a {}-byte integer ({} to {})",
-                                   row + 1, label, value, value_bytes, -limit, limit - 1));
+  const std::int64_t max = std::numeric_limits<std::int64_t>::max() >> (64 - 8 * value_bytes);
+  read_values(*this, [&](std::uint64_t row, auto value) {
+    if (std::cmp_less(value, -max - 1) || std::cmp_greater(value, max)) {
+      throw InputError(
+          fmt::format("row {} of {} is {}, which does not fit a signed {}-byte integer ({} to {})", row + 1,
+                      label, value, value_bytes, -max - 1, max));
     }
   });
   known_to_fit.emplace(content_hash, value_bytes);
@@ -207,7 +231,7 @@ void ColumnSource::read(std::span<std::byte> out, int value_bytes) const {
   }
   check_fits(value_bytes);
   with_integer_type(value_bytes, [&](auto zero) {
-    read_values(*this, [&](std::uint64_t row, std::int64_t value) {
+    read_values(*this, [&](std::uint64_t row, auto value) {
       const auto resized = static_cast<decltype(zero)>(value);
       std::memcpy(&out[row * sizeof resized], &resized, sizeof resized);
     });

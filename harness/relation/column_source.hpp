@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -11,7 +12,7 @@
 
 namespace opsweep {
 
-/// A column that the user gave: inline values, or little-endian signed integers in a file.
+/// A column that the user gave: inline values, or little-endian integers in a file.
 struct ColumnSource {
   std::vector<std::int64_t> values;
   std::filesystem::path file;  ///< Absolute; empty for inline values.
@@ -19,13 +20,18 @@ struct ColumnSource {
   std::uint64_t rows = 0;
   std::uint64_t data_offset = 0;
   int file_value_bytes = 0;  ///< 1, 2, 4 or 8; 0 for inline values.
+  bool is_unsigned = false;
   std::string content_hash;
   LogicalType type;
 
   /// These three throw InputError.
   static ColumnSource from_values(std::vector<std::int64_t> values);
   static ColumnSource from_npy(const std::filesystem::path& file);
-  static ColumnSource from_raw(const std::filesystem::path& file, int value_bytes);
+  static ColumnSource from_raw(const std::filesystem::path& file, int value_bytes, bool is_unsigned = false,
+                               std::uint64_t skip_bytes = 0);
+
+  /// Whether a raw file seems to have a header: its first 4 or 8 bytes count the values after them.
+  [[nodiscard]] std::optional<int> count_header_bytes() const;
 
   /// Throws InputError naming the first row whose value does not fit `value_bytes`.
   void check_fits(int value_bytes) const;

@@ -6,10 +6,12 @@ namespace opsweep {
 
 /// What a column's integers stand for.
 struct LogicalType {
-  enum class Kind : u8 { integer, decimal, date };
+  enum class Kind : u8 { integer, decimal, date, timestamp, text };
 
   Kind kind = Kind::integer;
-  int scale = 0;  ///< The decimal places. A date counts days since 1970.
+  /// The decimal places. A date counts days since 1970, and a timestamp seconds. Text is codes into a
+  /// dictionary.
+  int scale = 0;
 };
 
 /// How a column's rows lie in memory. Whatever places or moves a column turns rows into bytes through this.

@@ -62,12 +62,10 @@ std::string_view between(std::string_view text, std::string_view open, char clos
 }
 
 std::string_view kind_of_values(std::string_view type) {
-  if (type.starts_with(">i")) {
+  if (type.starts_with(">i") || type.starts_with(">u")) {
     return "big-endian integers";
   }
   switch (type.size() < 2 ? '?' : type[1]) {
-    case 'u':
-      return "unsigned integers";
     case 'f':
       return "floating-point numbers";
     case 'b':
@@ -79,18 +77,24 @@ std::string_view kind_of_values(std::string_view type) {
   }
 }
 
-int parse_value_bytes(std::string_view dictionary, std::string_view name) {
+/// The type that NumPy spells so, if it is little-endian and known.
+const ElementType* numpy_type(std::string_view type) {
+  if (type.size() != 3 || (type[0] != '<' && type[0] != '|')) return nullptr;
+  return element_type_named(fmt::format("{}{}", type[1], 8 * (type[2] - '0')));
+}
+
+ElementType parse_integer_type(std::string_view dictionary, std::string_view name) {
   if (dictionary.find("'descr':[") != std::string_view::npos) {
     refuse(name, "holds records; save one field of them, as in numpy.save(path, array['field'])");
   }
   const std::string_view type = between(dictionary, "'descr':'", '\'', name);
-  if (type != "|i1" && type != "<i1" && type != "<i2" && type != "<i4" && type != "<i8") {
-    refuse(name,
-           fmt::format("holds {} ({:.16}), and a column is little-endian signed integers; convert it, as "
-                       "in numpy.save(path, array.astype('<i8'))",
-                       kind_of_values(type), type));
+  const ElementType* known = numpy_type(type);
+  if (known == nullptr || known->is_floating()) {
+    refuse(name, fmt::format("holds {} ({:.16}), and a column is little-endian integers; convert it, as "
+                             "in numpy.save(path, array.astype('<i8'))",
+                             kind_of_values(type), type));
   }
-  return type[2] - '0';
+  return *known;
 }
 
 std::uint64_t parse_rows(std::string_view dictionary, std::string_view name) {
@@ -112,11 +116,7 @@ std::uint64_t parse_rows(std::string_view dictionary, std::string_view name) {
 ElementType parse_element_type(std::string_view dictionary, std::string_view name) {
   const bool has_records = dictionary.find("'descr':[") != std::string_view::npos;
   const std::string_view type = has_records ? "records" : between(dictionary, "'descr':'", '\'', name);
-  if (type.size() == 3 && (type[0] == '<' || type[0] == '|')) {
-    if (const ElementType* known = element_type_named(fmt::format("{}{}", type[1], 8 * (type[2] - '0')))) {
-      return *known;
-    }
-  }
+  if (const ElementType* known = numpy_type(type)) return *known;
   refuse(name,
          fmt::format("holds {:.16}, and a buffer is little-endian integers, float32 or float64; convert "
                      "it, as in numpy.save(path, array.astype('<f4'))",
@@ -165,11 +165,12 @@ std::pair<NpyHeader, ElementType> read_npy_array_header(std::istream& in, std::s
 
 NpyHeader read_npy_header(std::istream& in, std::string_view name) {
   const std::string dictionary = read_magic_and_dictionary(in, name);
-  const int value_bytes = parse_value_bytes(dictionary, name);
+  const ElementType type = parse_integer_type(dictionary, name);
   // fortran_order makes no difference in one dimension.
   return {.rows = parse_rows(dictionary, name),
           .data_offset = static_cast<std::uint64_t>(in.tellg()),
-          .value_bytes = value_bytes};
+          .value_bytes = type.bytes,
+          .is_unsigned = type.kind == ElementType::Kind::unsigned_integer};
 }
 
 }  // namespace opsweep

@@ -15,9 +15,10 @@ struct NpyHeader {
   std::uint64_t rows = 0;
   std::uint64_t data_offset = 0;
   int value_bytes = 0;
+  bool is_unsigned = false;
 };
 
-/// Reads the header of a one-dimensional array of little-endian signed integers, format version 1, 2 or 3.
+/// Reads the header of a one-dimensional array of little-endian integers, format version 1, 2 or 3.
 /// Anything else is an InputError that gives the cause and the fix, and calls the file `name`.
 NpyHeader read_npy_header(std::istream& in, std::string_view name);
 

@@ -12,7 +12,7 @@ static void from_json(const Json& json, ElementType& type) {
 }
 
 OPSWEEP_JSON_FIELDS(LogicalType, kind, scale)
-OPSWEEP_JSON_FIELDS(ColumnSource, type, values, file, label, rows, data_offset, file_value_bytes,
+OPSWEEP_JSON_FIELDS(ColumnSource, type, values, file, label, rows, data_offset, file_value_bytes, is_unsigned,
                     content_hash)
 OPSWEEP_JSON_FIELDS(TableSource, columns, label, content_hash)
 OPSWEEP_JSON_FIELDS(ModuleFile, label, content_hash, file)

@@ -19,7 +19,10 @@ void resolve_width(Case& c, std::string_view width, Names columns) {
     try {
       if (const ColumnSource* column = c.column(name)) column->check_fits(static_cast<int>(c.integer(width)));
     } catch (const InputError& error) {
-      throw SettingError(std::string(name), fmt::format("{}; set a larger {}", error.what(), width));
+      const std::string remedy = c.integer(width) < 8
+                                     ? fmt::format("set a larger {}", width)
+                                     : "for a raw file, type: i64 reads the same bits as signed";
+      throw SettingError(std::string(name), fmt::format("{}; {}", error.what(), remedy));
     }
   }
 }

@@ -21,6 +21,15 @@ void check_generated_keys(const Case& c) {
     throw SettingError("zipf", "sorted keys cannot be skewed");
 }
 
+void warn_of_unlike_keys(Case& c, const ColumnSource& build, const ColumnSource& probe) {
+  using Kind = LogicalType::Kind;
+  const bool has_text = build.type.kind == Kind::text || probe.type.kind == Kind::text;
+  if ((has_text && build.file != probe.file) || build.type.scale != probe.type.scale) {
+    c.warn(fmt::format("the join compares the stored integers of {} and {}, though each has its own {}",
+                       build.label, probe.label, has_text ? "dictionary" : "scale"));
+  }
+}
+
 void resolve(Case& c) {
   resolve_width(c, "key_bytes", {"build_key", "build_payload", "probe_key", "probe_payload"});
   check_payload(c, "build_payload", "build_key");
@@ -31,7 +40,11 @@ void resolve(Case& c) {
     throw SettingError("probe_key", "it needs build_key beside it");
   resolve_given_column(c, "build_key", "build_rows", {"keys", "duplicates"});
   resolve_given_column(c, "probe_key", "probe_rows", {"match_rate", "zipf"});
-  if (!c.has("build_key")) check_generated_keys(c);
+  if (c.has("build_key")) {
+    warn_of_unlike_keys(c, *c.column("build_key"), *c.column("probe_key"));
+  } else {
+    check_generated_keys(c);
+  }
   // A module is promised room for its whole output.
   if (c.word("output") != "rows" || c.variant().name == "module") c.drop("output_rows");
   if (c.optional_integer("block").value_or(0) % 32 != 0)

@@ -2,14 +2,13 @@
 #include <limits>
 #include <mutex>
 
+#include "harness/experiment/column_units.hpp"
 #include "harness/relation/table_walk.hpp"
 #include "operators/common/column_settings.hpp"
 #include "operators/scan/scan_result.hpp"
 
 namespace opsweep {
 namespace {
-
-constexpr i64 kLowest = std::numeric_limits<i64>::min();
 
 void resolve(Case& c) {
   resolve_width(c, "value_bytes", {"column"});
@@ -21,6 +20,17 @@ void resolve(Case& c) {
     if (!c.has(bound) && c.has("column"))
       throw SettingError("column", "it needs both low and high beside it");
   }
+  if (const ColumnSource* column = c.column("column")) {
+    resolve_bound(c, "low", Bound::lower, *column);
+    resolve_bound(c, "high", Bound::upper, *column);
+  }
+}
+
+Parameter bound_parameter(std::string name, const std::string& which) {
+  return {.name = std::move(name),
+          .help = which + " match in a given column; a date or a decimal if it is imported",
+          .min = std::numeric_limits<i64>::min(),
+          .takes_column_units = true};
 }
 
 Description describe() {
@@ -45,8 +55,7 @@ Description describe() {
                      word_parameter("spread", "Matches lie anywhere, or in one run at the end",
                                     {"random", "clustered"}),
                      column_parameter("column", "Values to scan in place of generated ones"),
-                     {.name = "low", .help = "Smallest value of a given column that matches", .min = kLowest},
-                     {.name = "high", .help = "Largest value of a given column that matches", .min = kLowest},
+                     bound_parameter("low", "Smallest"), bound_parameter("high", "Largest"),
                      word_parameter("output", "What is produced",
                                     {"sum", "bitmap", "values", "values_unordered", "row_ids"}),
                      auto_parameter("block", "Threads a block", {128, 256, kMaxScanThreads}, Effect::tuning),

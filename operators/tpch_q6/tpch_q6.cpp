@@ -18,6 +18,10 @@ void resolve(Case& c) {
     throw SettingError("scale_factor", "it shapes generated data, but lineitem is given");
   c.drop("scale_factor");
   for (const Q6Column column : {kShipDate, kDiscount, kQuantity, kPrice}) {
+    const LogicalType::Kind kind = given->columns[column].type.kind;
+    if (kind == LogicalType::Kind::text || kind == LogicalType::Kind::timestamp) {
+      throw SettingError("lineitem", lineitem_column_names()[column] + " holds text or times of day");
+    }
     const int maximum = column == kShipDate ? 0 : kMaxQ6Scale;
     if (given->columns[column].type.scale > maximum) {
       throw SettingError("lineitem", fmt::format("{} has {} decimal places, and may have at most {}",

@@ -66,10 +66,26 @@ TEST(Columns, ALongRawFileIsReadWholeAndNarrowed) {
             std::vector<std::int32_t>(wide.begin(), wide.end()));
 }
 
+TEST(Columns, UnsignedValuesKeepTheirValueOrAreRefusedWithTheirRow) {
+  write_file("u1.npy", npy("'|u1'", "(2,)", bytes_of<std::uint8_t>({127, 255})));
+  write_file("u4", "head" + bytes_of<std::uint32_t>({1, 4'000'000'000}));
+  write_file("u8.npy", npy("'<u8'", "(2,)", bytes_of<std::uint64_t>({(1ULL << 63) - 1, 1ULL << 63})));
+  EXPECT_EQ(values_of<std::int16_t>("u1.npy", "value_bytes: 2"), (std::vector<std::int16_t>{127, 255}));
+  EXPECT_EQ(values_of<std::int64_t>("{file: u4, type: u32, skip_bytes: 4}", "value_bytes: 8"),
+            (Longs{1, 4'000'000'000}));
+  EXPECT_MENTIONS(refusal_of("u1.npy"), "row 2 of u1.npy is 255");
+  EXPECT_MENTIONS(refusal_of("u8.npy"), "row 2 of u8.npy is 9223372036854775808");
+  EXPECT_MENTIONS(refusal_of("{file: u4, type: u32, skip_bytes: 13}"), "only 12 bytes");
+  EXPECT_MENTIONS(refusal_of("{file: u4, type: u32, skip_bytes: 3}"), "9 bytes after skip_bytes");
+  EXPECT_MENTIONS(refusal_of("{file: u1.npy, skip_bytes: 1}"), "raw file");
+  const std::string both = "column: [{file: u4, type: u32}, {file: u4, type: i32}]";
+  EXPECT_EQ(read(one("filter", {both, "value_bytes: 8"})).cases.size(), 2);
+}
+
 TEST(Columns, OtherArraysAreRefusedWithCauseAndFix) {
   const std::string data(8, '\0');
   EXPECT_MENTIONS(refusal_of_file(npy("'<f8'", "(1,)", data)), "floating-point");
-  EXPECT_MENTIONS(refusal_of_file(npy("'<u4'", "(2,)", data)), "unsigned");
+  EXPECT_MENTIONS(refusal_of_file(npy("'>u4'", "(2,)", data)), "big-endian");
   EXPECT_MENTIONS(refusal_of_file(npy("'>i4'", "(2,)", data)), "big-endian");
   EXPECT_MENTIONS(refusal_of_file(npy("'|O'", "(1,)", data)), "astype('<i8')");
   EXPECT_MENTIONS(refusal_of_file(npy("[('a', '<i8')]", "(1,)", data)), "records");

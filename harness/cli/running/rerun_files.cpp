@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "harness/cli/installation.hpp"
+#include "harness/core/content_hash.hpp"
 #include "harness/module/read_module.hpp"
 #include "harness/yaml/yaml_text.hpp"
 
@@ -19,6 +20,7 @@ constexpr std::uintmax_t kMaxCopiedMebibytes = 4;
 
 Paths files_of(const FileRead& input) {
   if (input.is_module) return files_of_module(input.path);
+  if (!input.schema.empty()) return {input.path, input.schema.lexically_normal()};
   if (!fs::is_directory(input.path)) return {input.path};
   Paths files;
   for (const fs::directory_entry& entry : fs::directory_iterator(input.path)) {
@@ -45,7 +47,10 @@ fs::path common_folder(fs::path folder, const Paths& files) {
 /// Returns the copy's path from `folder`. It is named by content, so an edited module replaces nothing.
 fs::path copy_input(const FileRead& input, const Paths& files, const fs::path& folder) {
   const fs::path source = common_folder(input.path.parent_path(), files);
-  const fs::path copy = fs::path(folder_names::inputs) / input.content_hash.substr(0, 16);
+  const std::string hash = input.schema.empty()
+                               ? input.content_hash
+                               : hash_of_parts({input.content_hash, read_file(input.schema)});
+  const fs::path copy = fs::path(folder_names::inputs) / hash.substr(0, 16);
   for (const fs::path& file : files) {
     const fs::path target = folder / copy / file.lexically_relative(source);
     if (fs::exists(target)) continue;

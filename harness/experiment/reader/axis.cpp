@@ -6,6 +6,7 @@
 
 #include "harness/core/nearest_word.hpp"
 #include "harness/experiment/case.hpp"
+#include "harness/experiment/column_units.hpp"
 #include "harness/experiment/reader/array_reader.hpp"
 #include "harness/experiment/reader/binding_reader.hpp"
 #include "harness/yaml/list_commas.hpp"
@@ -83,9 +84,14 @@ Field range_value(const Field& item, const Decimal& number) {
 
 void append_range(std::vector<Value>& values, const Field& item, const Parameter& parameter) {
   const Range range(item, quantity_of(parameter));
+  const bool is_in_column_units =
+      parameter.takes_column_units && !std::ranges::all_of(item.value->fields, [](const Field& part) {
+        return part.key == "times" || spells_stored_value(part.scalar());
+      });
   for (std::uint64_t i = 0; i < range.size(); ++i) {
     try {
-      values.push_back(checked_number(range[i], parameter));
+      values.push_back(is_in_column_units ? fmt::format("{}e{}", range[i].digits, range[i].exponent)
+                                          : checked_number(range[i], parameter));
     } catch (const InputError& error) {
       item.refuse(fmt::format("gives {}: {}", range_value(item, range[i]).scalar(), error.what()));
     }
@@ -168,6 +174,7 @@ Value read_value(const Key& key, const Field& item, ColumnReader& columns) {
 
 Value read_number(const Field& item, const Parameter& parameter) {
   const std::string& text = item.scalar();
+  if (parameter.takes_column_units && !spells_stored_value(text)) return text;
   if (!parameter.words.empty() && lower_case(text).find_first_of("abcdefghijklmnopqrstuvwxyz") == 0) {
     return parameter.words[item.choose(parameter.words, "word in place of a number")];
   }

@@ -7,15 +7,14 @@
 #include <system_error>
 
 #include "harness/core/nearest_word.hpp"
+#include "harness/experiment/reader/axis.hpp"
 #include "harness/module/read_module.hpp"
+#include "harness/relation/imported_schema.hpp"
 #include "harness/yaml/list_commas.hpp"
 #include "harness/yaml/number.hpp"
 
 namespace opsweep::reader {
 namespace {
-
-/// In place of a width: the file is .npy, and its header has the width.
-constexpr int not_raw = 0;
 
 ColumnSource read_inline(const Field& list) {
   if (!list.is_list()) {
@@ -38,6 +37,17 @@ bool is_named_as_table(const std::filesystem::path& file) {
   return std::ranges::find(endings, lower_case(file.extension().string())) != endings.end();
 }
 
+/// A column needs no schema, so a columns.json that is someone else's is passed over.
+ColumnSource read_npy_with_type(const std::filesystem::path& file) {
+  ColumnSource column = ColumnSource::from_npy(file);
+  try {
+    column.type = ImportedSchema::of_folder(file.parent_path()).types[file.stem()];
+  } catch (const InputError&) {
+    column.type = {};
+  }
+  return column;
+}
+
 }  // namespace
 
 bool names_npy_file(const Field& field) {
@@ -47,8 +57,7 @@ bool names_npy_file(const Field& field) {
 std::shared_ptr<const ColumnSource> ColumnReader::read(const Field& field) {
   std::shared_ptr<const ColumnSource>& column = by_node_[field.value];
   if (column == nullptr) {
-    column =
-        std::make_shared<const ColumnSource>(field.is_map() ? read_map(field) : read_file(field, not_raw));
+    column = std::make_shared<const ColumnSource>(field.is_map() ? read_map(field) : read_file(field, {}));
   }
   return column;
 }
@@ -64,7 +73,7 @@ std::shared_ptr<const TableSource> ColumnReader::read_table(const Field& path,
 
 TypedColumn ColumnReader::read_typed(const Field& path, const std::optional<ElementType>& type) {
   if (!names_npy_file(path)) {
-    return {*type, read_file(path, type->bytes)};
+    return {*type, read_file(path, {type->bytes})};
   }
   TypedColumn column = path.blame([&] { return TypedColumn::from_npy(folder_ / path.scalar()); });
   if (type && column.type != *type) {
@@ -85,25 +94,39 @@ ModuleFile ColumnReader::read_module(const Field& path) {
 }
 
 ColumnSource ColumnReader::read_map(const Field& field) {
-  field.allow_keys({"values", "file", "type"}, "a column");
+  field.allow_keys({"values", "file", "type", "skip_bytes"}, "a column");
   const Field* values = field.find("values");
   const Field* file = field.find("file");
   const Field* type = field.find("type");
-  if (values != nullptr && file == nullptr && type == nullptr) {
+  const Field* skip = field.find("skip_bytes");
+  if (values != nullptr && field.value->fields.size() == 1) {
     return read_inline(values->under(field.key));
   }
   if (values != nullptr || file == nullptr) {
     field.refuse("a column is PATH.npy, {file: PATH, type: i32} or {values: [3, 1, 4]}");
   }
-  const int value_bytes = type == nullptr ? not_raw : 1 << type->choose({"i8", "i16", "i32", "i64"}, "type");
-  return read_file(file->under(field.key), value_bytes);
+  if (type == nullptr) {
+    if (skip != nullptr) skip->refuse("it is for a raw file, which needs a `type` too");
+    return read_file(file->under(field.key), {});
+  }
+  const std::size_t choice = type->choose({"i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64"}, "type");
+  RawFormat format{.value_bytes = 1 << choice % 4, .is_unsigned = choice >= 4};
+  if (skip != nullptr) format.skip_bytes = std::get<std::int64_t>(read_number(*skip, {.name = "skip_bytes"}));
+  ColumnSource column = read_file(file->under(field.key), format);
+  if (const std::optional<int> header = skip == nullptr ? column.count_header_bytes() : std::nullopt) {
+    warnings_.insert(
+        fmt::format("{}: the first value of {} is the count of the rest. If it is a header, add "
+                    "`skip_bytes: {}`; if not, `skip_bytes: 0`",
+                    file->location.text(), column.label, *header));
+  }
+  return column;
 }
 
-ColumnSource ColumnReader::read_file(const Field& path, int raw_value_bytes) {
+ColumnSource ColumnReader::read_file(const Field& path, const RawFormat& format) {
   const std::string& written = path.scalar();
   const std::filesystem::path file = folder_ / written;
   std::error_code missing;
-  const std::pair identity{std::filesystem::canonical(file, missing), raw_value_bytes};
+  const std::pair identity{std::filesystem::canonical(file, missing), format};
   if (missing && written.find_first_not_of("+-0123456789") == std::string::npos) {
     path.refuse("no such file; a column of numbers is written {values: [3, 1, 4]}");
   }
@@ -114,8 +137,10 @@ ColumnSource ColumnReader::read_file(const Field& path, int raw_value_bytes) {
   if (known == by_file_.end()) {
     known = by_file_
                 .emplace(identity, path.blame([&] {
-                  return raw_value_bytes == not_raw ? ColumnSource::from_npy(file)
-                                                    : ColumnSource::from_raw(file, raw_value_bytes);
+                  return format == RawFormat{}
+                             ? read_npy_with_type(file)
+                             : ColumnSource::from_raw(file, format.value_bytes, format.is_unsigned,
+                                                      format.skip_bytes);
                 }))
                 .first;
   }

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <utility>
 
 #include "harness/experiment/files_read.hpp"
@@ -31,14 +32,27 @@ class ColumnReader {
   /// Every value so far that named a file.
   [[nodiscard]] const Paths& paths() const { return paths_; }
 
+  /// About files that were read as they were given, but perhaps not as they were meant.
+  [[nodiscard]] const std::set<std::string>& warnings() const { return warnings_; }
+
  private:
+  /// A .npy file has the default, since its header says all this.
+  struct RawFormat {
+    int value_bytes = 0;
+    bool is_unsigned = false;
+    std::uint64_t skip_bytes = 0;
+
+    auto operator<=>(const RawFormat&) const = default;
+  };
+
   ColumnSource read_map(const Field& field);
-  ColumnSource read_file(const Field& path, int raw_value_bytes);
+  ColumnSource read_file(const Field& path, const RawFormat& format);
 
   std::filesystem::path folder_;
   std::map<std::shared_ptr<const Node>, std::shared_ptr<const ColumnSource>> by_node_;
-  std::map<std::pair<std::filesystem::path, int>, ColumnSource> by_file_;
+  std::map<std::pair<std::filesystem::path, RawFormat>, ColumnSource> by_file_;
   Paths paths_;
+  std::set<std::string> warnings_;
 };
 
 bool names_npy_file(const Field& field);
