@@ -19,7 +19,8 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/scripts/opsweep DESTINATION share/opswee
   PATTERN __pycache__ EXCLUDE)
 install(FILES scripts/pyproject.toml scripts/requirements.txt DESTINATION share/opsweep/python)
 install(PROGRAMS scripts/set-up-python DESTINATION share/opsweep)
-install(DIRECTORY configs examples DESTINATION share/opsweep)
+install(DIRECTORY configs examples queries DESTINATION share/opsweep)
+install(DIRECTORY ptx DESTINATION share/opsweep/include)
 install(FILES LICENSE README.md DESTINATION share/doc/opsweep)
 install(DIRECTORY docs DESTINATION share/doc/opsweep)
 

@@ -49,7 +49,9 @@ target_link_libraries(opsweep PRIVATE opsweep_cli)
 
 # Links give the build tree the layout of an installed one.
 set(share ${PROJECT_BINARY_DIR}/share/opsweep)
-file(MAKE_DIRECTORY ${share}/python)
+file(MAKE_DIRECTORY ${share}/python ${share}/include)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scripts/opsweep ${share}/python/opsweep SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/examples ${share}/examples SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/queries ${share}/queries SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/ptx ${share}/include/ptx SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/.venv ${share}/venv SYMBOLIC)

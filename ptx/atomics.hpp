@@ -28,6 +28,13 @@ OPSWEEP_HOST_DEVICE u64 atomic_add(u64* target, u64 value) {
   return atomicAdd(reinterpret_cast<AtomicWord<u64>*>(target), value);
 }
 
+OPSWEEP_HOST_DEVICE void atomic_or(u32* target, u32 bits) { atomicOr(target, bits); }
+
+/// A stale read only costs the atomic.
+OPSWEEP_HOST_DEVICE void atomic_max(u64* target, u64 value) {
+  if (value > *target) atomicMax(reinterpret_cast<AtomicWord<u64>*>(target), value);
+}
+
 /// Adds with no answer. In shared memory a 64-bit addition is a loop that collapses when threads contend,
 /// so there it is done in halves.
 OPSWEEP_HOST_DEVICE void accumulate(u64* target, u64 value) {
@@ -56,6 +63,18 @@ OPSWEEP_HOST_DEVICE u64 atomic_exchange(u64* target, u64 value) {
 
 OPSWEEP_HOST_DEVICE u64 atomic_add(u64* target, u64 value) {
   return __atomic_fetch_add(target, value, __ATOMIC_RELAXED);
+}
+
+OPSWEEP_HOST_DEVICE void atomic_or(u32* target, u32 bits) {
+  __atomic_fetch_or(target, bits, __ATOMIC_RELAXED);
+}
+
+OPSWEEP_HOST_DEVICE void atomic_max(u64* target, u64 value) {
+  for (u64 seen = 0; seen < value;) {
+    const u64 expected = seen;
+    seen = atomic_replace(target, expected, value);
+    if (seen == expected) return;
+  }
 }
 
 OPSWEEP_HOST_DEVICE void accumulate(u64* target, u64 value) { atomic_add(target, value); }

@@ -9,12 +9,28 @@
 
 namespace opsweep {
 
-/// A value for each of a thread's rows, in registers. Its indices must be known at compile time.
+/// `items[i]` for an array in registers, whose length is a power of two, by a tree of selections.
+template <class T, u32 kCount>
+__device__ T select(const T (&items)[kCount], u32 i) {
+  static_assert((kCount & (kCount - 1)) == 0);
+  if constexpr (kCount == 1) {
+    return items[0];
+  } else {
+    T halved[kCount / 2];
+#pragma unroll
+    for (u32 j = 0; j < kCount / 2; ++j) halved[j] = (i & 1) != 0 ? T{items[2 * j + 1]} : T{items[2 * j]};
+    return select(halved, i / 2);
+  }
+}
+
+/// A value for each of a thread's rows, in registers. Its indices must be known at compile time, but for
+/// `at`.
 template <class T, u32 kRows>
 struct Values {
   T items[kRows];
 
   __device__ const T& operator[](u32 i) const { return items[i]; }
+  __device__ T at(u32 i) const { return select(items, i); }
   __device__ void set(u32 i, T value) { items[i] = value; }
 };
 
@@ -27,6 +43,7 @@ struct Values<T, kRows> {
   u32 items[ceil_div(kRows, kPerWord)];
 
   __device__ T operator[](u32 i) const { return static_cast<T>(items[i / kPerWord] >> shift(i)); }
+  __device__ T at(u32 i) const { return static_cast<T>(select(items, i / kPerWord) >> shift(i)); }
   __device__ void set(u32 i, T value) { items[i / kPerWord] = with(items[i / kPerWord], i, value); }
   /// `word`, with `value` in the place of row `i`.
   __device__ static u32 with(u32 word, u32 i, T value) {
@@ -105,6 +122,25 @@ __device__ void store(const Tile<kRows, kRun>& tile, T* column, const Values<T, 
     memcpy(&bits, reinterpret_cast<const char*>(values.items) + i * sizeof(T), sizeof bits);
     *reinterpret_cast<Bits*>(column + tile.row(i)) = bits;
   }
+}
+
+/// The values at the live rows' positions in an array. A dead row gets zero.
+template <u32 kRows, u32 kRun, class T>
+__device__ Values<T, kRows> gather(const Tile<kRows, kRun>& tile, const T* array,
+                                   const Values<u32, kRows>& positions) {
+  // Packing narrow values as they come would wait for each load before the next.
+  T loaded[kRows]{};
+  tile.for_each_live([&](u32 i) { loaded[i] = __ldg(&array[positions[i]]); });
+  Values<T, kRows> values{};
+#pragma unroll
+  for (u32 i = 0; i < kRows; ++i) values.set(i, loaded[i]);
+  return values;
+}
+
+template <u32 kRows, u32 kRun, class T, class From>
+__device__ void scatter(const Tile<kRows, kRun>& tile, T* array, const Values<u32, kRows>& positions,
+                        const Values<From, kRows>& values) {
+  tile.for_each_live([&](u32 i) { array[positions[i]] = static_cast<T>(values[i]); });
 }
 
 /// Has the rows of a block's tile wait in L2, unless the column ends among them. One thread calls it.

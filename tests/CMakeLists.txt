@@ -30,8 +30,3 @@ target_compile_definitions(opsweep_damage_tests PRIVATE _GLIBCXX_ASSERTIONS
   $<TARGET_PROPERTY:opsweep_module,COMPILE_DEFINITIONS>)
 target_link_libraries(opsweep_damage_tests PRIVATE
   ${sanitizers} opsweep_core CUDA::toolkit ${CMAKE_DL_LIBS} GTest::gtest_main GTest::gmock)
-
-# The tests compile the device library's headers with NVRTC.
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/opsweep/include)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/ptx ${PROJECT_BINARY_DIR}/share/opsweep/include/ptx SYMBOLIC)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/ptx DESTINATION share/opsweep/include COMPONENT tests EXCLUDE_FROM_ALL)

@@ -6,6 +6,7 @@
 #include <boost/program_options/variables_map.hpp>
 #include <iostream>
 
+#include "harness/cli/python.hpp"
 #include "harness/cli/text.hpp"
 #include "harness/user_kernels/user_module.hpp"
 #include "operators/registry.hpp"
@@ -24,7 +25,7 @@ CommandLine::CommandLine(std::string_view usage, std::string_view purpose)
   add_options()("help,h", "show this help");
 }
 
-bool CommandLine::parse(const Arguments& arguments) {
+bool CommandLine::parse(const Arguments& arguments, std::size_t max_operands) {
   // An abbreviation in someone's script would break when a new option begins the same way.
   constexpr int style = po::command_line_style::default_style & ~po::command_line_style::allow_guessing;
   try {
@@ -36,9 +37,9 @@ bool CommandLine::parse(const Arguments& arguments) {
       return false;
     }
     po::notify(values);
-    const Arguments operands = po::collect_unrecognized(parsed.options, po::include_positional);
-    if (operands.size() > 1) refuse(fmt::format("unexpected argument '{}'", operands[1]));
-    if (!operands.empty()) operand_ = operands.front();
+    operands_ = po::collect_unrecognized(parsed.options, po::include_positional);
+    if (operands_.size() > max_operands)
+      refuse(fmt::format("unexpected argument '{}'", operands_[max_operands]));
     return true;
   } catch (const po::error& error) {
     refuse(error.what());
@@ -57,7 +58,7 @@ ExperimentCommandLine::ExperimentCommandLine(std::string_view usage, std::string
 
 Experiment ExperimentCommandLine::read() const {
   if (!operand()) refuse("the experiment FILE is missing");
-  Experiment experiment = read_experiment(*operand(), operator_descriptions(), overrides_);
+  Experiment experiment = read_experiment(*operand(), operator_descriptions(), overrides_, plan_of_sql);
   for (const std::string& warning : module_warnings()) tell(warning);
   for (const std::string& warning : experiment.warnings) tell("warning: " + warning);
   return experiment;

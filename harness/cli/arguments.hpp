@@ -22,10 +22,13 @@ class CommandLine {
   boost::program_options::options_description_easy_init add_options() { return options_.add_options(); }
 
   /// False if the user asked for help, which has then been printed. Throws InputError.
-  [[nodiscard]] bool parse(const Arguments& arguments);
+  [[nodiscard]] bool parse(const Arguments& arguments, std::size_t max_operands = 1);
 
-  /// The one argument that is not an option.
-  [[nodiscard]] const std::optional<std::string>& operand() const { return operand_; }
+  /// The arguments that are not options, and the first of them.
+  [[nodiscard]] const Arguments& operands() const { return operands_; }
+  [[nodiscard]] std::optional<std::string> operand() const {
+    return operands_.empty() ? std::nullopt : std::optional(operands_.front());
+  }
 
   [[noreturn]] void refuse(std::string_view cause) const;
 
@@ -33,7 +36,7 @@ class CommandLine {
   std::string usage_;
   std::string purpose_;
   boost::program_options::options_description options_{"Options", 100};
-  std::optional<std::string> operand_;
+  Arguments operands_;
 };
 
 /// The command line of a command that takes an experiment FILE and `--set`.

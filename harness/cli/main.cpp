@@ -3,10 +3,10 @@
 #include <iostream>
 
 #include "harness/cli/commands/commands.hpp"
-#include "harness/cli/installation.hpp"
 #include "harness/cli/python.hpp"
 #include "harness/cli/text.hpp"
 #include "harness/core/errors.hpp"
+#include "harness/core/installation.hpp"
 #include "harness/core/nearest_word.hpp"
 #include "harness/sweep/stop_request.hpp"
 

@@ -4,10 +4,13 @@
 
 #include <cstdlib>
 #include <iostream>
+#include <nlohmann/json.hpp>
 #include <system_error>
 
-#include "harness/cli/installation.hpp"
 #include "harness/cli/text.hpp"
+#include "harness/core/errors.hpp"
+#include "harness/core/installation.hpp"
+#include "harness/results/json.hpp"
 #include "harness/sweep/process.hpp"
 
 namespace opsweep {
@@ -35,8 +38,8 @@ std::string interpreter() {
 /// Also sets the environment that the command needs.
 std::vector<std::string> prepare_python(const std::string& command, const Arguments& arguments) {
   std::string search_path = installed_path("share/opsweep/python");
-  if (const std::string users = environment_variable("PYTHONPATH"); !users.empty())
-    search_path += ':' + users;
+  static const std::string users = environment_variable("PYTHONPATH");
+  if (!users.empty()) search_path += ':' + users;
   setenv("PYTHONPATH", search_path.c_str(), 1);
   // Otherwise a csv.py in the user's working folder would be imported in place of Python's own.
   setenv("PYTHONSAFEPATH", "1", 1);
@@ -54,6 +57,21 @@ void hand_over_to_python(const std::string& command, const Arguments& arguments)
   } catch (const std::system_error& error) {
     throw std::runtime_error(fmt::format("{}; {}", error.what(), remedy()));
   }
+}
+
+std::string plan_of_sql(const std::filesystem::path& file) {
+  std::string cause;
+  try {
+    const auto [ending, output] = reply_of(prepare_python("sql", {"--", file}));
+    const Json reply = Json::parse(output, nullptr, false);
+    if (reply.contains("refusal")) throw InputError(reply["refusal"].get<std::string>());
+    if (reply.contains("select")) return output;
+    cause = fmt::format("{} {}", interpreter(), ending.description());
+  } catch (const std::system_error& error) {
+    cause = error.what();
+  }
+  throw std::runtime_error(
+      fmt::format("reading {} needs Python with DuckDB: {}; {}", file.string(), cause, remedy()));
 }
 
 void try_to_draw_report(const std::filesystem::path& folder) {

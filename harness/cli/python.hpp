@@ -10,6 +10,10 @@ namespace opsweep {
 /// Turns this process into `python -m opsweep COMMAND ARGUMENTS…`.
 [[noreturn]] void hand_over_to_python(const std::string& command, const Arguments& arguments);
 
+/// The YAML of the plan for a .sql file, with its steps still in no order. Throws InputError for a query that
+/// it refuses.
+std::string plan_of_sql(const std::filesystem::path& file);
+
 /// Draws a folder's report and prints its path, or else says why it could not.
 void try_to_draw_report(const std::filesystem::path& folder);
 

@@ -125,18 +125,26 @@ Case& Case::resolve() {
       own = placement(role->name, role->columns.front());
   }
 
+  drop_inapplicable_settings();
+  if (description_->resolve) {
+    description_->resolve(*this);
+  }
+  settings_.shrink_to_fit();
+  return *this;
+}
+
+void Case::drop_inapplicable_settings() {
   std::vector<bool> is_dropped(settings_.size());
   for (std::size_t i = 0; i < settings_.size(); ++i) {
     const auto& applies = settings_[i].parameter->applies;
     is_dropped[i] = applies && !applies(*this);
   }
   std::erase_if(settings_, [&](const Setting& s) { return is_dropped[&s - settings_.data()]; });
+}
 
-  if (description_->resolve) {
-    description_->resolve(*this);
-  }
-  settings_.shrink_to_fit();
-  return *this;
+void Case::keep_placements(const std::function<bool(const Placed&)>& is_read) {
+  std::erase_if(placements_, [&](const Placed& p) { return p.role->kind == Role::input && !is_read(p); });
+  drop_inapplicable_settings();
 }
 
 void Case::derive(std::string_view name, Value value) {

@@ -57,6 +57,9 @@ class Case {
   /// For Description::resolve: sets a value that follows from others; removes one that means nothing here.
   void derive(std::string_view name, Value value);
   void drop(std::string_view name);
+  /// For Description::resolve: removes the placements of the inputs, and columns, that the case does not
+  /// read.
+  void keep_placements(const std::function<bool(const Placed&)>& is_read);
   /// For Description::resolve: tells the user of a setting that is valid, but may not be what was meant.
   void warn(std::string text) { warnings_.push_back(std::move(text)); }
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
@@ -93,6 +96,7 @@ class Case {
   [[nodiscard]] Placement placement(std::string_view role, std::string_view column = {}) const;
 
  private:
+  void drop_inapplicable_settings();
   void add_placement_facts(const Placed& placed, std::vector<std::string>& facts) const;
 
   std::shared_ptr<const Description> description_;

@@ -19,7 +19,7 @@ class Operator;
 class Workload;
 struct Job;
 
-/// The base of the values that bind a user's kernel, which kernel_values.hpp defines.
+/// The base of the values that kernel_values.hpp and source.hpp define.
 struct Compound {
   virtual ~Compound() = default;
 
@@ -43,6 +43,8 @@ enum class ValueKind : std::uint8_t {
   array,        ///< Array
   arguments,    ///< KernelBinding
   expectation,  ///< Expectations
+  plan,         ///< Source; `words` are the shipped ones
+  tables,       ///< Source
 };
 
 /// What a setting changes. Cases are ranked against each other only if they have the same task.
@@ -115,6 +117,9 @@ struct Description {
   std::vector<std::string> answers;
   /// Checks settings against each other, throwing SettingError, and derives those that follow from others.
   std::function<void(Case&)> resolve{};
+  /// For an operator whose inputs are the tables in a folder: their roles. The path is empty if none is
+  /// given.
+  std::function<std::vector<Role>(const std::filesystem::path&)> roles_of_tables{};
   /// What runs its cases. Operator's constructor sets it.
   const Operator* implementation = nullptr;
 

@@ -41,8 +41,13 @@ std::vector<Grid> grids_within_limit(const Outline& outline) {
 
 Experiment read_experiment(const std::filesystem::path& file,
                            const std::vector<const Description*>& operators,
-                           const std::vector<std::string>& overrides) {
-  Outline outline = read_outline(read_document(file), operators);
+                           const std::vector<std::string>& overrides, const SqlReader& read_sql) {
+  const Field document = read_document(file);
+  TablesContext tables{file.parent_path()};
+  for (const std::string& assignment : overrides) {
+    if (Field field = parse_assignment(assignment); field.key == "tables") tables.override = std::move(field);
+  }
+  Outline outline = read_outline(document, operators, tables);
   for (const std::string& assignment : overrides) {
     apply_override(outline, assignment);
   }
@@ -51,7 +56,7 @@ Experiment read_experiment(const std::filesystem::path& file,
   }
   const std::vector<Grid> grids = grids_within_limit(outline);
 
-  ColumnReader columns(file.parent_path());
+  ColumnReader columns(file.parent_path(), read_sql);
   // A top-level setting is checked even if every benchmark replaces it.
   for (const Axis& axis : outline.common) {
     static_cast<void>(axis.values(columns));

@@ -8,7 +8,7 @@
 
 #include "harness/experiment/case.hpp"
 #include "harness/experiment/description.hpp"
-#include "harness/experiment/files_read.hpp"
+#include "harness/experiment/source.hpp"
 
 namespace opsweep {
 
@@ -30,6 +30,6 @@ struct Experiment {
 /// `overrides` are the KEY=VALUE texts of `--set`.
 Experiment read_experiment(const std::filesystem::path& file,
                            const std::vector<const Description*>& operators,
-                           const std::vector<std::string>& overrides = {});
+                           const std::vector<std::string>& overrides = {}, const SqlReader& read_sql = {});
 
 }  // namespace opsweep

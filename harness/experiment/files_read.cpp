@@ -1,6 +1,7 @@
 #include "harness/experiment/files_read.hpp"
 
 #include "harness/experiment/kernel_values.hpp"
+#include "harness/experiment/source.hpp"
 #include "harness/relation/imported_schema.hpp"
 
 namespace opsweep {
@@ -15,6 +16,8 @@ void add(Files& files, const ColumnSource& column) {
 void add(Files& files, const Compound& value) {
   if (const auto* module = dynamic_cast<const ModuleFile*>(&value)) {
     files.push_back(file_read(*module));
+  } else if (const auto* source = dynamic_cast<const Source*>(&value)) {
+    files.insert(files.end(), source->data.begin(), source->data.end());
   } else if (const auto* array = dynamic_cast<const Array*>(&value)) {
     add(files, array->items.bits);
   } else if (const auto* binding = dynamic_cast<const KernelBinding*>(&value)) {

@@ -11,7 +11,7 @@ namespace opsweep {
 struct FileRead {
   std::string label;           ///< The path as it was written.
   std::filesystem::path path;  ///< Absolute. For an imported table, its folder.
-  std::string content_hash;    ///< A module's covers the local headers that it includes.
+  std::string content_hash;    ///< A module's covers the local headers that it includes. A Source has none.
   bool is_module = false;
   /// The columns.json that says what the values of a column stand for, if they are more than integers.
   std::filesystem::path schema{};

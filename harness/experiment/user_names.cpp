@@ -34,7 +34,16 @@ std::shared_ptr<const Description> extended(std::shared_ptr<const Description> d
     parameters.insert(parameters.begin() + position, std::move(named));
   }
   for (const Role& role : roles) {
-    if (std::ranges::count(description->roles, role.name, &Role::name) == 0) longer().roles.push_back(role);
+    const auto known = std::ranges::find(description->roles, role.name, &Role::name);
+    if (known == description->roles.end()) {
+      longer().roles.push_back(role);
+      continue;
+    }
+    const auto index = known - description->roles.begin();
+    for (const std::string& column : role.columns) {
+      if (std::ranges::count(description->roles[index].columns, column) == 0)
+        longer().roles[index].columns.push_back(column);
+    }
   }
   return description;
 }

@@ -9,8 +9,8 @@
 
 namespace opsweep {
 
-/// `description` with those of `roles` that it lacks, and with those of `settings` that fit one of its
-/// patterns, as `defines.TILE` fits `defines.NAME`.
+/// `description` with those of `roles` and their columns that it lacks, and with those of `settings` that fit
+/// one of its patterns, as `defines.TILE` fits `defines.NAME`.
 std::shared_ptr<const Description> extended(std::shared_ptr<const Description> description,
                                             const std::vector<std::string>& settings,
                                             const std::vector<Role>& roles = {});

@@ -102,8 +102,9 @@ void Measurement::take(Outcome& outcome) {
   const auto first_times = run_once();
 
   Outcome measured;
+  Result last;
   if (runs_ == Runs::once) {
-    measured.answers = verify("in its one run");
+    last = verify("in its one run");
     for (const auto& [phase, ms] : first_times) measured.phases.push_back({phase, {ms}});
   } else {
     verify("before timing");
@@ -111,8 +112,10 @@ void Measurement::take(Outcome& outcome) {
     // The other two checks start from poison, but most timed runs start from leftovers.
     if (watch_) verify("in a run on what the one before had left");
     time_repetitions(measured);
-    measured.answers = verify("after timing");
+    last = verify("after timing");
   }
+  measured.answers = last.answers;
+  if (last.answer_table) measured.answer_table = last.answer_table();
   measured.details.merge(details());
 
   count_work(measured);
@@ -120,7 +123,8 @@ void Measurement::take(Outcome& outcome) {
 }
 
 void Measurement::count_work(Outcome& outcome) const {
-  const Work work = work_of(case_, relations_, resources_, workspace_.output_bytes(), outcome.answers);
+  const Work work = work_of(case_, relations_, resources_, workspace_.output_bytes(), outcome.answers,
+                            reference_.needed_bytes);
   outcome.input_rows = work.rows * case_.count("reuse");
   outcome.input_bytes = work.bytes * case_.count("reuse");
   outcome.traffic = traffic_of(case_, work, workspace_.gpu(), buffers_);
@@ -207,12 +211,12 @@ void Measurement::check_side_effects() {
   }
 }
 
-Answers Measurement::verify(std::string_view when) {
+Result Measurement::verify(std::string_view when) {
   return stating(when, [&] {
     check_side_effects();
-    const Result result = workload_->observe();
+    Result result = workload_->observe();
     check_result(result, reference_.result, reference_.ties);
-    return result.answers;
+    return result;
   });
 }
 

@@ -27,7 +27,7 @@ class Measurement {
   void time_repetitions(Outcome& outcome);
   void count_work(Outcome& outcome) const;
   void check_side_effects();
-  Answers verify(std::string_view when);
+  Result verify(std::string_view when);
   [[nodiscard]] Details details() const;
 
   const Case& case_;

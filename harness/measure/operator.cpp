@@ -41,8 +41,9 @@ Inputs Operator::inputs(const Case& c) const {
     if (role.kind != Role::input) continue;
     Relation input{role.name, columns(c, role)};
     // A user's buffer is a role with one column, which has no name of its own.
-    for (std::size_t i = 0; i < input.columns.size() && !role.columns.empty(); ++i)
-      input.columns[i].name = role.columns.at(i);
+    for (std::size_t i = 0; i < input.columns.size() && !role.columns.empty(); ++i) {
+      if (input.columns[i].name.empty()) input.columns[i].name = role.columns.at(i);
+    }
     if (!input.columns.empty()) all.push_back(std::move(input));
   }
   return all;

@@ -33,6 +33,8 @@ struct Reference {
   Result result;
   DataProfile profile{};
   Ties ties{};
+  /// By `ROLE.COLUMN`: the bytes that a variant which skips values must read all the same, if that is known.
+  std::map<std::string, u64> needed_bytes{};
 };
 
 /// What a variant is set up from.
@@ -107,8 +109,8 @@ class Operator {
 
   [[nodiscard]] Inputs inputs(const Case& c) const;
 
-  /// The columns of an input role, in the order in which it names them. It has none if the case does not read
-  /// it.
+  /// The columns of an input role, in the order in which it names them unless they have their names. It has
+  /// none if the case does not read it.
   [[nodiscard]] virtual std::vector<Column> columns(const Case& /*c*/, const Role& /*role*/) const {
     return {};
   }
@@ -121,6 +123,9 @@ class Operator {
   [[nodiscard]] virtual u64 reference_bytes(const Case& /*c*/) const { return 0; }
   /// What `plan` assumes, since it does not look at the data.
   [[nodiscard]] virtual DataProfile planned_profile(const Case& /*c*/) const { return {}; }
+
+  /// For `plan`: the order of the case's steps, if the operator chooses one.
+  [[nodiscard]] virtual std::string order_of_steps(const Case& /*c*/) const { return {}; }
 
   /// `work` starts as each input read once and the memory of the role `output` written once.
   virtual void revise(Work& /*work*/, const Case& /*c*/, const Answers& /*answers*/) const {}

@@ -28,7 +28,7 @@ static Question question_of(const Case& c, const Inputs& inputs) {
   const std::vector<std::string> names = question.implementation->reference_settings();
   for (const Case::Setting& setting : c.settings()) {
     if (std::ranges::count(names, setting.parameter->name) != 0) {
-      question.settings.push_back(setting.parameter->name + "=" + to_text(setting.value));
+      question.settings.push_back(setting.parameter->name + "=" + identity(setting.value));
     }
   }
   return question;

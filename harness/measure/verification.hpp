@@ -16,6 +16,8 @@ struct Result {
   /// The input rows that were picked where others would have been as right, as among the equal keys at the
   /// end of a top-k.
   std::vector<u64> tied_rows{};
+  /// For an answer that is a table: writes it as CSV. It is called only for the last run.
+  std::function<std::string()> answer_table{};
 };
 
 /// The places in an output that any of several input rows may take.

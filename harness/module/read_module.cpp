@@ -7,6 +7,7 @@
 
 #include "harness/core/content_hash.hpp"
 #include "harness/core/errors.hpp"
+#include "harness/core/installation.hpp"
 #include "harness/module/compile_cache.hpp"
 #include "harness/module/parsers.hpp"
 #include "harness/module/source_files.hpp"
@@ -30,6 +31,7 @@ std::string define_flag(const std::string& name, const std::string& value) {
 Compiled compile_once(const std::string& source, const fs::path& name, const CompileOptions& options) {
   std::vector<fs::path> folders{fs::absolute(name).parent_path()};
   folders.insert(folders.end(), options.include_folders.begin(), options.include_folders.end());
+  folders.push_back(device_library_folder());
   std::vector<std::string> flags;
   flags.reserve(folders.size() + options.defines.size());
   for (const fs::path& folder : folders) flags.push_back("--include-path=" + fs::absolute(folder).string());
@@ -88,6 +90,8 @@ std::vector<std::string> own_texts(const std::string& text, const fs::path& name
 }
 
 }  // namespace
+
+fs::path device_library_folder() { return installed_path("share/opsweep/include"); }
 
 ModuleImage compile_source(const std::string& source, const fs::path& name, const CompileOptions& options) {
   const std::string text = plain_text(source, name);

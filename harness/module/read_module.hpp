@@ -17,6 +17,9 @@ struct CompileOptions {
   int compute_capability = 90;
 };
 
+/// The folder that holds `ptx/`. Every source can include from it, after its own folders.
+std::filesystem::path device_library_folder();
+
 /// Reads a `.ptx` or `.cubin` file, or compiles a `.cu` file with NVRTC, which is cached on disk. Needs no
 /// GPU. Throws InputError for anything wrong with the file, such as a compile error or defines for a file
 /// that is already compiled, and Unsupported if NVRTC is needed and missing.

@@ -4,6 +4,7 @@
 
 #include "harness/relation/random.hpp"
 #include "harness/relation/recipe.hpp"
+#include "harness/relation/star_row.hpp"
 #include "harness/relation/zipf.hpp"
 
 namespace opsweep {
@@ -50,6 +51,9 @@ class Generator {
         return key(covering_key_number(row));
       case Pattern::bounded:
         return bounded_value(row);
+      case Pattern::star_schema:
+        return StarRow(recipe_.seed, row)
+            .value(static_cast<StarColumn>(recipe_.stream), recipe_.distinct_keys);
     }
     return 0;
   }

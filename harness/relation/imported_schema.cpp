@@ -34,8 +34,10 @@ ImportedSchema ImportedSchema::of_folder(const std::filesystem::path& folder) {
   ImportedSchema schema;
   if (!json.contains("columns")) return schema;
   for (const auto& [name, entry] : json["columns"].items()) {
-    if (entry.contains("scale") && entry["scale"].is_number_unsigned() && entry["scale"] <= 38)
-      schema.types[name] = type_of(entry);
+    if (!entry.contains("scale") || !entry["scale"].is_number_unsigned() || entry["scale"] > 38) continue;
+    Entry& column = schema.columns[name] = {type_of(entry)};
+    if (entry.value("rows", nlohmann::json()).is_number_unsigned()) column.rows = entry["rows"];
+    if (entry.value("dictionary", nlohmann::json()).is_string()) column.dictionary = entry["dictionary"];
   }
   return schema;
 }

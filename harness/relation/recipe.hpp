@@ -14,6 +14,7 @@ enum class Pattern : u8 {
   drawn_keys,     ///< `selected_rows` rows draw one of `distinct_keys` keys; the rest get other keys.
   covering_keys,  ///< Each of `distinct_keys` keys once; the other rows draw one of them.
   bounded,        ///< A draw from `base` plus one from `offset`, times one from `factor`.
+  star_schema,    ///< The StarColumn numbered `stream`, which may refer to a table of `distinct_keys` rows.
 };
 
 /// Which values stand for the key numbers 0, 1, 2, ... and in which order the rows come.

@@ -14,11 +14,11 @@ TableSource TableSource::from_folder(const std::filesystem::path& folder,
   TableSource table{.label = folder.string()};
   std::string contents;
   for (const std::string& name : names) {
-    if (!schema.types.contains(name)) {
+    if (!schema.columns.contains(name)) {
       throw InputError(fmt::format("{} gives no scale for {}; import that column",
                                    (folder / ImportedSchema::kFileName).string(), name));
     }
-    const LogicalType type = schema.types.at(name);
+    const LogicalType type = schema.columns.at(name).type;
     ColumnSource& column = table.columns.emplace_back(ColumnSource::from_npy(folder / (name + ".npy")));
     column.type = type;
     if (column.rows != table.columns.front().rows) {

@@ -127,6 +127,10 @@ void ResultsFolder::admit(Manifest manifest) {
 }
 
 const Row& ResultsFolder::append(Row row) {
+  if (const std::string table = std::exchange(row.outcome.answer_table, {}); !table.empty()) {
+    fs::create_directories(path_ / names::answers);
+    replace_file(path_ / names::answers / (row.label.id + ".csv"), table);
+  }
   if (const Row* earlier = journals_.find(row.label.id)) row.attempt = earlier->attempt + 1;
   row.ended = std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
   return journals_.append(journal_, row);

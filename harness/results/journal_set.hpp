@@ -14,6 +14,7 @@ namespace opsweep {
 
 /// The names in a results folder.
 namespace folder_names {
+inline constexpr const char* answers = "answers";
 inline constexpr const char* experiment = "experiment.yaml";
 inline constexpr const char* inputs = "inputs";
 inline constexpr const char* journal = "journal.jsonl";

@@ -59,6 +59,9 @@ struct Outcome {
   std::string message;
   std::vector<PhaseTimes> phases;  ///< `total` first. Empty unless the status is `ok`.
   Answers answers;
+  /// For an answer that is a table: its rows as CSV. They get a file of their own, and stay out of the
+  /// journal.
+  std::string answer_table;
   Details details;
   std::uint64_t input_rows = 0;
   std::uint64_t input_bytes = 0;

@@ -31,7 +31,8 @@ Json case_message(const Case& c) {
     if (!c.runs_on_cpu()) placed[one.name()] = one.placement.name;
   }
   Json roles = Json::object();
-  for (const Role& role : c.description().roles) roles[role.name] = role.kind;
+  for (const Role& role : c.description().roles)
+    roles[role.name] = {{"kind", role.kind}, {"columns", role.columns}};
   return {{"id", c.id()},
           {"benchmark", c.benchmark()},
           {"operator", c.description().name},
@@ -46,8 +47,8 @@ Case case_from_message(const Json& message, std::span<const Description* const> 
   std::vector<std::string> settings;
   for (const auto& given : message.at("given").items()) settings.push_back(given.key());
   std::vector<Role> roles;
-  for (const auto& [name, kind] : message.at("roles").items())
-    roles.push_back({.name = name, .kind = kind.get<Role::Kind>()});
+  for (const auto& [name, role] : message.at("roles").items())
+    roles.push_back({.name = name, .kind = role.at("kind"), .columns = role.at("columns")});
   Case c(extended(unowned(*find_named(operators, text("operator"), &Description::name)), settings, roles),
          text("variant"), text("benchmark"));
   for (const auto& [name, value] : message.at("given").items())

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "harness/experiment/kernel_values.hpp"
+#include "harness/experiment/source.hpp"
 
 namespace opsweep {
 
@@ -16,6 +17,7 @@ OPSWEEP_JSON_FIELDS(ColumnSource, type, values, file, label, rows, data_offset, 
                     content_hash)
 OPSWEEP_JSON_FIELDS(TableSource, columns, label, content_hash)
 OPSWEEP_JSON_FIELDS(ModuleFile, label, content_hash, file)
+OPSWEEP_JSON_FIELDS(Source, label, content_hash, path, plan)
 OPSWEEP_JSON_FIELDS(TypedColumn, type, bits)
 OPSWEEP_JSON_FIELDS(Array, label, content_hash, items, is_scalar)
 OPSWEEP_JSON_FIELDS(Size, number, name)
@@ -34,6 +36,7 @@ Json json_of(const std::shared_ptr<const ColumnSource>& column) { return *column
 Json json_of(const std::shared_ptr<const TableSource>& table) { return *table; }
 Json json_of(const std::shared_ptr<const Compound>& value) {
   if (const auto* module = dynamic_cast<const ModuleFile*>(value.get())) return *module;
+  if (const auto* source = dynamic_cast<const Source*>(value.get())) return *source;
   if (const auto* array = dynamic_cast<const Array*>(value.get())) return *array;
   if (const auto* binding = dynamic_cast<const KernelBinding*>(value.get())) return *binding;
   return dynamic_cast<const Expectations&>(*value);
@@ -54,6 +57,7 @@ Value decoded(const Json& json, ValueKind kind) {
   if (kind == ValueKind::column) return shared<ColumnSource>(json);
   if (kind == ValueKind::table) return shared<TableSource>(json);
   if (kind == ValueKind::module) return shared<ModuleFile>(json);
+  if (kind == ValueKind::plan || kind == ValueKind::tables) return shared<Source>(json);
   if (kind == ValueKind::array) return shared<Array>(json);
   if (kind == ValueKind::arguments) return shared<KernelBinding>(json);
   if (kind == ValueKind::expectation) return shared<Expectations>(json);

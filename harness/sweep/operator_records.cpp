@@ -44,7 +44,7 @@ void record_operators(std::span<const Case> cases, Manifest& manifest) {
     const Description& built_in = last->implementation->description();
     if (!manifest.operators.contains(built_in.name))
       manifest.operators[built_in.name] = operator_record(built_in);
-    // The roles after the operator's own are the buffers that the benchmark names.
+    // The roles after the operator's own are the buffers or the tables that the benchmark names.
     for (const Role& role : std::span(last->roles).subspan(built_in.roles.size()))
       manifest.buffers[c.benchmark()][role.name] = role_record(role);
   }

@@ -98,7 +98,11 @@ Outcome Supervisor::await_outcome(const Case& c) {
   while (stop_->await(worker_->channel.descriptor(), deadline)) {
     const std::optional<Json> message = worker_->channel.receive();
     if (!message) return death_of_worker(worker_->process.kill());
-    if (message->contains("outcome")) return message->at("outcome").get<Outcome>();
+    if (message->contains("outcome")) {
+      auto outcome = message->at("outcome").get<Outcome>();
+      message->at("answer_table").get_to(outcome.answer_table);
+      return outcome;
+    }
     has_data = true;
     deadline = now_in_seconds() + timeout;
   }

@@ -40,7 +40,8 @@ void serve_cases(const Channel& supervisor, const std::filesystem::path& modules
 
   Runner runner(modules);
   while (const std::optional<Json> message = supervisor.receive()) {
-    supervisor.send({{"outcome", run_case(runner, *message, supervisor)}});
+    const Outcome outcome = run_case(runner, *message, supervisor);
+    supervisor.send({{"outcome", outcome}, {"answer_table", outcome.answer_table}});
   }
 }
 

@@ -259,7 +259,7 @@ Field parse(const std::string& text, TreeBuilder builder) {
 
 }  // namespace
 
-Field read_document(const std::filesystem::path& file) {
+std::string read_document_text(const std::filesystem::path& file) {
   std::ifstream in(file, std::ios::binary);
   std::string text(largest_file + 1, '\0');
   if (!in || in.read(text.data(), static_cast<std::streamsize>(text.size())).bad()) {
@@ -271,7 +271,15 @@ Field read_document(const std::filesystem::path& file) {
     throw InputError(fmt::format(
         "{}: larger than 1 MiB, the limit for an experiment; long columns go in .npy files", file.string()));
   }
-  return parse(text, TreeBuilder(file.string(), true, ""));
+  return text;
+}
+
+Field parse_document(const std::string& text, const std::string& source, bool is_file) {
+  return parse(text, TreeBuilder(source, is_file, ""));
+}
+
+Field read_document(const std::filesystem::path& file) {
+  return parse_document(read_document_text(file), file.string(), true);
 }
 
 Field parse_value(const std::string& key, const std::string& text, const std::string& source) {

@@ -12,6 +12,7 @@ from opsweep.errors import InputError
 from opsweep.export import command as export_command
 from opsweep.plot import command as plot_command
 from opsweep.report import command as report_command
+from opsweep.sql import command as sql_command
 from opsweep.tables import command as import_command
 
 EXIT_BAD_INPUT = 2
@@ -25,6 +26,7 @@ _COMMANDS = {
     "plot": plot_command,
     "compare": compare_command,
     "export": export_command,
+    "sql": sql_command,
 }
 
 

@@ -1,6 +1,7 @@
 import os
 
 import pytest
+import random_queries
 from driver import QUICK, Opsweep
 
 
@@ -47,3 +48,12 @@ def gpu(tmp_path_factory):
     if probe.manifest()["machine"]["gpu"] is None:
         required = os.environ.get("OPSWEEP_REQUIRE_GPU") == "1"
         (pytest.fail if required else pytest.skip)("there is no GPU")
+
+
+@pytest.fixture(scope="session")
+def snowflake(tmp_path_factory):
+    """The tables of the random queries in DuckDB, and the folder that they are imported to."""
+    from query_answers import database_of, import_tables
+
+    database = database_of(random_queries.TABLES)
+    return database, import_tables(database, tmp_path_factory.mktemp("snowflake"))

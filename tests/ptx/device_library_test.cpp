@@ -14,14 +14,13 @@ namespace {
 
 ModuleImage compile_on_library(const std::string& source, int compute_capability = 90,
                                const std::map<std::string, std::string>& defines = {}) {
-  return compile_source(source, "query.cu",
-                        {defines, {installed("share/opsweep/include")}, compute_capability});
+  return compile_source(source, "query.cu", {defines, {}, compute_capability});
 }
 
 TEST(DeviceLibrary, EveryHeaderCompilesUnderNvrtcByItself) {
   int headers = 0;
   for (const std::filesystem::path& header :
-       std::filesystem::directory_iterator(installed("share/opsweep/include/ptx"))) {
+       std::filesystem::directory_iterator(device_library_folder() / "ptx")) {
     const std::string source =
         "#include \"ptx/" + header.filename().string() + "\"\n__global__ void kernel() {}";
     EXPECT_EQ(compile_on_library(source).compiler_log, "") << header;

@@ -48,11 +48,7 @@ bool gpu_is_required() {
   return value != nullptr && std::string_view(value) == "1";
 }
 
-std::filesystem::path installed(const std::filesystem::path& relative) {
-  return std::filesystem::canonical("/proc/self/exe").parent_path().parent_path() / relative;
-}
-
-std::filesystem::path modules() { return installed("lib/opsweep/ptx"); }
+std::filesystem::path modules() { return installed_path("lib/opsweep/ptx"); }
 
 std::filesystem::path portable_modules() { return module_folder_for(modules(), 89); }
 

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/core/installation.hpp"
 #include "harness/measure/runner.hpp"
 #include "operators/registry.hpp"
 #include "ptx/portable.hpp"
@@ -16,9 +17,6 @@ namespace opsweep::testing {
 /// Why GPU tests cannot run here; empty if they can.
 const std::string& missing_gpu();
 bool gpu_is_required();
-
-/// A path under the folder that holds the tests' `bin/`.
-std::filesystem::path installed(const std::filesystem::path& relative);
 
 std::filesystem::path modules();
 /// The modules that a GPU older than Hopper would get.

@@ -16,7 +16,7 @@ namespace opsweep::testing {
 
 namespace fs = std::filesystem;
 
-fs::path example(const fs::path& relative) { return installed("share/opsweep/examples") / relative; }
+fs::path example(const fs::path& relative) { return installed_path("share/opsweep/examples") / relative; }
 
 std::string text_of(const fs::path& file) {
   std::ostringstream text;

@@ -5,8 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "harness/cli/arguments.hpp"
-#include "harness/cli/installation.hpp"
 #include "harness/cli/text.hpp"
+#include "harness/core/installation.hpp"
 #include "harness/results/row.hpp"
 #include "harness/sweep/calibration.hpp"
 #include "harness/sweep/remedies.hpp"

@@ -72,7 +72,7 @@ ExitStatus inspect_command(const Arguments& arguments) {
       "target", po::value(&options.compute_capability)->value_name("NN"),
       "compile a .cu file for sm_NN (default: 90)");
   if (!line.parse(arguments)) return ExitStatus::success;
-  const std::optional<std::string>& file = line.operand();
+  const std::optional<std::string> file = line.operand();
   if (!file) line.refuse("name a module");
   if (options.compute_capability < 70) line.refuse("--target is 70 or more, as in 90 for sm_90");
 

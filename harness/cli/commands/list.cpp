@@ -33,6 +33,10 @@ std::string kind_name(ValueKind kind) {
       return "list";
     case ValueKind::expectation:
       return "map";
+    case ValueKind::plan:
+      return ".sql, .yaml, shipped name";
+    case ValueKind::tables:
+      return "folder";
     case ValueKind::word:
       break;
   }
@@ -40,7 +44,8 @@ std::string kind_name(ValueKind kind) {
 }
 
 std::string accepted_values(const Parameter& parameter) {
-  if (parameter.kind == ValueKind::table) return kind_name(parameter.kind);
+  if (parameter.kind == ValueKind::table || parameter.kind == ValueKind::plan)
+    return kind_name(parameter.kind);
   std::vector<std::string> choices;
   choices.reserve(parameter.allowed.size());
   for (const std::int64_t value : parameter.allowed) choices.push_back(human_integer(value));
@@ -84,8 +89,14 @@ void print_operator(const Description& description) {
   for (Role& role : roles) {
     if (!role.columns.empty()) role.help += fmt::format(" (columns: {})", fmt::join(role.columns, ", "));
   }
+  if (description.roles_of_tables)
+    roles.push_back({"TABLE", "Each table that the query reads, with its columns"});
   print_named("ROLE", roles);
   print_parameters(description.parameters);
+  for (const Parameter& parameter : description.parameters) {
+    if (parameter.kind == ValueKind::plan)
+      std::cout << fmt::format("  SHIPPED  {}\n", fmt::join(parameter.words, ", "));
+  }
   if (!description.answers.empty())
     std::cout << fmt::format("  ANSWERS  {}\n\n", fmt::join(description.answers, ", "));
 }

@@ -1,58 +1,121 @@
 #include <fmt/format.h>
 
+#include <map>
+#include <nlohmann/json.hpp>
 #include <set>
 #include <system_error>
 
 #include "harness/cli/arguments.hpp"
-#include "harness/cli/installation.hpp"
+#include "harness/cli/python.hpp"
 #include "harness/cli/text.hpp"
+#include "harness/core/installation.hpp"
 #include "harness/core/nearest_word.hpp"
+#include "harness/experiment/reader/axis.hpp"
+#include "harness/results/file.hpp"
+#include "harness/results/json.hpp"
+#include "harness/user_kernels/user_module.hpp"
+#include "harness/yaml/document.hpp"
+#include "harness/yaml/yaml_text.hpp"
+#include "operators/query/starter.hpp"
+#include "operators/registry.hpp"
 
 namespace opsweep {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::string template_named(const std::string& name, const fs::path& templates) {
-  std::set<std::string> names;
+/// Their texts, by their names.
+using NewFiles = std::map<std::string, std::string>;
+
+NewFiles files_from_template(const std::string& written) {
+  const fs::path templates = installed_path("share/opsweep/examples/templates");
+  std::set<std::string> names{"query"};
   for (const fs::path& file : fs::directory_iterator(templates)) names.insert(file.stem());
-  if (names.contains(lower_case(name))) return lower_case(name);
-  throw InputError(fmt::format("there is no start for '{}'; did you mean '{}'? Choose from {}", name,
-                               nearest_word(name, {names.begin(), names.end()}), fmt::join(names, ", ")));
+  const std::string name = lower_case(written);
+  if (!names.contains(name)) {
+    throw InputError(fmt::format("there is no start for '{}'; did you mean '{}'? Choose from {}", written,
+                                 nearest_word(name, {names.begin(), names.end()}), fmt::join(names, ", ")));
+  }
+  NewFiles files;
+  for (const std::string& file : {name + ".cu", name + ".yaml"}) files[file] = read_file(templates / file);
+  return files;
+}
+
+NewFiles files_for_query(const std::string& query, const std::optional<std::string>& tables,
+                         const std::optional<std::string>& scale_factor, const fs::path& folder) {
+  const Description& description = **std::ranges::find(operator_descriptions(), "query",
+                                                       [](const Description* each) { return each->name; });
+  Case c(description, "auto");
+  Json benchmark{{"operator", "query"}, {"query", "plan.yaml"}};
+  try {
+    c.set("query", std::make_shared<const Source>(
+                       find_plan(query, ".", description.parameter("query").words, plan_of_sql)));
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", query, error.what()));
+  }
+  if (tables) {
+    const auto source =
+        blaming("tables", [&] { return std::make_shared<const Source>(find_tables(*tables, ".")); });
+    c.set("tables", source);
+    benchmark["tables"] = fs::relative(source->path, fs::absolute(folder)).string();
+  }
+  if (scale_factor) {
+    c.set("scale_factor",
+          reader::read_number(reader::parse_value("scale_factor", *scale_factor, "--scale-factor"),
+                              description.parameter("scale_factor")));
+  }
+  c.resolve();
+  if (!tables) benchmark["scale_factor"] = c.real("scale_factor");
+  benchmark.update({{"variant", "auto"}, {"module", "query.cu"}});
+  const query::Starter starter = query::starter_for(c);
+  return {{"plan.yaml", starter.plan},
+          {"query.cu", starter.kernels},
+          {"query.yaml", "# Races query.cu against the kernels that opsweep generates from plan.yaml.\n" +
+                             yaml_text(json_text({{"benchmarks", Json::array({benchmark})}}))}};
+}
+
+void write_new_files(const fs::path& folder, const NewFiles& files) {
+  std::vector<std::string> paths;
+  try {
+    for (const auto& [name, text] : files) {
+      paths.push_back(folder / name);
+      if (fs::exists(fs::symlink_status(paths.back())))
+        throw InputError(fmt::format("{} exists already; nothing was written", paths.back()));
+    }
+    fs::create_directories(folder);
+    for (const auto& [name, text] : files) create_file(folder / name, text);
+  } catch (const std::system_error& error) {
+    throw InputError(fmt::format("cannot write to {}: {}", folder.string(), error.code().message()));
+  }
+  tell(fmt::format("wrote {}; `opsweep plan` checks the last, and `opsweep run` runs it",
+                   fmt::join(paths, " and ")));
 }
 
 }  // namespace
 
 ExitStatus new_command(const Arguments& arguments) {
   CommandLine line(
-      "opsweep new OPERATOR DIR",
-      "Writes DIR/OPERATOR.cu, a working start for your own kernels, and an experiment that runs it.");
-  // The command line takes one operand, which is the second.
-  const bool names_operator = !arguments.empty() && !arguments.front().starts_with('-');
-  if (!line.parse({arguments.begin() + (names_operator ? 1 : 0), arguments.end()}))
-    return ExitStatus::success;
-  if (!names_operator || line.operand().value_or("").empty()) line.refuse("it needs an OPERATOR and a DIR");
+      "opsweep new OPERATOR DIR\n       opsweep new query FILE.sql DIR [--tables FOLDER | --scale-factor N]",
+      "Writes DIR/OPERATOR.cu, a working start for your own kernels, and an experiment that runs it.\n"
+      "For a query, which may also be a plan or a shipped name, it writes DIR/plan.yaml too.");
+  std::optional<std::string> tables;
+  std::optional<std::string> scale_factor;
+  line.add_options()("tables", optional_value(tables, "FOLDER"), "the query's imported tables")(
+      "scale-factor", optional_value(scale_factor, "N"), "that of the generated tables; by default 1");
+  if (!line.parse(arguments, 3)) return ExitStatus::success;
 
-  const fs::path templates = installed_path("share/opsweep/examples/templates");
-  const std::string name = template_named(arguments.front(), templates);
-  const fs::path folder = *line.operand();
-  const fs::path module = folder / (name + ".cu");
-  const fs::path experiment = folder / (name + ".yaml");
+  const Arguments& operands = line.operands();
+  const bool is_query = !operands.empty() && lower_case(operands.front()) == "query";
+  if (operands.size() != (is_query ? 3 : 2) || operands.back().empty())
+    line.refuse(is_query ? "it needs a query's FILE and a DIR" : "it needs an OPERATOR and a DIR");
+  if (!is_query && (tables || scale_factor)) line.refuse("only a query has tables");
   try {
-    for (const fs::path& file : {module, experiment}) {
-      if (fs::exists(fs::symlink_status(file)))
-        throw InputError(fmt::format("{} exists already; nothing was written", file.string()));
-    }
-    fs::create_directories(folder);
-    for (const fs::path& file : {module, experiment}) {
-      fs::copy_file(templates / file.filename(), file);
-      fs::permissions(file, fs::perms::owner_write, fs::perm_options::add);
-    }
-  } catch (const fs::filesystem_error& error) {
-    throw InputError(fmt::format("cannot write to {}: {}", folder.string(), error.code().message()));
+    write_new_files(operands.back(), is_query
+                                         ? files_for_query(operands[1], tables, scale_factor, operands.back())
+                                         : files_from_template(operands.front()));
+  } catch (const SettingError& error) {
+    throw InputError(fmt::format("{}: {}", error.key(), error.what()));
   }
-  tell(fmt::format("wrote {} and {}; `opsweep plan` checks the experiment, and `opsweep run` runs it",
-                   module.string(), experiment.string()));
   return ExitStatus::success;
 }
 

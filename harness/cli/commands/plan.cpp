@@ -6,6 +6,7 @@
 #include "harness/cli/case_table.hpp"
 #include "harness/cli/map_in_parallel.hpp"
 #include "harness/cli/text.hpp"
+#include "harness/measure/operator.hpp"
 #include "harness/measure/runner.hpp"
 #include "harness/sweep/case_label.hpp"
 
@@ -26,6 +27,8 @@ const std::string& spelt(const Cell& value) {
   return known->second;
 }
 
+std::string order_of_steps(const Case& c) { return c.description().implementation->order_of_steps(c); }
+
 std::string json_object(const Case& c) {
   const CaseLabel label = label_of(c);
   std::string text = R"({"case":")" + label.id + '"';
@@ -39,6 +42,7 @@ std::string json_object(const Case& c) {
     const auto* integer = std::get_if<std::int64_t>(&value);
     add(column, integer != nullptr ? std::to_string(*integer) : spelt(value));
   }
+  if (const std::string order = order_of_steps(c); !order.empty()) add("order", spelt(order));
   const MemoryNeeds needs = memory_needs(c);
   for (const auto& [name, bytes] : memory_columns) add(name, std::to_string(needs.*bytes));
   return text += '}';
@@ -67,6 +71,7 @@ void print_tables(const std::vector<Case>& cases) {
                        }});
   }
   columns.push_back({"case", TableColumn::Align::left, &Case::id});
+  columns.push_back({"order", TableColumn::Align::left, order_of_steps});
 
   std::vector<const Case*> all;
   all.reserve(cases.size());

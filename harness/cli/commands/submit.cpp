@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <iostream>
 
-#include "harness/cli/installation.hpp"
 #include "harness/cli/option_values.hpp"
 #include "harness/cli/running/run_request.hpp"
 #include "harness/cli/slurm.hpp"
 #include "harness/cli/text.hpp"
+#include "harness/core/installation.hpp"
 
 namespace opsweep {
 namespace {

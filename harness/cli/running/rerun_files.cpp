@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "harness/cli/installation.hpp"
 #include "harness/core/content_hash.hpp"
+#include "harness/core/installation.hpp"
 #include "harness/module/read_module.hpp"
 #include "harness/yaml/yaml_text.hpp"
 
@@ -23,7 +23,8 @@ Paths files_of(const FileRead& input) {
   if (!input.schema.empty()) return {input.path, input.schema.lexically_normal()};
   if (!fs::is_directory(input.path)) return {input.path};
   Paths files;
-  for (const fs::directory_entry& entry : fs::directory_iterator(input.path)) {
+  for (const fs::directory_entry& entry :
+       fs::recursive_directory_iterator(input.path, fs::directory_options::follow_directory_symlink)) {
     if (entry.is_regular_file()) files.push_back(entry.path());
   }
   return files;
@@ -44,12 +45,18 @@ fs::path common_folder(fs::path folder, const Paths& files) {
   return folder;
 }
 
+std::string hash_of_files(Paths files) {
+  std::ranges::sort(files);
+  std::vector<std::string> parts;
+  for (const fs::path& file : files) parts.insert(parts.end(), {file.filename(), read_file(file)});
+  return hash_of_parts(parts);
+}
+
 /// Returns the copy's path from `folder`. It is named by content, so an edited module replaces nothing.
 fs::path copy_input(const FileRead& input, const Paths& files, const fs::path& folder) {
   const fs::path source = common_folder(input.path.parent_path(), files);
-  const std::string hash = input.schema.empty()
-                               ? input.content_hash
-                               : hash_of_parts({input.content_hash, read_file(input.schema)});
+  const bool is_hashed = !input.content_hash.empty() && input.schema.empty();
+  const std::string hash = is_hashed ? input.content_hash : hash_of_files(files);
   const fs::path copy = fs::path(folder_names::inputs) / hash.substr(0, 16);
   for (const fs::path& file : files) {
     const fs::path target = folder / copy / file.lexically_relative(source);

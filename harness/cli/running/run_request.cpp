@@ -4,8 +4,8 @@
 
 #include <system_error>
 
-#include "harness/cli/installation.hpp"
 #include "harness/cli/option_values.hpp"
+#include "harness/core/installation.hpp"
 #include "harness/experiment/files_read.hpp"
 #include "harness/sweep/operator_records.hpp"
 #include "harness/sweep/stop_request.hpp"

@@ -7,11 +7,11 @@
 #include <numeric>
 #include <system_error>
 
-#include "harness/cli/installation.hpp"
 #include "harness/cli/option_values.hpp"
 #include "harness/cli/running/progress.hpp"
 #include "harness/cli/running/rerun_files.hpp"
 #include "harness/cli/text.hpp"
+#include "harness/core/installation.hpp"
 #include "harness/sweep/worker_pool.hpp"
 
 namespace opsweep {

@@ -161,6 +161,9 @@ Value read_value(const Key& key, const Field& item, ColumnReader& columns) {
   if (key.holds(ValueKind::module)) {
     return shared(columns.read_module(item));
   }
+  if (key.holds(ValueKind::plan) || key.holds(ValueKind::tables)) {
+    return shared(columns.read_source(item, *key.parameter));
+  }
   if (key.holds(ValueKind::arguments)) {
     return shared(read_binding(item, key.description->roles, columns));
   }

@@ -41,7 +41,7 @@ bool is_named_as_table(const std::filesystem::path& file) {
 ColumnSource read_npy_with_type(const std::filesystem::path& file) {
   ColumnSource column = ColumnSource::from_npy(file);
   try {
-    column.type = ImportedSchema::of_folder(file.parent_path()).types[file.stem()];
+    column.type = ImportedSchema::of_folder(file.parent_path()).columns[file.stem()].type;
   } catch (const InputError&) {
     column.type = {};
   }
@@ -91,6 +91,16 @@ ModuleFile ColumnReader::read_module(const Field& path) {
   module.content_hash = path.blame([&] { return hash_of_module(module.file); });
   paths_[path.value] = file_read(module);
   return module;
+}
+
+Source ColumnReader::read_source(const Field& path, const Parameter& parameter) {
+  const std::string& written = path.scalar();
+  Source source = path.blame([&] {
+    return parameter.kind == ValueKind::plan ? find_plan(written, folder_, parameter.words, read_sql_)
+                                             : find_tables(written, folder_);
+  });
+  if (!source.path.empty()) paths_[path.value] = {source.label, source.path};
+  return source;
 }
 
 ColumnSource ColumnReader::read_map(const Field& field) {

@@ -9,6 +9,7 @@
 
 #include "harness/experiment/files_read.hpp"
 #include "harness/experiment/kernel_values.hpp"
+#include "harness/experiment/source.hpp"
 #include "harness/relation/table_source.hpp"
 #include "harness/yaml/field.hpp"
 
@@ -19,7 +20,8 @@ namespace opsweep::reader {
 class ColumnReader {
  public:
   /// Relative paths start at `folder`.
-  explicit ColumnReader(std::filesystem::path folder) : folder_(std::move(folder)) {}
+  ColumnReader(std::filesystem::path folder, SqlReader read_sql)
+      : folder_(std::move(folder)), read_sql_(std::move(read_sql)) {}
 
   std::shared_ptr<const ColumnSource> read(const Field& field);
   /// The columns `names` of an imported folder.
@@ -27,6 +29,8 @@ class ColumnReader {
   /// A .npy file, which must be of the `type` if there is one, or raw values of it.
   TypedColumn read_typed(const Field& path, const std::optional<ElementType>& type);
   ModuleFile read_module(const Field& path);
+  /// For a parameter of the kind `plan` or `tables`.
+  Source read_source(const Field& path, const Parameter& parameter);
 
   using Paths = std::map<std::shared_ptr<const Node>, FileRead>;
   /// Every value so far that named a file.
@@ -49,6 +53,7 @@ class ColumnReader {
   ColumnSource read_file(const Field& path, const RawFormat& format);
 
   std::filesystem::path folder_;
+  SqlReader read_sql_;
   std::map<std::shared_ptr<const Node>, std::shared_ptr<const ColumnSource>> by_node_;
   std::map<std::pair<std::filesystem::path, RawFormat>, ColumnSource> by_file_;
   Paths paths_;

@@ -65,10 +65,25 @@ std::vector<Field> read_exclude(const Field& field) {
   return entries;
 }
 
-std::shared_ptr<const Description> with_user_names(const Description& description,
-                                                   std::vector<Field>& fields) {
-  const std::vector<Role> roles =
-      find_key(description, "args") ? declare_kernel_names(fields) : std::vector<Role>{};
+std::vector<Role> roles_of_tables(const Description& description, const std::vector<Field>& fields,
+                                  const TablesContext& context) {
+  const auto written = std::ranges::find(fields, "tables", &Field::key);
+  if (!context.override && written == fields.end()) return description.roles_of_tables({});
+  std::vector<Role> roles;
+  for (const Field& item : (context.override ? *context.override : *written).items()) {
+    const std::string& path = item.scalar();
+    std::ranges::move(
+        item.blame([&] { return description.roles_of_tables(find_tables(path, context.folder).path); }),
+        std::back_inserter(roles));
+  }
+  return roles;
+}
+
+std::shared_ptr<const Description> with_user_names(const Description& description, std::vector<Field>& fields,
+                                                   const TablesContext& tables) {
+  std::vector<Role> roles;
+  if (find_key(description, "args")) roles = declare_kernel_names(fields);
+  if (description.roles_of_tables) roles = roles_of_tables(description, fields, tables);
   std::vector<std::string> keys;
   keys.reserve(fields.size());
   for (const Field& field : fields) {
@@ -77,13 +92,13 @@ std::shared_ptr<const Description> with_user_names(const Description& descriptio
   return extended(unowned(description), keys, roles);
 }
 
-Benchmark read_benchmark(const Field& map, const Operators& operators) {
+Benchmark read_benchmark(const Field& map, const Operators& operators, const TablesContext& tables) {
   if (!map.is_map()) {
     map.refuse("a benchmark is a map that starts like `- operator: scan`");
   }
   std::vector<Field> fields = flatten(map.value->fields);
   Benchmark benchmark{.location = map.location,
-                      .description = with_user_names(read_operator(map, operators), fields)};
+                      .description = with_user_names(read_operator(map, operators), fields, tables)};
   const Description& description = *benchmark.description;
   for (const Field& field : fields) {
     if (const std::optional<Key> key = find_key(description, field.key)) {
@@ -106,7 +121,7 @@ Benchmark read_benchmark(const Field& map, const Operators& operators) {
 
 }  // namespace
 
-Outline read_outline(const Field& document, const Operators& operators) {
+Outline read_outline(const Field& document, const Operators& operators, const TablesContext& tables) {
   Outline outline;
   for (const Field& field : document.value->fields) {
     if (const std::optional<Key> key = find_common_key(field.key)) {
@@ -130,7 +145,7 @@ Outline read_outline(const Field& document, const Operators& operators) {
     benchmarks->refuse("expected a list of one or more benchmarks, each starting like `- operator: scan`");
   }
   for (const Field& benchmark : benchmarks->items()) {
-    outline.benchmarks.push_back(read_benchmark(benchmark, operators));
+    outline.benchmarks.push_back(read_benchmark(benchmark, operators, tables));
   }
   return outline;
 }

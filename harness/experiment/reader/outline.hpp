@@ -29,7 +29,17 @@ struct Outline {
   std::vector<Benchmark> benchmarks;
 };
 
-Outline read_outline(const Field& document, const std::vector<const Description*>& operators);
+/// What decides the roles of a benchmark whose inputs are the tables in a folder.
+struct TablesContext {
+  std::filesystem::path folder;  ///< Where relative paths start.
+  std::optional<Field> override{};
+};
+
+Outline read_outline(const Field& document, const std::vector<const Description*>& operators,
+                     const TablesContext& tables);
+
+/// Reads the KEY=VALUE of one `--set`.
+Field parse_assignment(const std::string& assignment);
 
 /// Applies the KEY=VALUE of one `--set` to every benchmark whose operator has the key.
 void apply_override(Outline& outline, const std::string& assignment);

@@ -11,19 +11,6 @@
 namespace opsweep::reader {
 namespace {
 
-Field parse_assignment(const std::string& assignment) {
-  const std::string source = "--set " + assignment;
-  const std::size_t equals = assignment.find('=');
-  if (equals == std::string::npos || equals == 0) {
-    throw InputError(fmt::format("{}: expected KEY=VALUE, such as rows=2^20", source));
-  }
-  Field field = parse_value(assignment.substr(0, equals), assignment.substr(equals + 1), source);
-  if (field.key == "args" || field.key == "expect") {
-    field.refuse("it declares the kernel's buffers, so edit it in the file; `args.NAME` sets a named scalar");
-  }
-  return field;
-}
-
 /// An axis keeps its place, and so the cases their order.
 void replace_or_add(std::vector<Axis>& axes, const Axis& axis) {
   const auto found = std::ranges::find_if(axes, [&](const Axis& a) { return a.field.key == axis.field.key; });
@@ -86,6 +73,19 @@ void override_in(Benchmark& benchmark, const Axis& axis, bool is_common) {
 }
 
 }  // namespace
+
+Field parse_assignment(const std::string& assignment) {
+  const std::string source = "--set " + assignment;
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string::npos || equals == 0) {
+    throw InputError(fmt::format("{}: expected KEY=VALUE, such as rows=2^20", source));
+  }
+  Field field = parse_value(assignment.substr(0, equals), assignment.substr(equals + 1), source);
+  if (field.key == "args" || field.key == "expect") {
+    field.refuse("it declares the kernel's buffers, so edit it in the file; `args.NAME` sets a named scalar");
+  }
+  return field;
+}
 
 void leave_together(Benchmark& benchmark, const std::string& key) {
   for (std::vector<Field>& group : benchmark.together) {

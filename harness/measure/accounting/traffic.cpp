@@ -22,10 +22,22 @@ double share_on_device(const Flow& flow, const std::vector<const Allocation*>& b
   return flow.device_share.value_or(hybrid_share_on_device(buffers));
 }
 
+/// A column that is moved in chunks crosses whole, however few of its values are read.
+void count_only(const std::map<std::string, u64>& needed_bytes, const Inputs& inputs, Work& work) {
+  auto flow = work.flows.begin();
+  for (const Relation& input : inputs) {
+    for (const Column& column : input.columns) {
+      if (!flow->placement.chunked()) flow->bytes = needed_bytes.at(input.name + '.' + column.name);
+      ++flow;
+    }
+  }
+  work.skips_values = false;
+}
+
 }  // namespace
 
 Work work_of(const Case& c, const Inputs& inputs, const Resources& resources, u64 output_bytes,
-             const Answers& answers) {
+             const Answers& answers, const std::map<std::string, u64>& needed_bytes) {
   Work work;
   for (const Relation& input : inputs) {
     work.rows += input.rows();
@@ -42,6 +54,7 @@ Work work_of(const Case& c, const Inputs& inputs, const Resources& resources, u6
     if (role->kind == Role::output) work.flows.push_back({Flow::Way::written, placement, output_bytes});
   }
   c.description().implementation->revise(work, c, answers);
+  if (work.skips_values && !needed_bytes.empty()) count_only(needed_bytes, inputs, work);
   return work;
 }
 

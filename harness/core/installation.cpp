@@ -1,4 +1,4 @@
-#include "harness/cli/installation.hpp"
+#include "harness/core/installation.hpp"
 
 namespace opsweep {
 

@@ -1,0 +1,358 @@
+#include "operators/query/gpu/kernel_source.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <map>
+
+#include "harness/core/content_hash.hpp"
+#include "operators/query/gpu/term_source.hpp"
+#include "ptx/key_bitmap.hpp"
+
+namespace opsweep::query {
+namespace {
+
+double tune(const char* name, double usual) {
+  const char* v = getenv(name);
+  return v ? atof(v) : usual;
+}
+
+constexpr u32 kBuildThreads = 256;
+const u32 kBatchRows = tune("T_BATCH", 2);
+const int kMaxQueues = tune("T_QUEUES", 3);
+
+/// Writes the kernel of one pipeline, step by step.
+class PipelineWriter {
+ public:
+  PipelineWriter(const Query& query, const Layout& layout, const KernelOptions& options, TermWriter& terms,
+                 std::size_t index)
+      : query_(query),
+        layout_(layout),
+        options_(options),
+        terms_(terms),
+        index_(index),
+        pipeline_(query.pipelines[index]),
+        shared_left_(options.gpu.shared_bytes_per_block) {}
+
+  std::string kernel() {
+    index_ == 0 ? declare_groups() : declare_index(index_, false);
+    // Each load that waits for a filter adds its latency, which is most of what a small table costs.
+    constexpr u64 kFewRows = 1 << 22;
+    if (options_.is_eager || (index_ != 0 && pipeline_.table->rows() < kFewRows)) load_all_columns();
+    for (; next_ < pipeline_.steps.size(); ++next_) add_step(pipeline_.steps[next_]);
+    index_ == 0 ? add_to_groups() : add_to_index();
+    for (; queues_ > 0; --queues_) body_ += fmt::format("{:{}}}});\n", "", 2 * queues_ + 2);
+    return index_ == 0 ? scan_kernel() : build_kernel();
+  }
+
+ private:
+  /// A variable that has a value for each row of the tile.
+  struct Variable {
+    std::string name;
+    std::string type;
+    int bytes;
+  };
+
+  void line(const std::string& text) { body_ += fmt::format("{:{}}{}\n", "", 2 * queues_ + 4, text); }
+
+  [[nodiscard]] std::string positions_name(std::size_t joined) const {
+    return terms_.table_name(joined) + "_positions";
+  }
+  [[nodiscard]] std::string index_name(std::size_t joined) const {
+    return terms_.table_name(joined) + "_index";
+  }
+
+  [[nodiscard]] std::set<std::size_t> fields_of_sink() const {
+    std::set<std::size_t> fields(pipeline_.carried.begin(), pipeline_.carried.end());
+    fields.merge(pipeline_.key.fields());
+    if (index_ != 0) return fields;
+    for (const Term& word : layout_.groups.key_words) fields.merge(word.fields());
+    for (const Term& word : layout_.groups.state_words) fields.merge(word.fields());
+    return fields;
+  }
+
+  /// Those that are in registers, and that the next step or a later one uses.
+  [[nodiscard]] std::vector<Variable> live_variables() const {
+    std::set<std::size_t> fields = fields_of_sink();
+    for (const Step& step : std::span(pipeline_.steps).subspan(next_)) fields.merge(step.term.fields());
+    std::vector<Variable> live;
+    std::set<std::size_t> joins;
+    for (const std::size_t field : fields) {
+      const std::optional<std::size_t> carrier = query_.carrier(field, index_);
+      if (const auto known = loaded_.find(field); known != loaded_.end()) {
+        live.push_back({terms_.field_name(field), integer_type(known->second), known->second});
+      } else if (carrier && probed_.contains(*carrier) && joins.insert(*carrier).second) {
+        live.push_back({positions_name(*carrier), "u32", 4});
+      }
+    }
+    std::ranges::stable_sort(live, std::greater{}, &Variable::bytes);
+    return live;
+  }
+
+  void load_all_columns() {
+    for (std::size_t field = 0; field < query_.fields.size(); ++field) {
+      if (query_.fields[field].pipeline == index_) load(field);
+    }
+  }
+
+  void load(std::size_t field) {
+    if (loaded_.contains(field)) return;
+    const std::string& name = terms_.field_name(field);
+    if (const std::optional<std::size_t> carrier = query_.carrier(field, index_)) {
+      const std::size_t array = layout_.carried_index(query_, *carrier, field);
+      const int bytes = loaded_[field] = layout_.carried[array].value_bytes;
+      return line(fmt::format("const auto {} = gather(tile, in.carried<{}>({}), {});", name,
+                              integer_type(bytes), array, positions_name(*carrier)));
+    }
+    const std::string type = integer_type(loaded_[field] = query_.fields[field].stored->column.value_bytes());
+    line(fmt::format("const auto {} = load(tile, in.column<{}>({}));", name, type, query_.column_of(field)));
+    if (index_ == 0 && queues_ == 0 && !options_.is_eager && live_share_ >= tune("T_PREFETCH", 1))
+      line(fmt::format("prefetch_next<{}>(tile, in, {});", type, query_.column_of(field)));
+  }
+
+  /// Brings the fields of the next step into registers, after a queue if few rows are live.
+  void prepare(const std::string& comment, const std::set<std::size_t>& fields, bool reads_memory) {
+    reads_memory |= std::ranges::any_of(fields, [&](std::size_t field) { return !loaded_.contains(field); });
+    if (reads_memory &&
+        share_in_stage_ < (queues_ == 0 ? tune("T_QB", options_.queue_below) : tune("T_LATER", 0.5)))
+      open_queue();
+    line("// " + comment_text(comment));
+    for (const std::size_t field : fields) load(field);
+    if (queues_ != 0) return;
+    int bytes = 0;
+    for (const Variable& variable : live_variables()) bytes += variable.bytes;
+    row_bytes_ = std::max(row_bytes_, bytes);
+  }
+
+  [[nodiscard]] u64 queue_bytes(u64 item_bytes) const { return (kBatchRows + 1) * threads_ * item_bytes; }
+
+  void open_queue() {
+    const std::vector<Variable> live = live_variables();
+    std::string members = "  u32 row;\n";
+    std::string values = ".row = u32(tile.row(i))";
+    u64 item_bytes = 4;
+    for (const auto& [name, type, bytes] : live) {
+      members += fmt::format("  {} {};\n", type, name);
+      values += fmt::format(", .{0} = {0}.at(i)", name);
+      item_bytes = round_up<u64>(item_bytes, bytes) + bytes;
+    }
+    if (index_ != 0 || options_.is_eager || queues_ == kMaxQueues ||
+        !take_shared(queue_bytes(round_up<u64>(item_bytes, 8))))
+      return;
+    const int n = queues_ + 1;
+    types_ += fmt::format("struct Item{0} {{\n{1}}};\nusing Queue{0} = Queue<Item{0}, {2}>;\n\n", n, members,
+                          kBatchRows);
+    shared_ += fmt::format("  Queue{0}::Memory queue{0}[kThreads / kWarpSize];\n", n);
+    setup_ += fmt::format("  Queue{0} queue{0}(shared.queue{0}[warp_in_block()]);\n", n);
+    line(fmt::format("// About {:.2g}% of the rows are left.", 100 * live_share_));
+    line(fmt::format("const auto item{0} = [&](u32 i) {{ return Item{0}{{{1}}}; }};", n, values));
+    line(fmt::format("queue{0}.push(tile, is_last, item{0}, [&](auto tile, bool is_last) {{", n));
+    ++queues_;
+    for (const Variable& variable : live)
+      line(fmt::format("const auto {0} = tile.column(&Item{1}::{0});", variable.name, n));
+    share_in_stage_ = 1;
+  }
+
+  bool take_shared(u64 bytes, u64 spare = 0) {
+    if (bytes + spare > shared_left_) return false;
+    shared_left_ -= bytes;
+    return true;
+  }
+
+  void declare_index(std::size_t joined, bool is_probed) {
+    const JoinLayout& join = layout_.joins[joined];
+    if (!join.is_bitmap) {
+      setup_ += fmt::format("  const KeyRows {}{{in.index<KeyRows::Slot>({}), {}}};\n", index_name(joined),
+                            joined, join.size);
+      return;
+    }
+    std::string bitmap = fmt::format("KeyBitmap{{in.index<u32>({}), {}, {}}}", joined,
+                                     literal_source(query_.pipelines[joined].key.bounds.low), join.size);
+    // Each block makes its own copy, which pays if it is read more often than its sectors are copied.
+    const u64 words = KeyBitmap::words_for(join.size);
+    const double probes =
+        live_share_ * static_cast<double>(pipeline_.table->rows()) / options_.gpu.multiprocessors;
+    if (is_probed && index_ == 0 && probes * tune("T_COPY", 4) > static_cast<double>(words) &&
+        take_shared(4 * words, queues_ == 0 && !options_.is_eager ? queue_bytes(8) : 0)) {
+      shared_ += fmt::format("  alignas(16) u32 {}[{}];\n", index_name(joined), words);
+      bitmap = fmt::format("shared_copy({}, shared.{})", bitmap, index_name(joined));
+    }
+    setup_ += fmt::format("  const auto {} = {};\n", index_name(joined), bitmap);
+  }
+
+  /// The values of `key` for all rows, in a type that the index of `joined` can look up.
+  std::string keys_for(std::size_t joined, const Term& key) {
+    const bool is_narrow = layout_.joins[joined].is_bitmap &&
+                           fits_32_bits(query_.pipelines[joined].key.bounds) && fits_32_bits(key.bounds);
+    const int bytes = is_narrow ? 4 : 8;
+    if (key.op == Term::Op::field && loaded_.at(key.value) == bytes) return terms_.field_name(key.value);
+    return fmt::format("compute<{}>(tile, [&](u32 i) {{ return {}; }})", integer_type(bytes),
+                       terms_.source(key));
+  }
+
+  void add_step(const Step& step) {
+    const Term& term = step.term;
+    prepare(step.text, term.fields(), step.joined.has_value());
+    if (step.joined) {
+      const std::size_t joined = *step.joined;
+      declare_index(joined, true);
+      const std::string result = query_.pipelines[joined].carried.empty()
+                                     ? ""
+                                     : fmt::format("const auto {} = ", positions_name(joined));
+      line(fmt::format("{}probe(tile, {}, {});", result, index_name(joined), keys_for(joined, term)));
+      probed_.insert(joined);
+    } else if (term.op == Term::Op::within && term.ranges.size() == 1 &&
+               term.operands[0].op == Term::Op::field) {
+      const std::size_t field = term.operands[0].value;
+      line(fmt::format("keep(tile, {}, Between<{}>{{{}, {}}});", terms_.field_name(field),
+                       integer_type(loaded_.at(field)), literal_source(term.ranges[0].low),
+                       literal_source(term.ranges[0].high)));
+    } else {
+      line(fmt::format("keep(tile, [&](u32 i) {{ return {}; }});", terms_.source(term)));
+    }
+    live_share_ *= step.selectivity;
+    share_in_stage_ *= step.selectivity;
+  }
+
+  void add_to_index() {
+    prepare("the keys that are left, and the values that later steps use", fields_of_sink(), false);
+    line(fmt::format("{}insert(tile, {}, {}, in.first_row);",
+                     pipeline_.carried.empty() ? "" : "const auto positions = ", index_name(index_),
+                     keys_for(index_, pipeline_.key)));
+    for (const std::size_t field : pipeline_.carried) {
+      const std::size_t array = layout_.carried_index(query_, index_, field);
+      line(fmt::format("scatter(tile, in.carried<{}>({}), positions, {});",
+                       integer_type(layout_.carried[array].value_bytes), array, terms_.field_name(field)));
+    }
+  }
+
+  void declare_groups() {
+    const GroupLayout& groups = layout_.groups;
+    const u64 words = groups.state_words.size();
+    const u64 thread_bytes = sizeof(u64) * words * groups.first_size;
+    threads_ = tune("T_THREADS", 1024);
+    // Where many rows reach the groups, sparing them the atomics is worth most of the shared memory, and half
+    // the threads.
+    const u64 room = pipeline_.selectivity() > 0.1 ? shared_left_ * 3 / 4 : shared_left_ / 7;
+    const bool is_private = groups.is_direct && thread_bytes * threads_ / 2 <= room &&
+                            (thread_bytes * threads_ <= room || pipeline_.selectivity() > 0.1);
+    if (is_private && thread_bytes * threads_ > room) threads_ /= 2;
+    const u64 entries =
+        std::bit_floor(std::min<u64>(shared_left_ / 10, 20 << 10) / (sizeof(u64) * words + sizeof(u32)));
+    take_shared(is_private ? thread_bytes * threads_ : entries * (sizeof(u64) * words + sizeof(u32)));
+    types_ +=
+        is_private
+            ? fmt::format("using Groups = PrivateGroups<{}, {}, kThreads>;\n\n", groups.first_size, words)
+            : fmt::format("using Groups = CachedGroups<{}, {}>;\n\n", std::min<u64>(entries, 1024), words);
+    shared_ += "  Groups::Memory groups;\n";
+    setup_ += fmt::format("  Groups groups(shared.groups, in.groups({}, {}, {:#b}));\n",
+                          groups.stored_key_words(), words, groups.maxima);
+  }
+
+  void add_to_groups() {
+    const GroupLayout& groups = layout_.groups;
+    prepare("each key is a digit of the group's number, and each aggregate has a word or more",
+            fields_of_sink(), queues_ == 0);
+    const auto list = [&](const std::vector<Term>& words) {
+      std::string text;
+      for (const Term& word : words)
+        text += fmt::format("{}u64({})", text.empty() ? "" : fmt::format(",\n{:{}}", "", 2 * queues_ + 10),
+                            terms_.source(word));
+      return text;
+    };
+    line("tile.for_each_live([&](u32 i) {");
+    line(fmt::format("  const u64 key[]{{{}}};", list(groups.key_words)));
+    line(fmt::format("  const u64 values[]{{{}}};", list(groups.state_words)));
+    line(groups.is_direct ? "  groups.add(key[0], values);" : "  groups.add_by_key(key, values);");
+    line("});");
+  }
+
+  /// As many as leave room in the registers.
+  [[nodiscard]] u32 rows_per_thread(u32 registers) const {
+    return std::clamp<u32>(std::bit_floor(4 * registers / std::max(row_bytes_, 1)), 4, tune("T_ROWS", 16));
+  }
+
+  [[nodiscard]] std::string signature(const std::string& threads) const {
+    return fmt::format(
+        "extern \"C\" __global__ void __launch_bounds__({}) {}(const __grid_constant__ PipelineArguments in)",
+        threads, entry_name(index_));
+  }
+
+  [[nodiscard]] std::string build_kernel() const {
+    return fmt::format(
+        "// {}\n{} {{\n{}  for_each_tile<Tile<{}, 4>>(in.rows, [&](auto tile) {{\n{}  }});\n}}\n\n",
+        comment_text(pipeline_.alias), signature(std::to_string(kBuildThreads)), setup_,
+        kBuildRowsPerBlock / kBuildThreads, body_);
+  }
+
+  [[nodiscard]] std::string scan_kernel() const {
+    return fmt::format(
+        "constexpr u32 kThreads = {};\n{}struct Shared {{\n{}}};\n__device__ char {}[sizeof(Shared)];\n\n"
+        "// {}\n{} {{\n  Shared& shared = *shared_memory<Shared>();\n{}  __syncthreads();\n"
+        "  for_each_tile_then_flush<Tile<{}, 4>>(in.rows, [&](auto tile, bool is_last) {{\n{}  }});\n  "
+        "groups.finish();\n}}\n",
+        threads_, types_, shared_, kSharedBytesMarker, comment_text(pipeline_.alias),
+        signature(fmt::format("kThreads, {}", tune("T_MINB", 1))), setup_,
+        rows_per_thread(tune("T_REGS", 40) * (threads_ == 512 ? 1.5 : 1)), body_);
+  }
+
+  const Query& query_;
+  const Layout& layout_;
+  const KernelOptions& options_;
+  TermWriter& terms_;
+  std::size_t index_;
+  const Pipeline& pipeline_;
+
+  std::string types_;
+  std::string shared_;
+  std::string setup_;
+  std::string body_;
+
+  std::size_t next_ = 0;
+  std::map<std::size_t, int> loaded_;  ///< Each field in registers, with its bytes.
+  std::set<std::size_t> probed_;
+  /// The estimated share of all rows that is live, and of those that entered the latest queue.
+  double live_share_ = 1;
+  double share_in_stage_ = 1;
+  int queues_ = 0;
+  int row_bytes_ = 0;  ///< The most that a row has in registers before the first queue.
+  u32 threads_ = kBuildThreads;
+  u64 shared_left_;
+};
+
+}  // namespace
+
+std::string layout_marker(const Query& query, const Layout& layout) {
+  std::string facts;
+  const auto add = [&](const auto&... numbers) { ((facts += fmt::format("{} ", numbers)), ...); };
+  for (std::size_t i = 0; i < query.fields.size(); ++i) {
+    const Field& field = query.fields[i];
+    add(field.pipeline, field.stored->column.name, query.column_of(i), field.stored->column.value_bytes(),
+        field.bounds.low, field.bounds.high);
+  }
+  for (const JoinLayout& join : layout.joins) add(join.size, join.positions, join.first_carried);
+  for (const GroupLayout::Digit& digit : layout.groups.digits) add(digit.word, digit.stride, digit.count);
+  add(layout.groups.slot_words(), layout.groups.maxima, layout.groups.part_bits, layout.groups.is_direct);
+  return "opsweep_query_layout_" + hash_of_bytes(facts).substr(0, 8);
+}
+
+std::string entry_name(std::size_t pipeline) {
+  return pipeline == 0 ? "scan" : fmt::format("build_{}", pipeline);
+}
+
+std::string kernel_source(const Query& query, const Layout& layout, const KernelOptions& options) {
+  TermWriter terms(query);
+  std::string kernels;
+  for (std::size_t index = query.pipelines.size(); index-- > 0;)
+    kernels += PipelineWriter(query, layout, options, terms, index).kernel();
+  return fmt::format(
+      "// The kernels of one query. They run in this order, each once for every chunk of its table.\n"
+      "#include \"ptx/pipeline.cuh\"\n\nusing namespace opsweep;\n\n"
+      "// The constants below come from the plan and from the tables' statistics, which this name stands "
+      "for.\n"
+      "__device__ char {};\n\n{}{}",
+      layout_marker(query, layout), terms.arrays(), kernels);
+}
+
+}  // namespace opsweep::query

@@ -1,0 +1,83 @@
+// All that the generated kernels of a query use.
+#pragma once
+
+#include "ptx/block_groups.cuh"
+#include "ptx/filter.cuh"
+#include "ptx/pipeline.hpp"
+#include "ptx/probe.cuh"
+#include "ptx/queue.cuh"
+
+namespace opsweep {
+
+/// `value(i)` for every row, live or not.
+template <class T, u32 kRows, u32 kRun, class Value>
+__device__ Values<T, kRows> compute(const Tile<kRows, kRun>& /*tile*/, Value value) {
+  Values<T, kRows> values{};
+#pragma unroll
+  for (u32 i = 0; i < kRows; ++i) values.set(i, static_cast<T>(value(i)));
+  return values;
+}
+
+/// Drops the rows for which `holds(i)` is false.
+template <u32 kRows, u32 kRun, class Predicate>
+__device__ void keep(Tile<kRows, kRun>& tile, Predicate holds) {
+  keep(tile, compute<u32>(tile, holds), [](u32 truth) { return truth != 0; });
+}
+
+/// For ranges that ascend.
+template <u32 kRanges>
+__device__ bool is_in_any(const Between<i64> (&ranges)[kRanges], i64 value) {
+  u32 first = 0;
+  for (u32 count = kRanges; count > 1; count -= count / 2)
+    first += ranges[first + count / 2].low <= value ? count / 2 : 0;
+  return ranges[first](value);
+}
+
+/// Keeps the rows whose keys are in the bitmap, and gives their positions.
+template <u32 kRows, u32 kRun, class Key>
+__device__ Values<u32, kRows> probe(Tile<kRows, kRun>& tile, const KeyBitmap& bitmap,
+                                    const Values<Key, kRows>& keys) {
+  const auto positions = compute<u32>(tile, [&](u32 i) { return bitmap.position(keys[i]); });
+  // Dead rows all read the same word, which costs less than a branch.
+  keep(tile, [&](u32 i) { return bitmap.has(tile.is_live(i) ? positions[i] : 0); });
+  return positions;
+}
+
+/// Adds the keys of the live rows, and gives their positions.
+template <u32 kRows, u32 kRun, class Key>
+__device__ Values<u32, kRows> insert(const Tile<kRows, kRun>& tile, const KeyBitmap& bitmap,
+                                     const Values<Key, kRows>& keys, u64 /*first_row*/) {
+  const auto positions = compute<u32>(tile, [&](u32 i) { return bitmap.position(keys[i]); });
+  KeyBitmap::Writer writer(bitmap);
+  tile.for_each_live([&](u32 i) { writer.add(positions[i]); });
+  writer.flush();
+  return positions;
+}
+
+template <u32 kRows, u32 kRun>
+__device__ Values<u32, kRows> insert(const Tile<kRows, kRun>& tile, const KeyRows& table,
+                                     const Values<i64, kRows>& keys, u64 first_row) {
+  const auto positions = compute<u32>(tile, [&](u32 i) { return first_row + tile.row(i); });
+  tile.for_each_live([&](u32 i) { table.insert_unique(keys[i], positions[i]); });
+  return positions;
+}
+
+/// Has the block copy a bitmap into `words` in shared memory. A barrier must follow.
+template <u32 kWords>
+__device__ KeyBitmap shared_copy(KeyBitmap bitmap, u32 (&words)[kWords]) {
+#pragma unroll 4
+  for (u32 i = threadIdx.x; i < kWords / 4; i += blockDim.x)
+    reinterpret_cast<uint4*>(words)[i] = __ldg(reinterpret_cast<const uint4*>(bitmap.words) + i);
+  bitmap.words = words;
+  return bitmap;
+}
+
+/// Has the rows of this warp's next tile wait in L2, if the column is in GPU memory.
+template <class T, u32 kRows, u32 kRun>
+__device__ void prefetch_next(const Tile<kRows, kRun>& tile, const PipelineArguments& in, u32 column) {
+  const u64 first = tile.first_row + u64{gridDim.x} * tile.block_rows();
+  if (lane() == 0 && (in.columns_on_gpu >> column & 1) != 0 && first + kWarpSize * kRows <= in.rows)
+    prefetch_to_l2(in.column<T>(column) + first, kWarpSize * kRows * sizeof(T));
+}
+
+}  // namespace opsweep

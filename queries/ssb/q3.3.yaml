@@ -1,0 +1,19 @@
+# Star Schema Benchmark Q3.3: the trade between two cities.
+from: lineorder
+steps:
+  - join: customer
+    on: lo_custkey = c_custkey
+    where: c_city in ('UNITED KI1', 'UNITED KI5')
+  - join: supplier
+    on: lo_suppkey = s_suppkey
+    where: s_city in ('UNITED KI1', 'UNITED KI5')
+  - join: date
+    on: lo_orderdate = d_datekey
+    where: d_year between 1992 and 1997
+group_by: [c_city, s_city, d_year]
+select:
+  - c_city
+  - s_city
+  - d_year
+  - sum(lo_revenue) as revenue
+order_by: [d_year, revenue desc]

@@ -1,0 +1,1 @@
+"""Reads a .sql file for the opsweep binary."""
