@@ -1,4 +1,7 @@
 import os
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 import random_queries
@@ -57,3 +60,16 @@ def snowflake(tmp_path_factory):
 
     database = database_of(random_queries.TABLES)
     return database, import_tables(database, tmp_path_factory.mktemp("snowflake"))
+
+
+@pytest.fixture(scope="session")
+def tpch(tmp_path_factory):
+    """The same for TPC-H."""
+    from query_answers import database_of, import_tables
+
+    home = tmp_path_factory.mktemp("tpch")
+    tables = ["lineitem", "orders", "customer", "part", "supplier", "nation", "region"]
+    generator = Path(sys.executable).with_name("tpchgen-cli")
+    subprocess.run([generator, "parquet", "-s", "0.02", "-o", home / "raw"], check=True)
+    database = database_of({table: f"FROM '{home}/raw/{table}.parquet'" for table in tables})
+    return database, import_tables(database, home)

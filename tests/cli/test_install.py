@@ -53,7 +53,9 @@ def test_it_is_small_and_holds_neither_tests_nor_an_environment(tree):
     assert sorted(path.name for path in (tree / "share/opsweep").iterdir()) == [
         "configs",
         "examples",
+        "include",
         "python",
+        "queries",
         "set-up-python",
     ]
     assert "Apache License" in (tree / "share/doc/opsweep/LICENSE").read_text()

@@ -1,13 +1,11 @@
 """The reference, and each variant that it passes, gives DuckDB's rows."""
 
 import json
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 from driver import Opsweep
-from query_answers import answer_of, assert_answers_as_duckdb, database_of, import_tables
+from query_answers import answer_of, assert_answers_as_duckdb, database_of
 from random_queries import random_query
 from shipped_queries import SSB, TPCH
 
@@ -59,16 +57,6 @@ def star(tmp_path_factory):
     return database_of(
         {Path(row["query"]).stem: f"FROM '{folder / row['case']}.csv'" for row in opsweep.summary()}
     )
-
-
-@pytest.fixture(scope="module")
-def tpch(tmp_path_factory):
-    home = tmp_path_factory.mktemp("tpch")
-    tables = ["lineitem", "orders", "customer", "part", "supplier", "nation", "region"]
-    generator = Path(sys.executable).with_name("tpchgen-cli")
-    subprocess.run([generator, "parquet", "-s", "0.02", "-o", home / "raw"], check=True)
-    database = database_of({table: f"FROM '{home}/raw/{table}.parquet'" for table in tables})
-    return database, import_tables(database, home)
 
 
 def test_the_star_schema_benchmark(opsweep, variant, star):

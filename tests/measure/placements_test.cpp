@@ -77,8 +77,8 @@ Placer first_columns(const Placement& first, const Placement& rest) {
 
 void expect_all_variants_verify(const std::vector<i64>& sizes, const Placer& place) {
   for (const Description* description : operator_descriptions()) {
-    // Its roles are a user's buffers; operators/kernel has the same test.
-    if (description->name == "kernel") continue;
+    // Their roles are a user's buffers or tables, and their own folders have the same test.
+    if (description->name == "kernel" || description->name == "query") continue;
     const Placements placements = place(*description);
     for (const i64 rows : sizes) {
       for (Settings settings : outputs(*description)) {

@@ -87,8 +87,8 @@ void write_new_files(const fs::path& folder, const NewFiles& files) {
   } catch (const std::system_error& error) {
     throw InputError(fmt::format("cannot write to {}: {}", folder.string(), error.code().message()));
   }
-  tell(fmt::format("wrote {}; `opsweep plan` checks the last, and `opsweep run` runs it",
-                   fmt::join(paths, " and ")));
+  tell(fmt::format("wrote {} and {}; `opsweep plan` checks the last, and `opsweep run` runs it",
+                   fmt::join(paths.begin(), paths.end() - 1, ", "), paths.back()));
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "operators/query/gpu/term_source.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <cctype>
@@ -122,12 +122,15 @@ std::string TermWriter::membership(const Term& term) {
       items.push_back(fmt::format("{{{}, {}}}", literal_source(low), literal_source(high)));
     return fmt::format("is_in_any({}, {})", add_array("Between<i64>", items), value);
   }
+  std::string tests;
   for (const auto& [low, high] : term.ranges) {
-    items.push_back(low == high ? fmt::format("{} == {}", value, literal_source(low))
-                                : fmt::format("({0} >= {1}) & ({0} <= {2})", value, literal_source(low),
-                                              literal_source(high)));
+    const std::string test = low == high ? fmt::format("{} == {}", value, literal_source(low))
+                                         : fmt::format("({0} >= {1}) & ({0} <= {2})", value,
+                                                       literal_source(low), literal_source(high));
+    if (term.ranges.size() == 1) return test;
+    tests += fmt::format("{}({})", tests.empty() ? "" : " | ", test);
   }
-  return items.size() == 1 ? items[0] : fmt::format("({})", fmt::join(items, ") | ("));
+  return tests;
 }
 
 std::string TermWriter::add_array(std::string_view type, const std::vector<std::string>& items) {
