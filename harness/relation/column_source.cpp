@@ -232,10 +232,36 @@ void ColumnSource::read(std::span<std::byte> out, int value_bytes) const {
   check_fits(value_bytes);
   with_integer_type(value_bytes, [&](auto zero) {
     read_values(*this, [&](std::uint64_t row, auto value) {
-      const auto resized = static_cast<decltype(zero)>(value);
+      const auto resized = static_cast<decltype(zero)>(+value);
       std::memcpy(&out[row * sizeof resized], &resized, sizeof resized);
     });
   });
+}
+
+Statistics ColumnSource::statistics() const {
+  if (rows == 0) return {};
+  check_fits(sizeof(i64));
+  Statistics found{std::numeric_limits<i64>::max(), std::numeric_limits<i64>::min()};
+  bool ascends = true;
+  std::vector<i64> first(std::min<u64>(rows, 1 << 16));
+  read_values(*this, [&](u64 row, auto stored) {
+    const auto value = static_cast<i64>(+stored);
+    ascends &= row == 0 || value > found.max;
+    found.min = std::min(found.min, value);
+    found.max = std::max(found.max, value);
+    if (row < first.size()) first[row] = value;
+  });
+  const auto has_repeats = [](std::vector<i64>& some) {
+    std::ranges::sort(some);
+    return std::ranges::adjacent_find(some) != some.end();
+  };
+  found.is_unique =
+      static_cast<u64>(found.max) - static_cast<u64>(found.min) >= rows - 1 && !has_repeats(first);
+  if (ascends || !found.is_unique) return found;
+  std::vector<i64> all(rows);
+  read(std::as_writable_bytes(std::span(all)), sizeof(i64));
+  found.is_unique = !has_repeats(all);
+  return found;
 }
 
 }  // namespace opsweep

@@ -38,6 +38,9 @@ struct ColumnSource {
 
   /// Fills `out`, which holds `rows` values of `value_bytes` each.
   void read(std::span<std::byte> out, int value_bytes) const;
+
+  /// Holds all values in memory only if they look unique and are not in order.
+  [[nodiscard]] Statistics statistics() const;
 };
 
 }  // namespace opsweep

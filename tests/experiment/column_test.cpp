@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <numeric>
 
 #include "tests/experiment/sample_experiments.hpp"
@@ -38,6 +39,22 @@ std::string refusal_of_file(const std::string& content) {
 }
 
 using Longs = std::vector<std::int64_t>;
+
+TEST(ColumnStatistics, FindARepeatHoweverLateItComes) {
+  const auto of = [](const Longs& values) {
+    const auto [min, max, is_unique] = ColumnSource::from_values(values).statistics();
+    return std::tuple(min, max, is_unique);
+  };
+  EXPECT_EQ(of({}), std::tuple(0, 0, true));
+  EXPECT_EQ(of({INT64_MAX, INT64_MIN}), std::tuple(INT64_MIN, INT64_MAX, true));
+  Longs values(100'000);
+  std::ranges::generate(values, [next = 0]() mutable { return next += 2; });
+  EXPECT_EQ(of(values), std::tuple(2, 200'000, true));
+  values.push_back(-1);
+  EXPECT_EQ(of(values), std::tuple(-1, 200'000, true));
+  values.back() = 200'000;
+  EXPECT_EQ(of(values), std::tuple(2, 200'000, false));
+}
 
 TEST(Columns, InlineValuesAreOneColumnAndNotAnAxis) {
   EXPECT_EQ(values_of<std::int64_t>("{values: [3, -2^63, 1k]}", "value_bytes: 8"),
