@@ -3,6 +3,7 @@
 
 #include "ptx/block_groups.cuh"
 #include "ptx/filter.cuh"
+#include "ptx/overlap.cuh"
 #include "ptx/pipeline.hpp"
 #include "ptx/probe.cuh"
 #include "ptx/queue.cuh"
@@ -70,14 +71,6 @@ __device__ KeyBitmap shared_copy(KeyBitmap bitmap, u32 (&words)[kWords]) {
     reinterpret_cast<uint4*>(words)[i] = __ldg(reinterpret_cast<const uint4*>(bitmap.words) + i);
   bitmap.words = words;
   return bitmap;
-}
-
-/// Has the rows of this warp's next tile wait in L2, if the column is in GPU memory.
-template <class T, u32 kRows, u32 kRun>
-__device__ void prefetch_next(const Tile<kRows, kRun>& tile, const PipelineArguments& in, u32 column) {
-  const u64 first = tile.first_row + u64{gridDim.x} * tile.block_rows();
-  if (lane() == 0 && (in.columns_on_gpu >> column & 1) != 0 && first + kWarpSize * kRows <= in.rows)
-    prefetch_to_l2(in.column<T>(column) + first, kWarpSize * kRows * sizeof(T));
 }
 
 }  // namespace opsweep

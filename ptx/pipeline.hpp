@@ -18,8 +18,6 @@ struct PipelineArguments {
   /// A chunk of the kernel's table, of at most 2^31 rows.
   u64 first_row = 0;
   u32 rows = 0;
-  /// It has a bit for each column that is in GPU memory.
-  u32 columns_on_gpu = 0;
   const void* columns[kMaxPipelineColumns]{};
   /// For each joined table: the bitmap or the hash table that gives a key its position. They start as zeros.
   void* indexes[kMaxPipelines]{};

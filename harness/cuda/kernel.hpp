@@ -12,6 +12,8 @@ struct LaunchShape {
   std::uint32_t grid = 1;
   std::uint32_t block = 1;
   std::uint32_t shared_bytes = 0;
+  /// Whether it may start once the kernel before it allows; see ptx/overlap.cuh. This needs sm_90.
+  bool may_overlap = false;
 };
 
 /// An entry that takes one struct, which host and kernel compile from the same header. It is checked once, so
@@ -32,7 +34,7 @@ class Kernel {
 
   void launch(const Stream& stream, const LaunchShape& shape, const Arguments& arguments) const {
     void* values[] = {const_cast<Arguments*>(&arguments)};
-    entry_.queue(stream, {shape.grid, shape.block, shape.shared_bytes}, values);
+    entry_.queue(stream, {shape.grid, shape.block, shape.shared_bytes}, values, shape.may_overlap);
   }
 
  private:

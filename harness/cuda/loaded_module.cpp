@@ -60,11 +60,13 @@ void Entry::launch_with(const Stream& stream, const LaunchConfig& config,
   queue(stream, config, values.data());
 }
 
-void Entry::queue(const Stream& stream, const LaunchConfig& config, void** values) const {
+void Entry::queue(const Stream& stream, const LaunchConfig& config, void** values, bool may_overlap) const {
   const auto& [grid, block, shared_bytes] = config;
-  const CUresult status =
-      OPSWEEP_DRIVER(cuLaunchKernel)(handle_, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared_bytes,
-                                     stream.get(), values, nullptr);
+  CUlaunchAttribute overlap{.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+                            .value = {.programmaticStreamSerializationAllowed = 1}};
+  const CUlaunchConfig launch{grid.x,  grid.y,       grid.z,       block.x,  block.y,
+                              block.z, shared_bytes, stream.get(), &overlap, may_overlap ? 1U : 0U};
+  const CUresult status = OPSWEEP_DRIVER(cuLaunchKernelEx)(&launch, handle_, values, nullptr);
   if (status == CUDA_SUCCESS) return;
   check(status,
         fmt::format("launch {} with {} blocks of {} threads and {} bytes of shared memory", info_.name,

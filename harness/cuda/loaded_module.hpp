@@ -45,7 +45,7 @@ class Entry {
   friend class Kernel;
 
   /// Checks nothing.
-  void queue(const Stream& stream, const LaunchConfig& config, void** values) const;
+  void queue(const Stream& stream, const LaunchConfig& config, void** values, bool may_overlap = false) const;
 
   std::shared_ptr<CUmod_st> module_;
   CUfunc_st* handle_ = nullptr;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "harness/core/content_hash.hpp"
 #include "ptx/pipeline.hpp"
 
 namespace opsweep::query {
@@ -88,7 +89,8 @@ void choose_table(const Query& query, u64 bytes, GroupLayout& layout) {
   for (const GroupLayout::Digit& digit : layout.digits) possible *= static_cast<double>(digit.count);
   const double expected = std::min(possible, rows * query.pipelines.front().selectivity());
   const auto fitting = [&] {
-    return std::min<double>(bytes / (sizeof(u64) * layout.slot_words()), kMaxPositions);
+    const u64 slots = bytes / (sizeof(u64) * layout.slot_words());
+    return static_cast<double>(std::min(slots, kMaxPositions));
   };
   // Clearing and reading the slots should cost little beside reading the rows.
   layout.is_direct = possible <= std::max(kFewSlots, std::min(std::max(rows / 64, 4 * expected), fitting()));
@@ -163,6 +165,20 @@ Layout::Layout(const Query& query, u64 group_bytes) : joins(1) {
 std::size_t Layout::carried_index(const Query& query, std::size_t pipeline, std::size_t field) const {
   const std::vector<std::size_t>& fields = query.pipelines[pipeline].carried;
   return joins[pipeline].first_carried + (std::ranges::find(fields, field) - fields.begin());
+}
+
+std::string layout_marker(const Query& query, const Layout& layout) {
+  std::string facts;
+  const auto add = [&](const auto&... numbers) { ((facts += fmt::format("{} ", numbers)), ...); };
+  for (std::size_t i = 0; i < query.fields.size(); ++i) {
+    const Field& field = query.fields[i];
+    add(field.pipeline, field.stored->column.name, query.column_of(i), field.stored->column.value_bytes(),
+        field.bounds.low, field.bounds.high);
+  }
+  for (const JoinLayout& join : layout.joins) add(join.size, join.positions, join.first_carried);
+  for (const GroupLayout::Digit& digit : layout.groups.digits) add(digit.word, digit.stride, digit.count);
+  add(layout.groups.slot_words(), layout.groups.maxima, layout.groups.part_bits, layout.groups.is_direct);
+  return "opsweep_query_layout_" + hash_of_bytes(facts).substr(0, 8);
 }
 
 }  // namespace opsweep::query

@@ -73,4 +73,7 @@ struct Layout {
   [[nodiscard]] std::size_t carried_index(const Query& query, std::size_t pipeline, std::size_t field) const;
 };
 
+/// The name of a module's variable that says which memory its kernels expect.
+std::string layout_marker(const Query& query, const Layout& layout);
+
 }  // namespace opsweep::query

@@ -144,7 +144,7 @@ Description describe() {
       {.name = "queue_below",
        .kind = ValueKind::real,
        .help = "The live share of rows below which they are gathered in a queue",
-       .default_value = 0.1,
+       .default_value = 0.025,
        .max = 1,
        .effect = Effect::tuning}};
   std::ranges::copy(module_parameters(), std::back_inserter(parameters));

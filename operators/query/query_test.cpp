@@ -128,8 +128,8 @@ const std::string star = "operator: query, scale_factor: 0.02, query: ssb/q4.2, 
 
 TEST(QueryOnGpu, ReadsEachTableAndColumnFromEveryPlacement) {
   OPSWEEP_NEEDS_GPU();
-  std::vector<std::string_view> names;
-  for (const Placement& placement : placements::all) names.push_back(placement.name);
+  std::vector<std::string_view> names(placements::all.size());
+  std::ranges::transform(placements::all, names.begin(), &Placement::name);
   for (const char* key : {"placement", "placement.part", "placement.lineorder.lo_revenue"}) {
     EXPECT_TRUE(
         all_verify(read_benchmark(star + fmt::format("chunk_bytes: 20000, loading: [lazy, eager], {}: [{}]",

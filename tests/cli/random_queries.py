@@ -1,8 +1,10 @@
-"""A small snowflake of awkward tables, and seeded queries on it from the subset that opsweep takes."""
+"""A small snowflake of awkward tables, and seeded queries on it in opsweep's subset of SQL."""
 
 import random
 
-# `sparse` has keys for a hash table, `named` is joined on text, and a tenth of all keys are missing.
+_STRIDE = 80_000_000_000_000_007
+
+# `sparse` needs a hash table, `named` is joined on text, and a tenth of all keys are missing.
 TABLES = {
     "fact": """
         SELECT (hash(i, 1) % 330)::INT - 20 AS f_dense,
@@ -24,7 +26,7 @@ TABLES = {
         SELECT (i * 3)::INT AS o_key, (i % 4 * 0.5)::DECIMAL(3, 1) AS o_weight,
             'w' || i % 13 AS o_word
         FROM range(30) t(i)""",
-    "sparse": "SELECT (i - 50) * 80000000000000007 AS s_key, (i % 6)::INT AS s_kind FROM range(100) t(i)",
+    "sparse": f"SELECT (i - 50) * {_STRIDE} AS s_key, (i % 6)::INT AS s_kind FROM range(100) t(i)",
     "named": "SELECT 'n' || (i + 2) AS n_key, i % 2 = 0 AS n_flag FROM range(24) t(i)",
 }
 
@@ -88,7 +90,7 @@ class _Writer:
                 f"{text} {negation} IN ('{self.pick(_WORDS)}', '{self.pick(_WORDS)}')",
                 f"{text} {negation} LIKE '{self.pick(_PATTERNS)}'",
                 f"{text} {sign} {self.column(_TEXTS)}",
-                f"f_sparse {negation} IN ({', '.join(str(i * 80000000000000007) for i in range(-9, 9, 2))})",
+                f"f_sparse {negation} IN ({', '.join(str(i * _STRIDE) for i in range(-9, 9, 2))})",
                 "n_flag" if "named" in self.joined else "f_wide > 0",
             ]
         )
@@ -126,7 +128,9 @@ class _Writer:
         conditions = [_JOINS[table] for table in self.joined] + self.some(self.condition, 0, 3)
         self.random.shuffle(conditions)
         sql = f"SELECT {', '.join(f'{item} AS c{i}' for i, item in enumerate(items))}"
-        sql += f" FROM {', '.join([*self.joined, 'fact'])} WHERE {' AND '.join(conditions) or 'true'}"
+        sql += (
+            f" FROM {', '.join([*self.joined, 'fact'])} WHERE {' AND '.join(conditions) or 'true'}"
+        )
         if not keys:
             return sql
         # Rounding could put quotients that are nearly equal in either order.

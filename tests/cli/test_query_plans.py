@@ -38,7 +38,9 @@ def test_the_kernels_of_random_queries_compile_cleanly(opsweep, snowflake):
     names = [f"seed{seed}" for seed in range(6)]
     for seed, name in enumerate(names):
         (opsweep.home / f"{name}.yaml").write_text(json.dumps(plan_of(random_query(seed))))
-    assert_kernels_compile(opsweep, {name: [f"{name}.yaml", "--tables", snowflake[1]] for name in names})
+    assert_kernels_compile(
+        opsweep, {name: [f"{name}.yaml", "--tables", snowflake[1]] for name in names}
+    )
 
 
 @pytest.mark.usefixtures("with_python")

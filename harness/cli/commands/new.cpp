@@ -106,6 +106,7 @@ ExitStatus new_command(const Arguments& arguments) {
 
   const Arguments& operands = line.operands();
   const bool is_query = !operands.empty() && lower_case(operands.front()) == "query";
+  if (!is_query && operands.size() > 2) line.refuse(fmt::format("unexpected argument '{}'", operands[2]));
   if (operands.size() != (is_query ? 3 : 2) || operands.back().empty())
     line.refuse(is_query ? "it needs a query's FILE and a DIR" : "it needs an OPERATOR and a DIR");
   if (!is_query && (tables || scale_factor)) line.refuse("only a query has tables");

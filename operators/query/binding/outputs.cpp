@@ -23,7 +23,7 @@ class OutputBinder {
   }
 
   /// The item of `select` that an alias or a position stands for, or else the expression itself.
-  [[nodiscard]] const Expression& selected(const Expression& written) const {
+  [[nodiscard]] Expression selected(const Expression& written) const {
     const bool is_position = written.kind == Expression::Kind::number;
     for (std::size_t i = 0; i < plan_.select.size(); ++i) {
       const bool is_alias = written.kind == Expression::Kind::column && written.table.empty() &&

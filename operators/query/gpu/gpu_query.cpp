@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "harness/cuda/module.hpp"
 #include "harness/module/read_module.hpp"
@@ -64,9 +65,7 @@ class GpuQuery final : public Workload {
       // The watch on a user's inputs reads them whole.
       const FeedShape& shape =
           job.settings.has("module") ? workspace.whole_input(role) : workspace.input(role);
-      u32& on_gpu = columns_on_gpu_[role];
-      for (std::size_t i = 0; i < shape.columns.size(); ++i)
-        on_gpu |= shape.columns[i].lands() || shape.columns[i].placement == placements::device ? 1U << i : 0;
+      if (shape.is_chunked()) moved_tables_.insert(input.table);
     }
     cleared_ =
         workspace.allocate_on_device<u64>(first_slot_word() + sizes_.back() * layout_.groups.slot_words());
@@ -153,6 +152,16 @@ class GpuQuery final : public Workload {
     return groups * layout_.groups.row_words();
   }
 
+  /// Whether a table's index can be built beside the one before it. Most of a small table's time is latency.
+  [[nodiscard]] bool is_independent(std::size_t index) const {
+    if (index == 0 || index + 1 == query_.pipelines.size()) return false;
+    const Pipeline& pipeline = query_.pipelines[index];
+    const Table& previous = *query_.pipelines[index + 1].table;
+    return previous.rows() != 0 && !moved_tables_.contains(&previous) &&
+           !moved_tables_.contains(pipeline.table) &&
+           std::ranges::none_of(pipeline.steps, [](const Step& step) { return step.joined.has_value(); });
+  }
+
   void load_kernels(const Case& c, const Device& device) {
     const auto generated = [&] {
       const std::string source = kernel_source(query_, layout_, kernel_options(c, device.limits));
@@ -167,9 +176,9 @@ class GpuQuery final : public Workload {
       const auto shared_bytes =
           static_cast<u32>(index == 0 ? module.image().symbol(kSharedBytesMarker).bytes : 0);
       const u32 block = default_block(entry.info());
-      kernels_.push_back(
-          {Kernel<PipelineArguments>(entry),
-           {multiprocessors_ * blocks_at_once(entry, block, shared_bytes), block, shared_bytes}});
+      kernels_.push_back({Kernel<PipelineArguments>(entry),
+                          {multiprocessors_ * blocks_at_once(entry, block, shared_bytes), block, shared_bytes,
+                           device.limits.compute_capability >= 90 && is_independent(index)}});
       arguments_.indexes[index] = address_of(cleared_) + layout_.joins[index].first_word;
     }
   }
@@ -177,7 +186,6 @@ class GpuQuery final : public Workload {
   void run_pipeline(Run& run, std::size_t index) {
     constexpr u64 kMaxRows = u64{1} << 31;
     const std::string& role = query_.pipelines[index].table->name();
-    arguments_.columns_on_gpu = columns_on_gpu_.at(role);
     run.for_each_chunk(role, [&](const Chunk& chunk) {
       for (u64 first = 0; first < chunk.rows; first += kMaxRows) {
         arguments_.first_row = chunk.first_row + first;
@@ -222,7 +230,7 @@ class GpuQuery final : public Workload {
   Kernel<LimitArguments> pick_candidates_;
   std::vector<PipelineKernel> kernels_;
   PipelineArguments arguments_;
-  std::map<std::string, u32> columns_on_gpu_;
+  std::set<const Table*> moved_tables_;
   LaunchableSpan<u64> cleared_;
   LaunchableSpan<u64> rows_;
   Workspace::Spill<u64> candidates_;

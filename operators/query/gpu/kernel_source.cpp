@@ -6,21 +6,16 @@
 #include <bit>
 #include <map>
 
-#include "harness/core/content_hash.hpp"
 #include "operators/query/gpu/term_source.hpp"
 #include "ptx/key_bitmap.hpp"
 
 namespace opsweep::query {
 namespace {
 
-double tune(const char* name, double usual) {
-  const char* v = getenv(name);
-  return v ? atof(v) : usual;
-}
-
 constexpr u32 kBuildThreads = 256;
-const u32 kBatchRows = tune("T_BATCH", 2);
-const int kMaxQueues = tune("T_QUEUES", 3);
+constexpr u32 kScanThreads = 1024;
+constexpr u32 kBatchRows = 2;
+constexpr int kMaxQueues = 3;
 
 /// Writes the kernel of one pipeline, step by step.
 class PipelineWriter {
@@ -107,16 +102,24 @@ class PipelineWriter {
     }
     const std::string type = integer_type(loaded_[field] = query_.fields[field].stored->column.value_bytes());
     line(fmt::format("const auto {} = load(tile, in.column<{}>({}));", name, type, query_.column_of(field)));
-    if (index_ == 0 && queues_ == 0 && !options_.is_eager && live_share_ >= tune("T_PREFETCH", 1))
-      line(fmt::format("prefetch_next<{}>(tile, in, {});", type, query_.column_of(field)));
+  }
+
+  /// What a step does once its fields are in registers. A warp waits for a hash table or an atomic row by
+  /// row, however few of its lanes have that row live.
+  enum class Work : u8 { arithmetic, bitmap, row_by_row };
+
+  [[nodiscard]] bool needs_queue(const std::set<std::size_t>& fields, Work work) const {
+    const bool loads =
+        std::ranges::any_of(fields, [&](std::size_t field) { return !loaded_.contains(field); });
+    if (!loads && work == Work::arithmetic) return false;
+    // A batch has so few rows for each lane that queueing them again costs little.
+    if (queues_ != 0) return share_in_stage_ < 0.5;
+    return share_in_stage_ < options_.queue_below * (work == Work::row_by_row ? 10 : 1);
   }
 
   /// Brings the fields of the next step into registers, after a queue if few rows are live.
-  void prepare(const std::string& comment, const std::set<std::size_t>& fields, bool reads_memory) {
-    reads_memory |= std::ranges::any_of(fields, [&](std::size_t field) { return !loaded_.contains(field); });
-    if (reads_memory &&
-        share_in_stage_ < (queues_ == 0 ? tune("T_QB", options_.queue_below) : tune("T_LATER", 0.5)))
-      open_queue();
+  void prepare(const std::string& comment, const std::set<std::size_t>& fields, Work work) {
+    if (needs_queue(fields, work)) open_queue();
     line("// " + comment_text(comment));
     for (const std::size_t field : fields) load(field);
     if (queues_ != 0) return;
@@ -173,7 +176,7 @@ class PipelineWriter {
     const u64 words = KeyBitmap::words_for(join.size);
     const double probes =
         live_share_ * static_cast<double>(pipeline_.table->rows()) / options_.gpu.multiprocessors;
-    if (is_probed && index_ == 0 && probes * tune("T_COPY", 4) > static_cast<double>(words) &&
+    if (is_probed && index_ == 0 && probes * 4 > static_cast<double>(words) &&
         take_shared(4 * words, queues_ == 0 && !options_.is_eager ? queue_bytes(8) : 0)) {
       shared_ += fmt::format("  alignas(16) u32 {}[{}];\n", index_name(joined), words);
       bitmap = fmt::format("shared_copy({}, shared.{})", bitmap, index_name(joined));
@@ -193,7 +196,10 @@ class PipelineWriter {
 
   void add_step(const Step& step) {
     const Term& term = step.term;
-    prepare(step.text, term.fields(), step.joined.has_value());
+    prepare(step.text, term.fields(),
+            !step.joined                            ? Work::arithmetic
+            : layout_.joins[*step.joined].is_bitmap ? Work::bitmap
+                                                    : Work::row_by_row);
     if (step.joined) {
       const std::size_t joined = *step.joined;
       declare_index(joined, true);
@@ -216,7 +222,8 @@ class PipelineWriter {
   }
 
   void add_to_index() {
-    prepare("the keys that are left, and the values that later steps use", fields_of_sink(), false);
+    prepare("the keys that are left, and the values that later steps use", fields_of_sink(),
+            Work::arithmetic);
     line(fmt::format("{}insert(tile, {}, {}, in.first_row);",
                      pipeline_.carried.empty() ? "" : "const auto positions = ", index_name(index_),
                      keys_for(index_, pipeline_.key)));
@@ -231,20 +238,20 @@ class PipelineWriter {
     const GroupLayout& groups = layout_.groups;
     const u64 words = groups.state_words.size();
     const u64 thread_bytes = sizeof(u64) * words * groups.first_size;
-    threads_ = tune("T_THREADS", 1024);
+    threads_ = kScanThreads;
     // Where many rows reach the groups, sparing them the atomics is worth most of the shared memory, and half
     // the threads.
     const u64 room = pipeline_.selectivity() > 0.1 ? shared_left_ * 3 / 4 : shared_left_ / 7;
     const bool is_private = groups.is_direct && thread_bytes * threads_ / 2 <= room &&
                             (thread_bytes * threads_ <= room || pipeline_.selectivity() > 0.1);
+    has_private_groups_ = is_private;
     if (is_private && thread_bytes * threads_ > room) threads_ /= 2;
     const u64 entries =
         std::bit_floor(std::min<u64>(shared_left_ / 10, 20 << 10) / (sizeof(u64) * words + sizeof(u32)));
     take_shared(is_private ? thread_bytes * threads_ : entries * (sizeof(u64) * words + sizeof(u32)));
-    types_ +=
-        is_private
-            ? fmt::format("using Groups = PrivateGroups<{}, {}, kThreads>;\n\n", groups.first_size, words)
-            : fmt::format("using Groups = CachedGroups<{}, {}>;\n\n", std::min<u64>(entries, 1024), words);
+    types_ += is_private ? fmt::format("using Groups = PrivateGroups<{}, {}, kThreads>;\n\n",
+                                       groups.first_size, words)
+                         : fmt::format("using Groups = CachedGroups<{}, {}>;\n\n", entries, words);
     shared_ += "  Groups::Memory groups;\n";
     setup_ += fmt::format("  Groups groups(shared.groups, in.groups({}, {}, {:#b}));\n",
                           groups.stored_key_words(), words, groups.maxima);
@@ -253,7 +260,7 @@ class PipelineWriter {
   void add_to_groups() {
     const GroupLayout& groups = layout_.groups;
     prepare("each key is a digit of the group's number, and each aggregate has a word or more",
-            fields_of_sink(), queues_ == 0);
+            fields_of_sink(), has_private_groups_ || queues_ != 0 ? Work::arithmetic : Work::row_by_row);
     const auto list = [&](const std::vector<Term>& words) {
       std::string text;
       for (const Term& word : words)
@@ -268,9 +275,10 @@ class PipelineWriter {
     line("});");
   }
 
-  /// As many as leave room in the registers.
-  [[nodiscard]] u32 rows_per_thread(u32 registers) const {
-    return std::clamp<u32>(std::bit_floor(4 * registers / std::max(row_bytes_, 1)), 4, tune("T_ROWS", 16));
+  /// As many as leave room in the registers, of which a smaller block has more for each thread.
+  [[nodiscard]] u32 rows_per_thread() const {
+    const u32 registers = threads_ == kScanThreads ? 40 : 60;
+    return std::clamp<u32>(std::bit_floor(4 * registers / std::max(row_bytes_, 1)), 4, 16);
   }
 
   [[nodiscard]] std::string signature(const std::string& threads) const {
@@ -281,7 +289,9 @@ class PipelineWriter {
 
   [[nodiscard]] std::string build_kernel() const {
     return fmt::format(
-        "// {}\n{} {{\n{}  for_each_tile<Tile<{}, 4>>(in.rows, [&](auto tile) {{\n{}  }});\n}}\n\n",
+        "// {}\n{} {{\n  let_next_kernel_start();\n{}  for_each_tile<Tile<{}, 4>>(in.rows, [&](auto tile) "
+        "{{\n{}  }});\n"
+        "  wait_for_previous_kernel();\n}}\n\n",
         comment_text(pipeline_.alias), signature(std::to_string(kBuildThreads)), setup_,
         kBuildRowsPerBlock / kBuildThreads, body_);
   }
@@ -293,8 +303,7 @@ class PipelineWriter {
         "  for_each_tile_then_flush<Tile<{}, 4>>(in.rows, [&](auto tile, bool is_last) {{\n{}  }});\n  "
         "groups.finish();\n}}\n",
         threads_, types_, shared_, kSharedBytesMarker, comment_text(pipeline_.alias),
-        signature(fmt::format("kThreads, {}", tune("T_MINB", 1))), setup_,
-        rows_per_thread(tune("T_REGS", 40) * (threads_ == 512 ? 1.5 : 1)), body_);
+        signature("kThreads, 1"), setup_, rows_per_thread(), body_);
   }
 
   const Query& query_;
@@ -317,25 +326,12 @@ class PipelineWriter {
   double share_in_stage_ = 1;
   int queues_ = 0;
   int row_bytes_ = 0;  ///< The most that a row has in registers before the first queue.
+  bool has_private_groups_ = false;
   u32 threads_ = kBuildThreads;
   u64 shared_left_;
 };
 
 }  // namespace
-
-std::string layout_marker(const Query& query, const Layout& layout) {
-  std::string facts;
-  const auto add = [&](const auto&... numbers) { ((facts += fmt::format("{} ", numbers)), ...); };
-  for (std::size_t i = 0; i < query.fields.size(); ++i) {
-    const Field& field = query.fields[i];
-    add(field.pipeline, field.stored->column.name, query.column_of(i), field.stored->column.value_bytes(),
-        field.bounds.low, field.bounds.high);
-  }
-  for (const JoinLayout& join : layout.joins) add(join.size, join.positions, join.first_carried);
-  for (const GroupLayout::Digit& digit : layout.groups.digits) add(digit.word, digit.stride, digit.count);
-  add(layout.groups.slot_words(), layout.groups.maxima, layout.groups.part_bits, layout.groups.is_direct);
-  return "opsweep_query_layout_" + hash_of_bytes(facts).substr(0, 8);
-}
 
 std::string entry_name(std::size_t pipeline) {
   return pipeline == 0 ? "scan" : fmt::format("build_{}", pipeline);
@@ -348,9 +344,9 @@ std::string kernel_source(const Query& query, const Layout& layout, const Kernel
     kernels += PipelineWriter(query, layout, options, terms, index).kernel();
   return fmt::format(
       "// The kernels of one query. They run in this order, each once for every chunk of its table.\n"
+      "// One that probes no index may start before the one above it has ended.\n"
       "#include \"ptx/pipeline.cuh\"\n\nusing namespace opsweep;\n\n"
-      "// The constants below come from the plan and from the tables' statistics, which this name stands "
-      "for.\n"
+      "// This name stands for the plan and the tables' statistics, which gave the constants below.\n"
       "__device__ char {};\n\n{}{}",
       layout_marker(query, layout), terms.arrays(), kernels);
 }

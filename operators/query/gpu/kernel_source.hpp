@@ -19,9 +19,6 @@ constexpr u32 kBuildRowsPerBlock = 2048;
 /// The module's variable whose size is that of the shared memory that `scan` needs.
 constexpr const char* kSharedBytesMarker = "opsweep_scan_shared_bytes";
 
-/// The name of the module's variable that says which memory its kernels expect.
-std::string layout_marker(const Query& query, const Layout& layout);
-
 /// The entry for a pipeline.
 std::string entry_name(std::size_t pipeline);
 

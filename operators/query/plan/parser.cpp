@@ -64,7 +64,9 @@ class Parser {
     const char quote = rest_.front();
     std::string text;
     for (std::size_t i = 1; i < rest_.size(); text += rest_[i++]) {
-      if (rest_[i] != quote || (++i < rest_.size() && rest_[i] == quote)) continue;
+      if (rest_[i] != quote) continue;
+      ++i;
+      if (rest_.substr(i).starts_with(quote)) continue;
       skip(i);
       return text;
     }

@@ -17,11 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool has_repeats(std::span<i64> values) {
-  if (!std::ranges::is_sorted(values)) std::ranges::sort(values);
-  return std::ranges::adjacent_find(values) != values.end();
-}
-
 Dictionary read_dictionary(const std::string& json, const Column& codes) {
   const auto array = nlohmann::json::parse(json, nullptr, false);
   std::vector<std::string> words;
@@ -41,9 +36,7 @@ StoredColumn read_column(const fs::path& folder, const std::string& name,
   source->type = entry.type;
   source->check_fits(source->file_value_bytes);
   StoredColumn stored{.column = Column(*source, source->file_value_bytes), .source = source};
-  std::vector<i64> values(source->rows);
-  source->read(std::as_writable_bytes(std::span(values)), sizeof(i64));
-  stored.column.statistics = statistics_of(std::move(values));
+  stored.column.statistics = source->statistics();
 
   std::string words;
   if (entry.type.kind == LogicalType::Kind::text) {
@@ -112,16 +105,6 @@ const Catalog& imported_catalog(const fs::path& folder) {
   const std::scoped_lock lock(mutex);
   if (!catalogs.contains(folder)) catalogs.emplace(folder, read_catalog(folder));
   return catalogs.at(folder);
-}
-
-Statistics statistics_of(std::vector<i64> values) {
-  if (values.empty()) return {};
-  const auto [min, max] = std::ranges::minmax(values);
-  // Most columns show a repeat long before all their values are sorted.
-  const bool repeats = static_cast<u64>(max) - static_cast<u64>(min) < values.size() - 1 ||
-                       has_repeats(std::span(values).first(std::min<std::size_t>(values.size(), 1 << 16))) ||
-                       has_repeats(values);
-  return {min, max, !repeats};
 }
 
 int bytes_for(i64 min, i64 max) {

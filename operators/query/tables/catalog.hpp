@@ -68,8 +68,6 @@ struct Catalog {
 const Catalog& imported_catalog(const std::filesystem::path& folder);
 const Catalog& star_schema(double scale_factor, u64 seed);
 
-Statistics statistics_of(std::vector<i64> values);
-
 /// The bytes of the narrowest signed integer that holds both.
 int bytes_for(i64 min, i64 max);
 

@@ -67,8 +67,8 @@ class TableMaker {
   void places(const std::string& prefix, u32 stream, StarColumn region) {
     const Words nations = words_in(
         "ALGERIA,ARGENTINA,BRAZIL,CANADA,CHINA,EGYPT,ETHIOPIA,FRANCE,GERMANY,INDIA,INDONESIA,IRAN,IRAQ,JAPAN,"
-        "JORDAN,"
-        "KENYA,MOROCCO,MOZAMBIQUE,PERU,ROMANIA,RUSSIA,SAUDI ARABIA,UNITED KINGDOM,UNITED STATES,VIETNAM");
+        "JORDAN,KENYA,MOROCCO,MOZAMBIQUE,PERU,ROMANIA,RUSSIA,SAUDI ARABIA,UNITED KINGDOM,UNITED STATES,"
+        "VIETNAM");
     Words stems = nations;
     for (std::string& stem : stems) stem.resize(9, ' ');
     drawn(prefix + "city", stream, stems * numbers(0, 9));
@@ -93,8 +93,8 @@ class TableMaker {
 };
 
 StoredColumn listed_column(std::vector<i64> values, const Dictionary& dictionary) {
-  const Statistics statistics = statistics_of(values);
   const auto source = std::make_shared<ColumnSource>(ColumnSource::from_values(std::move(values)));
+  const Statistics statistics = source->statistics();
   if (dictionary) source->type.kind = LogicalType::Kind::text;
   StoredColumn stored{Column(*source, dictionary ? bytes_for(0, statistics.max) : 4), dictionary, {}, source};
   stored.column.statistics = statistics;
@@ -170,16 +170,13 @@ void add_parts(TableMaker part, u32 stream) {
   part.drawn(
       "p_color", stream + 1,
       words_in("almond,antique,aquamarine,azure,beige,bisque,black,blanched,blue,blush,brown,burlywood,"
-               "burnished,chartreuse,"
-               "chiffon,chocolate,coral,cornflower,cornsilk,cream,cyan,dark,deep,dim,dodger,drab,firebrick,"
-               "floral,forest,"
-               "frosted,gainsboro,ghost,goldenrod,green,grey,honeydew,hot,indian,ivory,khaki,lace,lavender,"
-               "lawn,lemon,light,"
-               "lime,linen,magenta,maroon,medium,metallic,midnight,mint,misty,moccasin,navajo,navy,olive,"
-               "orange,orchid,pale,"
-               "papaya,peach,peru,pink,plum,powder,puff,purple,red,rose,rosy,royal,saddle,salmon,sandy,"
-               "seashell,sienna,sky,"
-               "slate,smoke,snow,spring,steel,tan,thistle,tomato,turquoise,violet,wheat,white,yellow"));
+               "burnished,chartreuse,chiffon,chocolate,coral,cornflower,cornsilk,cream,cyan,dark,deep,dim,"
+               "dodger,drab,firebrick,floral,forest,frosted,gainsboro,ghost,goldenrod,green,grey,honeydew,"
+               "hot,indian,ivory,khaki,lace,lavender,lawn,lemon,light,lime,linen,magenta,maroon,medium,"
+               "metallic,midnight,mint,misty,moccasin,navajo,navy,olive,orange,orchid,pale,papaya,peach,"
+               "peru,pink,plum,powder,puff,purple,red,rose,rosy,royal,saddle,salmon,sandy,seashell,"
+               "sienna,sky,slate,smoke,snow,spring,steel,tan,thistle,tomato,turquoise,violet,wheat,white,"
+               "yellow"));
   part.drawn("p_type", stream + 2,
              words_in("STANDARD ,SMALL ,MEDIUM ,LARGE ,ECONOMY ,PROMO ") *
                  words_in("ANODIZED ,BURNISHED ,PLATED ,POLISHED ,BRUSHED ") *

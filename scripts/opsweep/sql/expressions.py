@@ -4,7 +4,7 @@ import math
 from datetime import date, datetime, time
 from decimal import Decimal
 
-from opsweep.sql.syntax_tree import Node, operands_of, refuse, sql_of, value_of
+from opsweep.sql.syntax_tree import Node, operands_of, refusal, sql_of, value_of
 
 _INFIXES = {
     "COMPARE_EQUAL": "=",
@@ -23,7 +23,8 @@ _RANGES = {"COMPARE_BETWEEN": "between", "COMPARE_NOT_BETWEEN": "not between"}
 _AGGREGATES = ("sum", "count", "min", "max", "avg")
 # What DuckDB makes of INTERVAL '90' DAY and its like.
 _INTERVALS = {"trunc"} | {
-    f"to_{unit}s" for unit in ("year", "quarter", "month", "week", "day", "hour", "minute", "second")
+    f"to_{unit}s"
+    for unit in ("year", "quarter", "month", "week", "day", "hour", "minute", "second")
 }
 _CONSTRUCTS = {
     "SUBQUERY": "a subquery",
@@ -65,7 +66,7 @@ def _is_constant(node: Node) -> bool:
 def _literal(node: Node) -> str:
     match value_of(node):
         case None:
-            refuse("NULL, or CASE without ELSE,")
+            raise refusal("NULL, or CASE without ELSE,")
         case str(text):
             return "'" + text.replace("'", "''") + "'"
         case int(number):
@@ -78,14 +79,14 @@ def _literal(node: Node) -> str:
             return f"date '{midnight.date()}'"
         case date() as day if not isinstance(day, datetime):
             return f"date '{day}'"
-    refuse(f"the value {sql_of(node)}, or an INTERVAL beside a column,")
+    raise refusal(f"the value {sql_of(node)}, or an INTERVAL beside a column,")
 
 
 def _aggregate(node: Node, name: str) -> str:
     if node["distinct"]:
-        refuse(f"{name.upper()}(DISTINCT ...)")
+        raise refusal(f"{name.upper()}(DISTINCT ...)")
     if node["filter"]:
-        refuse("FILTER")
+        raise refusal("FILTER")
     operands = [text_of(operand) for operand in operands_of(node)]
     return f"{name}({', '.join(operands) or '*'})"
 
@@ -106,7 +107,7 @@ def text_of(node: Node) -> str:
         return f"case{branches} else {text_of(node['else_expr'])} end"
     if operation not in {*_INFIXES, *_LISTS, *_RANGES, "OPERATOR_NOT"}:
         other = f"the function {operation}" if node["class"] == "FUNCTION" else sql_of(node)
-        refuse(_CONSTRUCTS.get(operation) or _CONSTRUCTS.get(node["class"], other))
+        raise refusal(_CONSTRUCTS.get(operation) or _CONSTRUCTS.get(node["class"], other))
 
     first, *rest = map(text_of, operands_of(node))
     if operation in _LISTS:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from opsweep.sql.expressions import name_text, text_of
-from opsweep.sql.syntax_tree import Node, parse, refuse, sql_of
+from opsweep.sql.syntax_tree import Node, parse, refusal, sql_of
 
 _CLAUSES = {"having": "HAVING", "qualify": "QUALIFY", "sample": "SAMPLE"}
 
@@ -12,17 +12,21 @@ def _tables(source: Node, conditions: list[str]) -> list[str]:
     """Adds the conditions of its joins to `conditions`."""
     if source["type"] == "BASE_TABLE":
         if source["sample"] or source["column_name_alias"]:
-            refuse("SAMPLE, or renaming a table's columns,")
-        return [" as ".join(name_text(source[key]) for key in ("table_name", "alias") if source[key])]
+            raise refusal("SAMPLE, or renaming a table's columns,")
+        return [
+            " as ".join(name_text(source[key]) for key in ("table_name", "alias") if source[key])
+        ]
     if source["type"] != "JOIN":
         names = {"SUBQUERY": "a subquery", "EMPTY": "a query without FROM"}
-        refuse(names.get(source["type"], f"a {source['type'].lower().replace('_', ' ')} in FROM"))
+        raise refusal(
+            names.get(source["type"], f"a {source['type'].lower().replace('_', ' ')} in FROM")
+        )
     if source["join_type"] != "INNER":
-        refuse(f"{source['join_type']} JOIN")
+        raise refusal(f"{source['join_type']} JOIN")
     if source["ref_type"] not in ("REGULAR", "CROSS"):
-        refuse(f"{source['ref_type']} JOIN")
+        raise refusal(f"{source['ref_type']} JOIN")
     if source["using_columns"]:
-        refuse("JOIN with USING")
+        raise refusal("JOIN with USING")
     tables = _tables(source["left"], conditions) + _tables(source["right"], conditions)
     if source["condition"]:
         conditions.append(text_of(source["condition"]))
@@ -41,17 +45,17 @@ def _modifiers(query: Node) -> dict[str, Any]:
     for modifier in query["modifiers"]:
         if modifier["type"] == "ORDER_MODIFIER":
             if any(order["expression"]["class"] == "STAR" for order in modifier["orders"]):
-                refuse("ORDER BY ALL")
+                raise refusal("ORDER BY ALL")
             found["order_by"] = [
                 text_of(order["expression"]) + (" desc" if order["type"] == "DESCENDING" else "")
                 for order in modifier["orders"]
             ]
         elif modifier["type"] == "DISTINCT_MODIFIER":
-            refuse("DISTINCT")
+            raise refusal("DISTINCT")
         elif modifier["type"] != "LIMIT_MODIFIER" or "PERCENT" in modifier.get("limit_type", ""):
-            refuse("LIMIT in percent")
+            raise refusal("LIMIT in percent")
         elif modifier["offset"]:
-            refuse("OFFSET")
+            raise refusal("OFFSET")
         else:
             found["limit"] = text_of(modifier["limit"]).strip("()")
     return found
@@ -60,16 +64,16 @@ def _modifiers(query: Node) -> dict[str, Any]:
 def plan_of(sql: str) -> dict[str, Any]:
     query = parse(sql)
     if query["cte_map"]["map"] or "CTE" in query["type"]:
-        refuse("WITH (a common table expression)")
+        raise refusal("WITH (a common table expression)")
     if query["type"] != "SELECT_NODE":
-        refuse(query.get("setop_type", query["type"]).replace("_", " "))
+        raise refusal(str(query.get("setop_type", query["type"])).replace("_", " "))
     for key, clause in _CLAUSES.items():
         if query[key]:
-            refuse(clause)
+            raise refusal(clause)
     if len(query["group_sets"]) > 1:
-        refuse("ROLLUP, CUBE or GROUPING SETS")
+        raise refusal("ROLLUP, CUBE or GROUPING SETS")
     if query["aggregate_handling"] != "STANDARD_HANDLING":
-        refuse("GROUP BY ALL")
+        raise refusal("GROUP BY ALL")
 
     conditions: list[str] = []
     tables = _tables(query["from_table"], conditions)

@@ -2,7 +2,7 @@
 
 import json
 from functools import cache
-from typing import Any, NoReturn
+from typing import Any
 
 import duckdb
 
@@ -11,8 +11,8 @@ from opsweep.errors import InputError
 Node = dict[str, Any]
 
 
-def refuse(construct: str) -> NoReturn:
-    raise InputError(f"{construct} is not supported")
+def refusal(construct: str) -> InputError:
+    return InputError(f"{construct} is not supported")
 
 
 @cache
@@ -38,7 +38,9 @@ def parse(sql: str) -> Node:
 
 
 def sql_of(expression: Node) -> str:
-    tree = {"statements": [{"node": parse("SELECT 1") | {"select_list": [expression | {"alias": ""}]}}]}
+    tree = {
+        "statements": [{"node": parse("SELECT 1") | {"select_list": [expression | {"alias": ""}]}}]
+    }
     return str(_value("SELECT json_deserialize_sql(?)", json.dumps(tree))).removeprefix("SELECT ")
 
 
@@ -52,6 +54,8 @@ def value_of(constant: Node) -> Any:
 
 def operands_of(node: Node) -> list[Node]:
     """DuckDB 1 calls a function's arguments its children."""
-    named = [node[key] for key in ("left", "right", "input", "lower", "upper", "child") if key in node]
+    named = [
+        node[key] for key in ("left", "right", "input", "lower", "upper", "child") if key in node
+    ]
     arguments = [argument["expression"] for argument in node.get("arguments", [])]
     return [*named, *arguments, *node.get("children", [])]

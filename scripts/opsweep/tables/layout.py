@@ -102,6 +102,14 @@ def _split(lines: list[str], dialect: Dialect, options: Options) -> tuple[Dialec
     return dialect, rows
 
 
+def _notes_on_header(rows: list[Row], header: int, names: list[str]) -> list[str]:
+    if header:
+        return [f"ignored what is above the header on line {rows[header].first_line}"]
+    if len(names) == 1 and not any(is_value(row.cells[0]) for row in rows):
+        return [f"took {quoted(names[0])} for the header; if it is a title, pass --skip"]
+    return []
+
+
 def find_layout(
     path: Path, lines: list[str], dialect: Dialect, options: Options, earlier_names: list[str]
 ) -> Layout | None:
@@ -123,10 +131,7 @@ def find_layout(
     elif (header := _find_header(rows, cells)) is not None:
         given = (rows[header].cells + [""] * width)[:width]
         names = [name or f"column{number}" for number, name in enumerate(given, start=1)]
-        if header:
-            notes.append(f"ignored what is above the header on line {rows[header].first_line}")
-        elif width == 1 and not any(is_value(row.cells[0]) for row in rows):
-            notes.append(f"took {quoted(names[0])} for the header; if it is a title, pass --skip")
+        notes += _notes_on_header(rows, header, names)
         del rows[: header + 1]
     elif len(earlier_names) in (width, cells):
         names = earlier_names
