@@ -16,13 +16,14 @@ TABLES = {
 
 
 @pytest.fixture(scope="module")
-def beside_tables(tmp_path_factory):
+def beside_tables(tmp_path_factory, tpch):
     """Runs in a copy of the experiments, with tiny stand-ins for the tables that users import."""
     opsweep = Opsweep(tmp_path_factory.mktemp("shipped"), env=dict(os.environ))
     shutil.copytree(CHECKOUT / "configs", opsweep.home / "configs")
     for name, text in TABLES.items():
         (opsweep.home / f"{name}.csv").write_text(text)
         opsweep("import", f"{name}.csv", "-o", f"data/{name}")
+    (opsweep.home / "data/tpch").symlink_to(tpch[1])
     return opsweep
 
 
