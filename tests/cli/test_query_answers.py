@@ -81,6 +81,13 @@ def test_random_queries(opsweep, variant, snowflake):
     assert max(counts) > 4096
 
 
+def test_an_answer_is_headed_by_the_stored_names_however_they_are_typed(opsweep, snowflake):
+    database, tables = snowflake
+    sql = {"loud": "SELECT F_WORD, Fact.F_Small FROM FACT GROUP BY f_word, 2 ORDER BY 1, 2"}
+    queries = run_queries(opsweep, "cpu", f"tables: {tables}", {}, sql)
+    assert assert_answers_as_duckdb(opsweep, database, queries) == [45]
+
+
 @pytest.mark.parametrize(
     "rule",
     [

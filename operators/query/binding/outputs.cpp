@@ -105,9 +105,10 @@ void bind_outputs(const Plan& plan, const Scope& scope, Query& query) {
   for (const Expression& key : plan.group_by) naming(key, [&] { binder.add_key(key); });
   for (const Item& item : plan.select) {
     const Expression& e = item.expression;
-    const std::string name = e.kind == Expression::Kind::column ? e.name : e.text();
-    query.outputs.push_back(
-        {item.alias.empty() ? name : item.alias, naming(e, [&] { return binder.formula(e); })});
+    Formula formula = naming(e, [&] { return binder.formula(e); });
+    const std::string name =
+        e.kind == Expression::Kind::column ? scope.owner(e).table->column(e.name).column.name : e.text();
+    query.outputs.push_back({item.alias.empty() ? name : item.alias, std::move(formula)});
   }
   for (const Item& item : plan.order_by) {
     const Expression& e = item.expression;
