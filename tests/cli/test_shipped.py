@@ -8,6 +8,7 @@ import pytest
 from driver import CHECKOUT, Opsweep
 
 CONFIGS = sorted((CHECKOUT / "configs").rglob("*.yaml"))
+MEASURED = [config for config in CONFIGS if (CHECKOUT / "results" / config.stem).exists()]
 TABLES = {
     "orders": "o_orderkey,o_custkey\n1,2\n",
     "lineitem": "l_orderkey,l_partkey,l_shipdate,l_discount,l_quantity,l_extendedprice\n"
@@ -27,9 +28,18 @@ def beside_tables(tmp_path_factory, tpch):
     return opsweep
 
 
+def planned(opsweep, config):
+    return json.loads(opsweep("plan", config.relative_to(CHECKOUT), "--json").stdout)
+
+
 @pytest.mark.parametrize("config", CONFIGS, ids=lambda path: path.stem)
+def test_a_shipped_experiment_plans(beside_tables, config):
+    assert planned(beside_tables, config)
+
+
+@pytest.mark.parametrize("config", MEASURED, ids=lambda path: path.stem)
 def test_a_shipped_experiment_plans_the_cases_of_its_results(beside_tables, config):
-    plan = json.loads(beside_tables("plan", config.relative_to(CHECKOUT), "--json").stdout)
+    plan = planned(beside_tables, config)
     kept = json.loads((CHECKOUT / "results" / config.stem / "manifest.json").read_text())
     if kept["data"]:  # Such ids depend on the data.
         assert len(plan) == len(kept["cases"])
