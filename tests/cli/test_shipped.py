@@ -8,7 +8,8 @@ import pytest
 from driver import CHECKOUT, Opsweep
 
 CONFIGS = sorted((CHECKOUT / "configs").rglob("*.yaml"))
-MEASURED = [config for config in CONFIGS if (CHECKOUT / "results" / config.stem).exists()]
+WITHOUT_RESULTS = [CHECKOUT / f"configs/{name}.yaml" for name in ("ssb", "ssb-placements", "tpch")]
+MEASURED = [config for config in CONFIGS if config not in WITHOUT_RESULTS]
 TABLES = {
     "orders": "o_orderkey,o_custkey\n1,2\n",
     "lineitem": "l_orderkey,l_partkey,l_shipdate,l_discount,l_quantity,l_extendedprice\n"
@@ -32,9 +33,10 @@ def planned(opsweep, config):
     return json.loads(opsweep("plan", config.relative_to(CHECKOUT), "--json").stdout)
 
 
-@pytest.mark.parametrize("config", CONFIGS, ids=lambda path: path.stem)
-def test_a_shipped_experiment_plans(beside_tables, config):
+@pytest.mark.parametrize("config", WITHOUT_RESULTS, ids=lambda path: path.stem)
+def test_a_shipped_experiment_without_results_plans(beside_tables, config):
     assert planned(beside_tables, config)
+    assert not (CHECKOUT / "results" / config.stem).exists()
 
 
 @pytest.mark.parametrize("config", MEASURED, ids=lambda path: path.stem)
