@@ -108,6 +108,11 @@ class PipelineWriter {
   /// row, however few of its lanes have that row live.
   enum class Work : u8 { arithmetic, bitmap, row_by_row };
 
+  [[nodiscard]] Work work_of(const Step& step) const {
+    if (!step.joined) return Work::arithmetic;
+    return layout_.joins[*step.joined].is_bitmap ? Work::bitmap : Work::row_by_row;
+  }
+
   [[nodiscard]] bool needs_queue(const std::set<std::size_t>& fields, Work work) const {
     const bool loads =
         std::ranges::any_of(fields, [&](std::size_t field) { return !loaded_.contains(field); });
@@ -196,10 +201,7 @@ class PipelineWriter {
 
   void add_step(const Step& step) {
     const Term& term = step.term;
-    prepare(step.text, term.fields(),
-            !step.joined                            ? Work::arithmetic
-            : layout_.joins[*step.joined].is_bitmap ? Work::bitmap
-                                                    : Work::row_by_row);
+    prepare(step.text, term.fields(), work_of(step));
     if (step.joined) {
       const std::size_t joined = *step.joined;
       declare_index(joined, true);
@@ -238,20 +240,23 @@ class PipelineWriter {
     const GroupLayout& groups = layout_.groups;
     const u64 words = groups.state_words.size();
     const u64 thread_bytes = sizeof(u64) * words * groups.first_size;
-    threads_ = kScanThreads;
     // Where many rows reach the groups, sparing them the atomics is worth most of the shared memory, and half
     // the threads.
-    const u64 room = pipeline_.selectivity() > 0.1 ? shared_left_ * 3 / 4 : shared_left_ / 7;
-    const bool is_private = groups.is_direct && thread_bytes * threads_ / 2 <= room &&
-                            (thread_bytes * threads_ <= room || pipeline_.selectivity() > 0.1);
-    has_private_groups_ = is_private;
-    if (is_private && thread_bytes * threads_ > room) threads_ /= 2;
-    const u64 entries =
-        std::bit_floor(std::min<u64>(shared_left_ / 10, 20 << 10) / (sizeof(u64) * words + sizeof(u32)));
-    take_shared(is_private ? thread_bytes * threads_ : entries * (sizeof(u64) * words + sizeof(u32)));
-    types_ += is_private ? fmt::format("using Groups = PrivateGroups<{}, {}, kThreads>;\n\n",
-                                       groups.first_size, words)
-                         : fmt::format("using Groups = CachedGroups<{}, {}>;\n\n", entries, words);
+    const bool is_busy = pipeline_.selectivity() > 0.1;
+    const u64 room = is_busy ? shared_left_ * 3 / 4 : shared_left_ / 7;
+    const u32 private_threads =
+        is_busy && thread_bytes * kScanThreads > room ? kScanThreads / 2 : kScanThreads;
+    has_private_groups_ = groups.is_direct && thread_bytes * private_threads <= room;
+    threads_ = has_private_groups_ ? private_threads : kScanThreads;
+    if (has_private_groups_) {
+      take_shared(thread_bytes * threads_);
+      types_ += fmt::format("using Groups = PrivateGroups<{}, {}, kThreads>;\n\n", groups.first_size, words);
+    } else {
+      const u64 entry_bytes = sizeof(u64) * words + sizeof(u32);
+      const u64 entries = std::bit_floor(std::min<u64>(shared_left_ / 10, 20 << 10) / entry_bytes);
+      take_shared(entries * entry_bytes);
+      types_ += fmt::format("using Groups = CachedGroups<{}, {}>;\n\n", entries, words);
+    }
     shared_ += "  Groups::Memory groups;\n";
     setup_ += fmt::format("  Groups groups(shared.groups, in.groups({}, {}, {:#b}));\n",
                           groups.stored_key_words(), words, groups.maxima);
@@ -289,8 +294,8 @@ class PipelineWriter {
 
   [[nodiscard]] std::string build_kernel() const {
     return fmt::format(
-        "// {}\n{} {{\n  let_next_kernel_start();\n{}  for_each_tile<Tile<{}, 4>>(in.rows, [&](auto tile) "
-        "{{\n{}  }});\n"
+        "// {}\n{} {{\n  let_next_kernel_start();\n{}"
+        "  for_each_tile<Tile<{}, 4>>(in.rows, [&](auto tile) {{\n{}  }});\n"
         "  wait_for_previous_kernel();\n}}\n\n",
         comment_text(pipeline_.alias), signature(std::to_string(kBuildThreads)), setup_,
         kBuildRowsPerBlock / kBuildThreads, body_);
