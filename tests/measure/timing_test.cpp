@@ -112,8 +112,8 @@ TEST(Nvml, GivesEachRepetitionItsClocks) {
 }
 
 Traffic traffic(const Case& c) {
-  return traffic_of(c, work_of(c, c.description().implementation->inputs(c), {}, 0, {}), {.l2_bytes = 100},
-                    {});
+  return traffic_of(c, work_of(c, c.description().implementation->inputs(c), {}, 0, {}, {}),
+                    {.l2_bytes = 100}, {});
 }
 
 TEST(Traffic, FollowsThePlacementsAndLeavesOutWritesThatACacheCanHold) {
