@@ -64,7 +64,7 @@ class CachedGroups {
   }
 
   __device__ void add(u32 slot, const u64 (&values)[kWords]) {
-    const u32 entry = __umulhi(hash_of(static_cast<i32>(slot)), kEntries);
+    const u32 entry = __umulhi(fibonacci_hash(static_cast<i32>(slot)), kEntries);
     u32 owner = peek(&memory_.slots[entry]);
     if (owner == GroupSlots::kNone) owner = atomic_replace(&memory_.slots[entry], owner, slot);
     owner == slot || owner == GroupSlots::kNone ? merge(memory_.states[entry], values)

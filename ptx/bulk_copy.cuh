@@ -1,4 +1,5 @@
-// Hopper's copy engine, with plain stand-ins for older GPUs. Addresses and sizes are multiples of 16 bytes.
+// Copies that pass through no register, with plain stand-ins for older GPUs. The addresses and sizes of bulk
+// copies are multiples of 16 bytes.
 #pragma once
 
 #include "ptx/portable.hpp"
@@ -27,6 +28,26 @@ __device__ inline void store_bulk(void* target, const void* source, u32 bytes) {
 __device__ inline void wait_for_bulk_stores() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("cp.async.bulk.commit_group; cp.async.bulk.wait_group.read 0;" ::: "memory");
+#endif
+}
+
+/// Starts to copy a value of 4, 8 or 16 bytes from global memory.
+template <class T>
+__device__ void copy_to_shared(T* target, const T* source) {
+#if __CUDA_ARCH__ >= 800
+  asm volatile(
+      "cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(static_cast<u32>(__cvta_generic_to_shared(target))),
+      "l"(source), "n"(sizeof(T))
+      : "memory");
+#else
+  *target = *source;
+#endif
+}
+
+/// Waits for this thread's own.
+__device__ inline void wait_for_copies_to_shared() {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.wait_all;" ::: "memory");
 #endif
 }
 

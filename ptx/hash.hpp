@@ -9,21 +9,39 @@ namespace opsweep {
 template <class T>
 using Bits = std::make_unsigned_t<T>;
 
-/// 2^width over the golden ratio. It is odd, so multiplying by it loses nothing of a key.
-template <class T>
-constexpr Bits<T> kHashMultiplier = static_cast<Bits<T>>(0x9e3779b97f4a7c15 >> (64 - 8 * sizeof(T))) | 1;
+/// The top bytes of a constant, as wide as T. It is odd, so multiplying by it loses nothing of a key.
+template <class T, u64 kConstant>
+constexpr Bits<T> kMultiplier = static_cast<Bits<T>>(kConstant >> (64 - 8 * sizeof(T))) | 1;
 
-/// Its top bits are the well-mixed ones.
+/// 2^width over the golden ratio.
+template <class T>
+constexpr Bits<T> kGoldenMultiplier = kMultiplier<T, 0x9e3779b97f4a7c15>;
+template <class T>
+constexpr Bits<T> kHashMultiplier = kMultiplier<T, 0xd6e8feb86659fd93>;
+
+/// Its top bits spread consecutive numbers better than chance does, but crowd those of some other strides.
+template <class T>
+OPSWEEP_HOST_DEVICE Bits<T> fibonacci_hash(T number) {
+  return static_cast<Bits<T>>(number) * kGoldenMultiplier<T>;
+}
+
+/// A bijection that leaves no even spacing of keys. Each multiplier that follows it makes another hash.
+template <class T>
+OPSWEEP_HOST_DEVICE Bits<T> scrambled(T key) {
+  // Without the first fold, keys whose low half is zero would pass through as good as linearly.
+  auto bits = static_cast<Bits<T>>(key);
+  bits = fibonacci_hash(bits ^ bits >> 4 * sizeof(T));
+  return bits ^ bits >> (sizeof(T) == 4 ? 15 : 32);
+}
+
+/// A bijection whose top bits are as good as random for keys of any stride.
 template <class T>
 OPSWEEP_HOST_DEVICE Bits<T> hash_of(T key) {
-  return static_cast<Bits<T>>(key) * kHashMultiplier<T>;
+  return scrambled(key) * kHashMultiplier<T>;
 }
 
-/// Every bit depends on every bit of the key, so the keys of one partition still spread over a table.
-OPSWEEP_HOST_DEVICE u64 mixed_hash(i64 key) {
-  const u64 bits = hash_of(key);
-  return (bits ^ bits >> 32) * 0xbf58476d1ce4e5b9;
-}
+/// It is independent of `hash_of`, so the keys of one partition still spread over a table.
+OPSWEEP_HOST_DEVICE u64 mixed_hash(i64 key) { return scrambled(key) * 0xbf58476d1ce4e5b9; }
 
 template <class Unsigned>
 OPSWEEP_HOST_DEVICE u32 top_word(Unsigned bits) {

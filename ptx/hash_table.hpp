@@ -37,7 +37,7 @@ struct TableOptions {
 };
 
 /// The smallest size of a hash table that is above `slots`.
-constexpr u64 table_size_above(u64 slots) { return (slots + 2) & ~u64{1}; }
+OPSWEEP_HOST_DEVICE constexpr u64 table_size_above(u64 slots) { return (slots + 2) & ~u64{1}; }
 
 /// Open addressing, with one slot a distinct key. All zero bytes is an empty table. Probing is linear over
 /// pairs of slots, as a slot's twin comes with it in the same sector of memory.
@@ -201,6 +201,12 @@ struct MultiTable {
   }
 };
 
+/// A key below `first` wraps to a large offset.
+template <class Key>
+OPSWEEP_HOST_DEVICE Bits<Key> offset_from(Key first, Key key) {
+  return static_cast<Bits<Key>>(key) - static_cast<Bits<Key>>(first);
+}
+
 /// For keys that are each of `size` consecutive values once: the key is the address. Every value is
 /// written, so there is nothing to clear.
 template <class KeyType, class ValueType>
@@ -214,19 +220,45 @@ struct DirectTable {
   u64 size;
   Key min_key;
 
-  OPSWEEP_HOST_DEVICE void insert_unique(Key key, Value value) const { values[index_of(key)] = value; }
+  OPSWEEP_HOST_DEVICE void insert_unique(Key key, Value value) const {
+    values[offset_from(min_key, key)] = value;
+  }
 
   [[nodiscard]] OPSWEEP_HOST_DEVICE Cursor start(Key /*key*/) const { return {}; }
 
   OPSWEEP_HOST_DEVICE bool next(Key key, Cursor& /*cursor*/, Value& value) const {
-    if (index_of(key) >= size) return false;
-    value = values[index_of(key)];
+    if (offset_from(min_key, key) >= size) return false;
+    value = values[offset_from(min_key, key)];
     return true;
   }
+};
 
- private:
-  [[nodiscard]] OPSWEEP_HOST_DEVICE Bits<Key> index_of(Key key) const {
-    return static_cast<Bits<Key>>(key) - static_cast<Bits<Key>>(min_key);
+/// For unique keys from `size` consecutive values, some of which may be missing. All zero bytes is an empty
+/// table.
+template <class KeyType, class ValueType>
+struct GappedDirectTable {
+  using Key = KeyType;
+  using Value = ValueType;
+  /// In place of a key it has 1, or 0 if it is empty.
+  using Slot = opsweep::Slot<Key, Value>;
+  using Cursor = Slot;
+  static constexpr bool kOneMatch = true;
+
+  Slot* slots;
+  u64 size;
+  Key min_key;
+
+  OPSWEEP_HOST_DEVICE void insert_unique(Key key, Value value) const {
+    slots[offset_from(min_key, key)] = {1, value};
+  }
+
+  [[nodiscard]] OPSWEEP_HOST_DEVICE Cursor start(Key key) const {
+    return offset_from(min_key, key) < size ? slots[offset_from(min_key, key)] : Slot{};
+  }
+
+  OPSWEEP_HOST_DEVICE bool next(Key /*key*/, Cursor& cursor, Value& value) const {
+    value = cursor.value;
+    return cursor.key != 0;
   }
 };
 

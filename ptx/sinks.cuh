@@ -7,14 +7,15 @@ namespace opsweep {
 
 /// Where this warp's `rows` go, after `*count` earlier ones. The block takes its room with one atomic, as one
 /// a warp would be too many for one address.
-__device__ inline u64 reserve_for_warp(u32 rows, u64* count) {
-  __shared__ u32 counts[kWarpSize];
+template <class Count>
+__device__ u64 reserve_for_warp(Count rows, u64* count) {
+  __shared__ Count counts[kWarpSize];
   __shared__ u64 firsts[kWarpSize];
   if (lane() == 0) counts[warp_in_block()] = rows;
   __syncthreads();
   if (warp_in_block() == 0) {
-    const u32 mine = lane() < blockDim.x / kWarpSize ? counts[lane()] : 0;
-    const u32 through_mine = warp_inclusive_sum(mine);
+    const Count mine = lane() < blockDim.x / kWarpSize ? counts[lane()] : 0;
+    const Count through_mine = warp_inclusive_sum(mine);
     const u64 first = lane() == kWarpSize - 1 && through_mine != 0 ? atomic_add(count, through_mine) : 0;
     firsts[lane()] = __shfl_sync(kWholeWarp, first, kWarpSize - 1) + through_mine - mine;
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -29,12 +30,18 @@ struct DataProfile {
   void attach_to(Inputs& inputs) const;
 };
 
+/// Memory is never read in smaller pieces.
+constexpr u64 kSectorBytes = 32;
+
 struct Reference {
   Result result;
   DataProfile profile{};
   Ties ties{};
   /// By `ROLE.COLUMN`: the bytes that a variant which skips values must read all the same, if that is known.
   std::map<std::string, u64> needed_bytes{};
+  /// If set, it gives `result.output`, and is called only once the output is known to fit: the checksum of
+  /// one that does not could take hours. Until then it holds the operator's `reference_bytes`.
+  std::function<Checksum(const Case&, const Inputs&)> checksum_output{};
 };
 
 /// What a variant is set up from.

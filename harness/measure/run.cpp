@@ -4,30 +4,69 @@
 #include <omp.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
+#include <deque>
 #include <exception>
+#include <thread>
 
 namespace opsweep {
 namespace {
+
+constexpr u64 kCpuMorselRows = 16 * kPageRows;
 
 class MorselQueue {
  public:
   explicit MorselQueue(u64 rows) : rows_(rows) {}
 
-  struct Morsel {
-    u64 first_row;
-    u64 rows;  ///< 0 once the queue is empty.
-  };
-
-  Morsel draw(u64 rows) {
+  /// It is empty once the queue is.
+  RowRange draw(u64 rows) {
     const u64 first = std::min(rows_, next_.fetch_add(rows, std::memory_order_relaxed));
-    return {first, std::min(rows, rows_ - first)};
+    return {first, std::min(first + rows, rows_)};
   }
   [[nodiscard]] u64 left() const { return rows_ - std::min(rows_, next_.load(std::memory_order_relaxed)); }
+
+  void count_as_done(u64 rows) { done_ += rows; }
+  [[nodiscard]] bool is_done() const { return done_ == rows_; }
+  [[nodiscard]] double share_done() const {
+    return is_done() ? 1 : static_cast<double>(done_) / static_cast<double>(rows_);
+  }
 
  private:
   u64 rows_;
   std::atomic<u64> next_ = 0;
+  std::atomic<u64> done_ = 0;
+};
+
+/// What CPU threads do before they can take morsels of an input.
+class Preparations {
+ public:
+  explicit Preparations(const std::vector<Run::CpuStep>& steps) : steps_(steps) {
+    for (const Run::CpuStep& step : steps) queues_.emplace_back(step.rows);
+  }
+
+  /// Says whether they were completed. Work that will be too late is given up early, as it takes memory
+  /// bandwidth from the link.
+  bool take_part(const MorselQueue& input) {
+    constexpr double kMaxLag = 1.0 / 16;
+    for (std::size_t i = 0; i < steps_.size(); ++i) {
+      while (!queues_[i].is_done()) {
+        if (input.left() == 0 || input.share_done() > queues_.back().share_done() + kMaxLag)
+          is_given_up_ = true;
+        if (is_given_up_) return false;
+        const RowRange morsel = queues_[i].draw(kPageRows);
+        if (morsel.size() == 0) std::this_thread::yield();
+        steps_[i].take(morsel);
+        queues_[i].count_as_done(morsel.size());
+      }
+    }
+    return true;
+  }
+
+ private:
+  const std::vector<Run::CpuStep>& steps_;
+  std::deque<MorselQueue> queues_;
+  std::atomic<bool> is_given_up_ = false;
 };
 
 }  // namespace
@@ -42,26 +81,29 @@ Chunk Run::whole_input(const std::string& role) {
 }
 
 void Run::share_input(const std::string& role, int threads, const Feed::Consume& on_gpu,
-                      const std::function<void(u64, u64)>& on_cpu) {
-  constexpr u64 kCpuMorselRows = 16 * kPageRows;
+                      const std::function<void(RowRange)>& on_cpu, const std::vector<CpuStep>& preparations) {
   // Enough to keep the link busy, and no more: what the GPU has drawn, the CPU cannot take over.
   constexpr u64 kGpuMorselsInFlight = 3;
   while (morsels_done_.size() < kGpuMorselsInFlight) morsels_done_.emplace_back(Event::Use::ordering);
   const PlacedInput& input = inputs_.at(role);
   MorselQueue queue(input.shape.rows);
+  Preparations cpu(preparations);
+  std::atomic<bool> cpu_is_ready = preparations.empty();
   u64 gpu_rows = 0;
 
   const auto drive_gpu = [&] {
-    for (u64 i = 0;; ++i) {
-      const Event& done = morsels_done_[i % kGpuMorselsInFlight];
-      done.synchronize();
+    std::array<u64, kGpuMorselsInFlight> in_flight{};
+    for (u64 slot = 0;; slot = (slot + 1) % kGpuMorselsInFlight) {
+      morsels_done_[slot].synchronize();
+      queue.count_as_done(in_flight[slot]);
       // Morsels shrink toward the end, so that both sides finish together.
       const u64 tapered = std::max(kCpuMorselRows, round_up(queue.left() / 16, kPageRows));
-      const auto [first_row, rows] = queue.draw(std::min(tapered, input.shape.transfer_rows));
-      if (rows == 0) break;
-      input.feed->bring(*stream_, first_row, rows, on_gpu);
-      done.record(*stream_);
-      gpu_rows += rows;
+      const RowRange morsel =
+          queue.draw(std::min(cpu_is_ready ? tapered : queue.left(), input.shape.transfer_rows));
+      if (morsel.size() == 0) break;
+      input.feed->bring(*stream_, morsel.begin, morsel.size(), on_gpu);
+      morsels_done_[slot].record(*stream_);
+      gpu_rows += in_flight[slot] = morsel.size();
     }
     input.feed->finish();
   };
@@ -74,10 +116,10 @@ void Run::share_input(const std::string& role, int threads, const Feed::Consume&
     } catch (...) {
       failure = std::current_exception();
     }
-  } else {
-    for (auto morsel = queue.draw(kCpuMorselRows); morsel.rows != 0; morsel = queue.draw(kCpuMorselRows)) {
-      on_cpu(morsel.first_row, morsel.rows);
-    }
+  } else if (cpu.take_part(queue)) {
+    cpu_is_ready = true;
+    for (auto morsel = queue.draw(kCpuMorselRows); morsel.size() != 0; morsel = queue.draw(kCpuMorselRows))
+      on_cpu(morsel);
   }
   if (failure) std::rethrow_exception(failure);
   details["gpu_share"] =

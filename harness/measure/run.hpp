@@ -10,6 +10,7 @@
 #include "harness/memory/feed.hpp"
 #include "harness/results/outcome.hpp"
 #include "harness/timing/timeline.hpp"
+#include "ptx/tile.hpp"
 
 namespace opsweep {
 
@@ -35,6 +36,9 @@ class Run {
     inputs_.at(role).feed->for_each_chunk(*stream_, consume);
   }
 
+  /// Within `for_each_chunk`: this chunk is the last that is wanted.
+  void stop_input(const std::string& role) { inputs_.at(role).feed->stop(); }
+
   /// Needs `Workspace::whole_input`. The chunk stays valid for the rest of the run.
   Chunk whole_input(const std::string& role);
 
@@ -43,10 +47,18 @@ class Run {
     inputs_.at(spill).feed->bring(*stream_, first, count, consume);
   }
 
+  /// Work on `rows` items that CPU threads do in morsels. `take` must not throw.
+  struct CpuStep {
+    u64 rows;
+    std::function<void(RowRange)> take;
+  };
+
   /// Has the GPU and `threads` CPU threads draw morsels of an input from one queue. One of the threads
-  /// drives the GPU. `on_cpu(first_row, rows)` must not throw. Needs `Workspace::host_input`.
+  /// drives the GPU. The others first go through `preparations`, one after another, and give up if the GPU is
+  /// set to finish the input before they are ready. Needs `Workspace::host_input`.
   void share_input(const std::string& role, int threads, const Feed::Consume& on_gpu,
-                   const std::function<void(u64, u64)>& on_cpu);
+                   const std::function<void(RowRange)>& on_cpu,
+                   const std::vector<CpuStep>& preparations = {});
 
   /// For a CPU variant, or after `Workspace::host_input`.
   template <class T>

@@ -63,12 +63,14 @@ struct Runner::State {
       needs.host += c.uses_cpu() ? cache.host_bytes_to_come() : 0;
       needs.device += c.runs_on_cpu() ? 0 : cache.gpu_bytes_to_come(resources.gpu);
     }
+    const u64 soon_freed = reference.checksum_output ? c.description().implementation->reference_bytes(c) : 0;
     std::optional<std::string> lack;
     for (const auto keep : {ColumnStore::Keep::other_placements_too, ColumnStore::Keep::only_as_placed}) {
       const MemoryNeeds held = columns.keep_for(c, inputs, resources, keep);
       // Kept unified columns get no credit on the GPU, as their pages may be on the host.
-      lack = shortage(needs, {.device = c.runs_on_cpu() ? 0 : Device::free_bytes() + held.device,
-                              .host = available_host_bytes() + held.host + held.pinned + held.unified});
+      lack = shortage(needs,
+                      {.device = c.runs_on_cpu() ? 0 : Device::free_bytes() + held.device,
+                       .host = available_host_bytes() + soon_freed + held.host + held.pinned + held.unified});
       if (!lack) return;
     }
     throw OutOfMemory(*lack);
@@ -77,6 +79,8 @@ struct Runner::State {
   const Reference& reference_for(const Case& c, const Inputs& inputs, const Resources& resources) {
     Question asked = question_of(c, inputs);
     if (asked == question) return reference;
+    question = {};
+    reference = {};
     // Refuse what clearly cannot fit before spending minutes on its reference.
     MemoryNeeds minimum = Workspace(c, inputs, resources).needs();
     minimum.host = std::max(minimum.host, needs_of_reference(c, inputs));
@@ -99,6 +103,10 @@ struct Runner::State {
       if (expected.profile.output_rows == 0) throw;
       throw OutOfMemory(
           fmt::format("{}; the output needs {} rows", error.what(), expected.profile.output_rows));
+    }
+    if (reference.checksum_output) {
+      reference.result.output = reference.checksum_output(c, inputs);
+      reference.checksum_output = nullptr;
     }
     Measurement measurement(c, inputs, expected, resources, columns, cache, used, runs);
     if (on_data_ready) on_data_ready();

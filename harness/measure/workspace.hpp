@@ -35,6 +35,9 @@ class Workspace {
   [[nodiscard]] bool is_on_device(const std::string& role) const {
     return case_.placement(role) == placements::device;
   }
+  [[nodiscard]] bool is_on_host(const std::string& role) const {
+    return is_in_host_pages(case_.placement(role).memory);
+  }
 
   [[nodiscard]] const FeedShape& input(const std::string& role) const { return feeds_.at(role); }
   /// Has the input arrive as one chunk, for `Run::whole_input`.

@@ -70,7 +70,8 @@ class PipelinedFeed final : public Feed {
   }
 
   void for_each_chunk(const Stream& stream, const Consume& consume) override {
-    for (u64 i = 0; i < shape_.chunks(); ++i) {
+    is_stopped_ = false;
+    for (u64 i = 0; i < shape_.chunks() && !is_stopped_; ++i) {
       const u64 first_row = i * shape_.chunk_rows;
       const u64 rows = std::min(shape_.chunk_rows, shape_.rows - first_row);
       if (has_stayed_) {
@@ -80,8 +81,10 @@ class PipelinedFeed final : public Feed {
       }
     }
     finish();
-    has_stayed_ = shape_.stays;
+    has_stayed_ |= shape_.stays && !is_stopped_;
   }
+
+  void stop() override { is_stopped_ = true; }
 
   void bring(const Stream& stream, u64 first_row, u64 rows, const Consume& consume) override {
     if (pieces_ == 0) {
@@ -153,6 +156,7 @@ class PipelinedFeed final : public Feed {
   TransferTimes& times_;
   u64 pieces_ = 0;
   bool has_stayed_ = false;
+  bool is_stopped_ = false;
 };
 
 }  // namespace
@@ -166,13 +170,7 @@ bool FeedShape::is_chunked() const {
   return std::ranges::any_of(columns, &Placement::chunked, &Column::placement);
 }
 
-bool FeedShape::is_read_over_link() const {
-  return std::ranges::any_of(columns, [](const Column& column) {
-    const Placement& placement = column.placement;
-    const bool migrates = placement.memory == MemoryKind::unified && placement.access != Access::mapped;
-    return !placement.starts_on_gpu() && !placement.chunked() && !migrates;
-  });
-}
+bool FeedShape::is_read_over_link() const { return std::ranges::any_of(columns, &Column::is_read_over_link); }
 
 bool FeedShape::starts_on_host() const {
   return !std::ranges::all_of(columns, &Placement::starts_on_gpu, &Column::placement);

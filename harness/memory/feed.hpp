@@ -49,6 +49,11 @@ struct FeedShape {
     [[nodiscard]] bool lands() const {
       return placement.chunked() && placement.memory != MemoryKind::unified;
     }
+    /// Whether each pass of a kernel over a chunk costs a crossing of the link.
+    [[nodiscard]] bool is_read_over_link() const {
+      const bool migrates = placement.memory == MemoryKind::unified && placement.access != Access::mapped;
+      return !placement.starts_on_gpu() && !placement.chunked() && !migrates;
+    }
   };
 
   std::vector<Column> columns;
@@ -67,7 +72,6 @@ struct FeedShape {
   // Each of these holds if it does for any column.
   [[nodiscard]] bool uses(Access access) const;
   [[nodiscard]] bool is_chunked() const;
-  /// Whether each pass of a kernel over a chunk costs a crossing of the link.
   [[nodiscard]] bool is_read_over_link() const;
   /// Whether the link, not GPU memory, limits the first pass.
   [[nodiscard]] bool starts_on_host() const;
@@ -97,6 +101,9 @@ class Feed {
   /// Calls `consume` for each chunk in row order, at least once. The chunk is there for the work that
   /// `consume` queues on `stream`. Each call crosses the link anew, unless the input stays.
   virtual void for_each_chunk(const Stream& stream, const Consume& consume) = 0;
+
+  /// `consume` may call this, to be given no further chunk.
+  virtual void stop() {}
 
   /// For a GPU that shares the input with the CPU: brings one range of at most `transfer_rows` rows, which
   /// starts at a multiple of kPageRows. `finish` follows the last.

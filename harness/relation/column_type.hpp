@@ -28,6 +28,7 @@ struct Statistics {
   i64 min = 0;
   i64 max = 0;
   bool is_unique = true;
+  bool is_sorted = false;  ///< Whether the values are known never to descend.
 };
 
 }  // namespace opsweep

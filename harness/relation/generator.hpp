@@ -15,9 +15,11 @@ class Generator {
   /// `zipf` holds the recipe's Zipf steps, if it is skewed, in the memory of whoever runs the generator.
   Generator(const Recipe& recipe, const ZipfStep* zipf, u32 zipf_step_count)
       : recipe_(recipe),
-        rows_(recipe.rows - 1, recipe.seed, kRowOrder + recipe.stream),
+        rows_(recipe.rows - (recipe.pattern == Pattern::covering_keys ? recipe.extra_rows : 0) - 1,
+              recipe.seed, kRowOrder + recipe.stream),
         popularity_(recipe.distinct_keys - 1, recipe.seed, kPopularity),
-        sparse_keys_(last_key_number(KeyLayout::sparse, recipe.value_bytes), recipe.seed, kSparseKeys),
+        last_key_number_(last_key_number(recipe)),
+        sparse_keys_(last_key_number_, recipe.seed, kSparseKeys),
         zipf_(zipf),
         zipf_step_count_(zipf_step_count) {}
 
@@ -44,7 +46,7 @@ class Generator {
       case Pattern::split:
         return split_value(row);
       case Pattern::listed_keys:
-        return key(position(row) / recipe_.copies);
+        return key(listed_key_number(row));
       case Pattern::drawn_keys:
         return key(selected(row) ? present_key_number(row) : absent_key_number(row));
       case Pattern::covering_keys:
@@ -62,7 +64,7 @@ class Generator {
     return philox(recipe_.seed, recipe_.stream, row);
   }
 
-  [[nodiscard]] OPSWEEP_HOST_DEVICE bool in_order() const { return recipe_.layout == KeyLayout::sorted; }
+  [[nodiscard]] OPSWEEP_HOST_DEVICE bool in_order() const { return is_in_order(recipe_.layout); }
   [[nodiscard]] OPSWEEP_HOST_DEVICE u64 position(u64 row) const { return in_order() ? row : rows_(row); }
 
   // Choosing rows by a shuffle makes their number exact.
@@ -85,8 +87,21 @@ class Generator {
            draw(recipe_.factor, bits.second);
   }
 
-  [[nodiscard]] OPSWEEP_HOST_DEVICE u64 covering_key_number(u64 row) const {
+  [[nodiscard]] OPSWEEP_HOST_DEVICE u64 listed_key_number(u64 row) const {
     const u64 place = position(row);
+    return place < recipe_.rows - recipe_.extra_rows ? place / recipe_.copies : last_key_number_;
+  }
+
+  [[nodiscard]] OPSWEEP_HOST_DEVICE u64 covering_key_number(u64 row) const {
+    const u64 rows = recipe_.rows - recipe_.extra_rows;
+    if (row >= rows) return recipe_.distinct_keys + (row - rows);
+    if (in_order()) {
+      // The first keys take the rows that are left over, one each.
+      const u64 run = rows / recipe_.distinct_keys;
+      const u64 longer_runs = rows % recipe_.distinct_keys;
+      return row < longer_runs * (run + 1) ? row / (run + 1) : (row - longer_runs) / run;
+    }
+    const u64 place = rows_(row);
     return place < recipe_.distinct_keys ? place : present_key_number(row);
   }
 
@@ -97,19 +112,20 @@ class Generator {
   }
 
   [[nodiscard]] OPSWEEP_HOST_DEVICE u64 absent_key_number(u64 row) const {
-    const u64 spare = last_key_number(recipe_.layout, recipe_.value_bytes) - recipe_.distinct_keys;
+    const u64 spare = last_key_number_ - recipe_.distinct_keys;
     const u64 bits = in_order() ? row * (~u64{0} / recipe_.rows) : random(row).first;
     return recipe_.distinct_keys + scale_to(bits, spare);
   }
 
   [[nodiscard]] OPSWEEP_HOST_DEVICE u64 key(u64 number) const {
-    if (recipe_.layout == KeyLayout::sparse) return sparse_keys_(number);
-    return recipe_.layout == KeyLayout::strided ? number << kStridedKeyShift : number + 1;
+    if (is_scattered(recipe_.layout)) return sparse_keys_(number);
+    return number * recipe_.stride + (recipe_.layout == KeyLayout::strided ? 0 : 1);
   }
 
   Recipe recipe_;
   Permutation rows_;
   Permutation popularity_;
+  u64 last_key_number_;
   Permutation sparse_keys_;
   const ZipfStep* zipf_;
   u32 zipf_step_count_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <compare>
 
 #include "ptx/portable.hpp"
@@ -19,10 +20,11 @@ enum class Pattern : u8 {
 
 /// Which values stand for the key numbers 0, 1, 2, ... and in which order the rows come.
 enum class KeyLayout : u8 {
-  sparse,   ///< Spread over the whole range; shuffled.
-  dense,    ///< 1, 2, 3, ...; shuffled.
-  sorted,   ///< 1, 2, 3, ...; ascending. The selected rows of a `split` column come last.
-  strided,  ///< Multiples of 2^16; shuffled.
+  sparse,     ///< Spread over the whole range; shuffled.
+  dense,      ///< From 1, a stride apart; shuffled.
+  sorted,     ///< The same, ascending. The selected rows of a `split` column come last.
+  strided,    ///< Multiples of the stride, which wrap at the width; shuffled.
+  clustered,  ///< Spread over the whole range; equal keys lie together.
 };
 
 /// `count` evenly spaced values, each as likely as the others.
@@ -46,8 +48,12 @@ struct Recipe {
   u32 stream = 0;  ///< Columns with different streams are independent, but share their set of keys.
   u64 selected_rows = 0;
   KeyLayout layout = KeyLayout::sparse;
+  u64 stride = 1;
   u64 distinct_keys = 0;
   u64 copies = 1;
+  /// Of listed keys, so many rows hold the last key of the layout. Of covering keys, so many rows at the end
+  /// each hold a further key.
+  u64 extra_rows = 0;
   double zipf = 0;
   Choices base{};
   Choices offset{};
@@ -56,13 +62,22 @@ struct Recipe {
   auto operator<=>(const Recipe&) const = default;
 };
 
-constexpr int kStridedKeyShift = 16;
+/// Whether the keys are spread over the whole range, with no stride.
+OPSWEEP_HOST_DEVICE constexpr bool is_scattered(KeyLayout layout) {
+  return layout == KeyLayout::sparse || layout == KeyLayout::clustered;
+}
 
-/// The largest key number that a layout has a value for.
-OPSWEEP_HOST_DEVICE constexpr u64 last_key_number(KeyLayout layout, int value_bytes) {
-  const u64 all_ones = ~u64{0} >> (64 - 8 * value_bytes);
-  if (layout == KeyLayout::sparse) return all_ones;
-  return layout == KeyLayout::strided ? all_ones >> kStridedKeyShift : all_ones / 2 - 1;
+/// The largest key number that a recipe's layout has a value for.
+constexpr u64 last_key_number(const Recipe& recipe) {
+  const u64 all_ones = ~u64{0} >> (64 - 8 * recipe.value_bytes);
+  if (is_scattered(recipe.layout)) return all_ones;
+  if (recipe.layout == KeyLayout::strided) return all_ones >> std::countr_zero(recipe.stride);
+  return (all_ones / 2 - 1) / recipe.stride;
+}
+
+/// Whether the rows come in the order of their key numbers.
+OPSWEEP_HOST_DEVICE constexpr bool is_in_order(KeyLayout layout) {
+  return layout == KeyLayout::sorted || layout == KeyLayout::clustered;
 }
 
 /// The selected rows of a `split` column are those in [-bound, bound - 1].

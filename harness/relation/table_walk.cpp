@@ -38,6 +38,24 @@ u64 RunningTotal::add(const RowBlock& block, u64 amount) {
   return before;
 }
 
+KeyStatistics::KeyStatistics(const Relation& table) : blocks_(ceil_div(table.rows(), kBlockRows)) {}
+
+void KeyStatistics::add(const RowBlock& block) {
+  const auto [minimum, maximum] = std::ranges::minmax(block.columns.front());
+  blocks_[block.first_row / kBlockRows] = {
+      .min = minimum, .max = maximum, .is_sorted = std::ranges::is_sorted(block.columns.front())};
+}
+
+Statistics KeyStatistics::of_all(bool is_unique) const {
+  if (blocks_.empty()) return {.is_sorted = true};
+  Statistics all{blocks_.front().min, blocks_.front().min, is_unique, true};
+  for (const Statistics& block : blocks_) {
+    all = {std::min(all.min, block.min), std::max(all.max, block.max), is_unique,
+           all.is_sorted && block.is_sorted && all.max <= block.min};
+  }
+  return all;
+}
+
 u64 bytes_to_walk(const Relation& table) {
   u64 bytes = 0;
   for (const Column& column : table.columns)

@@ -29,6 +29,18 @@ class RunningTotal {
   u64 total_ = 0;
 };
 
+/// The range and the order of a table's first column, from the blocks of one walk.
+class KeyStatistics {
+ public:
+  explicit KeyStatistics(const Relation& table);
+
+  void add(const RowBlock& block);
+  [[nodiscard]] Statistics of_all(bool is_unique) const;
+
+ private:
+  std::vector<Statistics> blocks_;
+};
+
 /// The host memory that `walk_table` holds.
 u64 bytes_to_walk(const Relation& table);
 

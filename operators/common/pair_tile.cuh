@@ -72,6 +72,8 @@ __device__ void for_each_pair_tile(const Source& source, RowRange range, u64 fir
   before_first();
   for (u64 start = first; start < range.end; start += step) {
     const Tile tile = next;
+    // Lanes that a search has parted would stay apart, and each would cross the link for its own few bytes.
+    __syncwarp();
     next.load_at(source, start + step, range);
     visit(tile);
   }

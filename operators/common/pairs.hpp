@@ -18,13 +18,16 @@ template <class T>
 struct Radix {
   Bits<T> multiplier;
   u32 bits;
+  bool scrambles = true;  ///< Whether the key is scrambled first.
 
+  /// The top bits of `hash_of`.
   static Radix of_hash(u32 bits) { return {kHashMultiplier<T>, bits}; }
-  static Radix of_low_key_bits(u32 bits) { return {Bits<T>{1} << (8 * sizeof(T) - bits), bits}; }
+  static Radix of_fibonacci_hash(u32 bits) { return {kGoldenMultiplier<T>, bits, false}; }
+  static Radix of_low_key_bits(u32 bits) { return {Bits<T>{1} << (8 * sizeof(T) - bits), bits, false}; }
 
   [[nodiscard]] OPSWEEP_HOST_DEVICE u32 partitions() const { return 1U << bits; }
   OPSWEEP_HOST_DEVICE u32 operator()(T key) const {
-    return top_word(static_cast<Bits<T>>(key) * multiplier) >> (32 - bits);
+    return top_word((scrambles ? scrambled(key) : static_cast<Bits<T>>(key)) * multiplier) >> (32 - bits);
   }
 };
 

@@ -53,39 +53,43 @@ class FrequentGroup {
 template <class Source>
 using GroupTile = VectorPairTile<Source, kGroupRowsPerThread<typename Source::Key>>;
 
-/// Adds a tile's live rows one by one. The highest goes first, which takes one comparison a row to pick, and
-/// the loop holds a single copy of `add`.
-template <class Rows, class Table>
-__device__ void add_each(const Rows& tile, const Table& table) {
+/// Adds `row_at(i)`, a key and a value, for each bit of `rows`. The highest goes first, which takes one
+/// comparison a row to pick, and the loop holds a single copy of `add`.
+template <u32 kRows, class RowAt, class Table>
+__device__ void add_each(u32 rows, RowAt row_at, const Table& table) {
 #pragma unroll 1
-  for (u32 left = tile.live; any_in_warp(left != 0); left &= 0x7fffffffU >> min(__clz(left), 31)) {
-    auto row = tile.pair(0);
+  for (u32 left = rows; any_in_warp(left != 0); left &= 0x7fffffffU >> min(__clz(left), 31)) {
+    auto row = row_at(0);
 #pragma unroll
-    for (u32 i = 1; i < Rows::kRows; ++i) {
-      if (left >= 1U << i) row = tile.pair(i);
+    for (u32 i = 1; i < kRows; ++i) {
+      if (left >= 1U << i) row = row_at(i);
     }
-    if (left != 0) table.add(row.key, static_cast<u64>(row.payload));
+    const auto [key, value] = row;
+    if (left != 0) table.add(key, static_cast<u64>(value));
   }
 }
 
-/// Has the block add the rows in `range` to a table. `add_known(tile)` is the table's fast path, which
-/// drops the rows that it can take; `add(key, sum)` takes any.
+/// Has the block add the rows in `range` to a table, or every `stride`th tile of them. `add_known(tile)` is
+/// the table's fast path, which drops the rows that it can take; `add(key, sum)` takes any.
 template <class Source, class Table>
-__device__ void add_rows(const Source& source, RowRange range, const Table& table, bool prefetch) {
+__device__ void add_rows(const Source& source, RowRange range, const Table& table, bool prefetch,
+                         u32 stride = 1) {
   using Rows = GroupTile<Source>;
   constexpr u32 kRowsPerWarp = kWarpSize * Rows::kRows;
+  const u32 step = stride * Rows::block_rows();
   FrequentGroup<typename Source::Key> frequent;
-  for (u64 start = first_tile(range); start < range.end; start += Rows::block_rows()) {
+  for (u64 start = first_tile(range); start < range.end; start += step) {
     Rows tile;
+    __syncwarp();
     tile.load_at(source, start, range);
     // A warp's part of a later tile waits in L2, which takes no registers.
-    const u64 ahead = tile.first_row + Rows::block_rows();
+    const u64 ahead = tile.first_row + step;
     if (prefetch && lane() == 0 && ahead + kRowsPerWarp <= range.end)
       prefetch_rows(source, ahead, kRowsPerWarp);
     if (!any_in_warp(tile.live != 0)) continue;
     frequent.take_from(tile, table);
     table.add_known(tile);
-    add_each(tile, table);
+    add_each<Rows::kRows>(tile.live, [&](u32 i) { return tile.pair(i); }, table);
   }
   frequent.flush(table);
 }

@@ -23,7 +23,6 @@ struct SharedGroupsShape {
 
   u32 slots;      ///< A prime. Key 0 has one more.
   u32 copy_bits;  ///< Lanes add to different copies of a sum, so that few groups do not make them queue.
-  u32 partition_bits;
 
   /// The key, the copies of the sum, and an entry in the list of used slots.
   static constexpr u32 slot_bytes(u32 copy_bits) {
@@ -51,6 +50,7 @@ constexpr u32 kCollectedSlotsPerThread = 8;
 template <class T>
 struct GlobalGroupArguments {
   ColumnRows<T> source;
+  bool prefetch;
   GlobalGroups<T> global;
 };
 
@@ -60,41 +60,31 @@ struct CollectArguments {
   GroupOutput<T> output;
 };
 
-struct SampleCounts {
-  u64 distinct_keys = 0;
-  u64 repeated_keys = 0;
+/// Adds the groups of one table to another.
+template <class T>
+struct RegroupArguments {
+  GlobalGroups<T> from;
+  GlobalGroups<T> to;
 };
 
-/// Rows are drawn independently, so how often keys repeat does not depend on the order of the input.
-OPSWEEP_HOST_DEVICE u64 sampled_row(u64 draw, u64 rows) {
-  return scale_to(mixed_hash(static_cast<i64>(mixed_hash(static_cast<i64>(draw)))), rows);
-}
-
-/// Each thread samples one row.
+/// The keys whose `hash_of` lies from `min` to `max`.
 template <class T>
-struct SampleArguments {
-  LaunchableSpan<const T> keys;
-  typename GlobalGroups<T>::Table seen;
-  LaunchablePtr<SampleCounts> counts;
+struct HashRange {
+  Bits<T> min;
+  Bits<T> max;
 };
 
-constexpr u32 kSketchThreads = 512;
-constexpr u32 kSketchVectorsPerThread = 4;
-constexpr u32 kSketchBits = 11;
-constexpr u32 kSketchRegisters = 1 << kSketchBits;
-
-/// HyperLogLog: a register keeps the longest run of leading zeros, plus one, among its keys' hashes.
+/// Groups neighbouring partitions of every piece of a spill.
 template <class T>
-struct SketchArguments {
-  LaunchableSpan<const T> keys;
-  LaunchablePtr<u32> registers;
-};
-
-/// Of the last partition alone.
-template <class T>
-struct PartitionSketchArguments {
-  PartitionedRows<T> source;
-  LaunchablePtr<u32> registers;
+struct SpilledGroupArguments {
+  LaunchablePtr<const Pair<T>> rows;
+  /// Where the first of these partitions starts in the first piece. The others follow it.
+  LaunchablePtr<const u64> directory;
+  u32 partitions;
+  u32 entries_per_piece;
+  u32 blocks_per_piece;
+  HashRange<T> hashes;
+  GlobalGroups<T> global;
 };
 
 }  // namespace opsweep

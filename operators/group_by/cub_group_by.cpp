@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include "harness/measure/run.hpp"
-#include "operators/common/partitioner/partitioner.hpp"
+#include "operators/common/slices.hpp"
 #include "operators/group_by/reduce_cub.hpp"
 #include "operators/group_by/variants.hpp"
 

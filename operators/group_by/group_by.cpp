@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "operators/common/column_settings.hpp"
+#include "operators/common/key_settings.hpp"
 #include "operators/common/partitioner/partition_plan.hpp"
 #include "operators/group_by/reference.hpp"
 #include "operators/group_by/variants.hpp"
@@ -8,21 +9,29 @@
 namespace opsweep {
 namespace {
 
+Recipe group_key_recipe(const Case& c) {
+  Recipe keys = key_recipe(c, Pattern::covering_keys, c.count("rows"));
+  if (c.has("key")) return keys;
+  keys.distinct_keys = c.count("groups");
+  keys.extra_rows = share_of_rows(c.real("burst"), keys.rows);
+  keys.zipf = keys.distinct_keys != 0 ? c.real("zipf") : 0;
+  return keys;
+}
+
 void resolve(Case& c) {
   resolve_width(c, "key_bytes", {"key", "value"});
   check_payload(c, "value", "key");
-  resolve_given_column(c, "key", "rows", {"groups", "keys", "zipf"});
+  resolve_given_column(c, "key", "rows", {"groups", "keys", "stride", "zipf", "burst"});
   if (c.has("key")) return;
-  const u64 rows = c.count("rows");
-  if (!c.given("groups")) c.derive("groups", std::min(c.integer("groups"), c.integer("rows")));
+  const u64 burst_rows = group_key_recipe(c).extra_rows;
+  const u64 rows = c.count("rows") - burst_rows;
+  if (!c.given("groups")) c.derive("groups", static_cast<i64>(std::min(c.count("groups"), rows)));
   const u64 groups = c.count("groups");
   if (groups > rows || (groups == 0 && rows != 0)) {
-    throw SettingError("groups", fmt::format("{} rows cannot make {} groups", rows, groups));
+    throw SettingError("groups", fmt::format("{} rows{} cannot make {} groups", rows,
+                                             burst_rows != 0 ? " before the burst" : "", groups));
   }
-  const KeyLayout layout = c.word("keys") == "dense" ? KeyLayout::dense : KeyLayout::sparse;
-  if (groups != 0 && groups - 1 > last_key_number(layout, static_cast<int>(c.integer("key_bytes")))) {
-    throw SettingError("groups", "there are not so many keys of that width; set a larger key_bytes");
-  }
+  resolve_keys(c, group_key_recipe(c), groups + burst_rows, "groups");
 }
 
 Description describe() {
@@ -31,8 +40,8 @@ Description describe() {
       .help = "The 64-bit sum of value for each key",
       .variants =
           {{"auto",
-            "shared_memory or partitioned, by a timed estimate of the groups",
-            make_hash_group_by,
+            "Chooses by the placement, the memory and a timed estimate of the groups",
+            make_auto_group_by,
             Processor::gpu,
             {"shared_memory_limit"},
             {"table", "scratch"}},
@@ -48,6 +57,12 @@ Description describe() {
             make_hash_group_by,
             Processor::gpu,
             {"radix_bits", "passes", "scatter_block", "shared_memory_limit"},
+            {"table", "scratch"}},
+           {"streaming",
+            "Takes the rows as they arrive, and spills them if the groups do not fit",
+            make_streaming_group_by,
+            Processor::gpu,
+            {"shared_memory_limit"},
             {"table", "scratch"}},
            {"cub",
             "CUB's radix sort and reduction by key",
@@ -69,9 +84,8 @@ Description describe() {
                      width_parameter("key_bytes", "Bytes a key, and a value", {4, 8}),
                      rows_parameter("groups", "Distinct keys to generate; by default no more than rows",
                                     1 << 12),
-                     word_parameter("keys", "Generated keys span the whole range, or count from 1",
-                                    {"sparse", "dense"}),
-                     zipf_parameter("Skew of the generated keys"),
+                     keys_parameter(), stride_parameter(), zipf_parameter("Skew of the generated keys"),
+                     share_parameter("burst", "Share of the rows that come last, each a further group", 0),
                      column_parameter("key", "Keys in place of generated ones"),
                      column_parameter("value", "Values beside given keys"),
                      auto_parameter("radix_bits", "Partitions, as a power of two", 1, 20, Effect::method)},
@@ -82,25 +96,12 @@ Description describe() {
   return description;
 }
 
-std::vector<Column> columns_of(const Case& c) {
-  Recipe keys{.pattern = Pattern::covering_keys,
-              .rows = c.count("rows"),
-              .value_bytes = static_cast<int>(c.integer("key_bytes")),
-              .seed = c.count("seed")};
-  if (!c.has("key")) {
-    keys.layout = c.word("keys") == "dense" ? KeyLayout::dense : KeyLayout::sparse;
-    keys.distinct_keys = c.count("groups");
-    keys.zipf = keys.rows != 0 ? c.real("zipf") : 0;
-  }
-  return keyed_columns(c, "key", "value", keys);
-}
-
 class GroupBy final : public Operator {
  public:
   GroupBy() : Operator(with_user_variant(describe(), group_by_contract())) {}
 
   [[nodiscard]] std::vector<Column> columns(const Case& c, const Role& /*role*/) const override {
-    return columns_of(c);
+    return keyed_columns(c, "key", "value", group_key_recipe(c));
   }
 
   [[nodiscard]] Reference reference(const Case& /*c*/, const Inputs& inputs) const override {
@@ -111,7 +112,8 @@ class GroupBy final : public Operator {
   }
 
   [[nodiscard]] DataProfile planned_profile(const Case& c) const override {
-    return {.output_rows = c.count(c.has("groups") ? "groups" : "rows")};
+    const Recipe keys = group_key_recipe(c);
+    return {.output_rows = c.has("key") ? keys.rows : keys.distinct_keys + keys.extra_rows};
   }
 };
 

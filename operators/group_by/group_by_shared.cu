@@ -1,4 +1,4 @@
-// Groups each partition through a table in shared memory. Unpartitioned columns are a single partition.
+// Groups rows through a table in each block's shared memory.
 #include "operators/group_by/add_rows.cuh"
 #include "operators/group_by/shared_groups.cuh"
 #include "ptx/bulk_copy.cuh"
@@ -7,8 +7,15 @@
 namespace opsweep {
 namespace {
 
+/// The blocks take tiles in turn, so that all share a stretch of rows that their tables have no room for.
 template <class T>
-__device__ void prefetch_start(const ColumnRows<T>& /*source*/, u32 /*partition*/) {}
+__device__ void group(const SharedGroupArguments<ColumnRows<T>>& arguments) {
+  const SharedGroups<T, false> table(arguments.shape, arguments.global);
+  __syncthreads();
+  const RowRange rows{blockIdx.x * GroupTile<ColumnRows<T>>::block_rows(), arguments.source.rows};
+  add_rows(arguments.source, rows, table, arguments.prefetch, gridDim.x);
+  table.drain(false, arguments.output);
+}
 
 /// Memory would otherwise idle while a table is drained.
 template <class T>
@@ -21,17 +28,16 @@ __device__ void prefetch_start(const PartitionedRows<T>& source, u32 partition) 
   if (rows != 0) prefetch_to_l2(&source.rows[first], rows * sizeof(Pair<T>));
 }
 
-template <class Source>
-__device__ void group_in_shared_memory(const SharedGroupArguments<Source>& arguments) {
-  using T = typename Source::Key;
+template <class T>
+__device__ void group(const SharedGroupArguments<PartitionedRows<T>>& arguments) {
   // Draining a table takes about as long as adding this many rows. Counting it keeps a block from getting
   // all the small partitions that skew leaves.
   constexpr u64 kWorkPerPartition = 8192;
-  const Source& source = arguments.source;
-  const SharedGroups<T, std::is_same_v<Source, PartitionedRows<T>>> table(arguments.shape, arguments.global);
+  const PartitionedRows<T>& source = arguments.source;
+  const SharedGroups<T, true> table(arguments.shape, arguments.global);
   __syncthreads();
   const auto work_before = [&](u32 partition) {
-    return source.rows_before(partition) + (source.partitions() > 1 ? partition * kWorkPerPartition : 0);
+    return source.rows_before(partition) + partition * kWorkPerPartition;
   };
   // A small partition is left whole to the block where it starts, which spares its groups the global table.
   const u64 max_undivided_rows = source.rows_before(source.partitions()) / gridDim.x / 16;
@@ -50,7 +56,7 @@ __device__ void group_in_shared_memory(const SharedGroupArguments<Source>& argum
 }  // namespace
 
 #define OPSWEEP_BOUNDS __launch_bounds__(kSharedGroupThreads)
-OPSWEEP_ENTRIES(columns, OPSWEEP_BOUNDS, SharedGroupArguments<ColumnRows<T>>, group_in_shared_memory)
-OPSWEEP_ENTRIES(partitions, OPSWEEP_BOUNDS, SharedGroupArguments<PartitionedRows<T>>, group_in_shared_memory)
+OPSWEEP_ENTRIES(columns, OPSWEEP_BOUNDS, SharedGroupArguments<ColumnRows<T>>, group)
+OPSWEEP_ENTRIES(partitions, OPSWEEP_BOUNDS, SharedGroupArguments<PartitionedRows<T>>, group)
 
 }  // namespace opsweep

@@ -1,13 +1,14 @@
 #include <limits>
+#include <random>
 
-#include "operators/group_by/cardinality.hpp"
+#include "operators/common/cardinality/cardinality.hpp"
 #include "tests/support/cases.hpp"
 
 namespace opsweep::testing {
 namespace {
 
 // Enough that the groups are estimated.
-constexpr i64 kSampledRows = (1 << 20) + 77;
+constexpr i64 kSampledRows = (1 << 21) + 77;
 
 class GroupBy : public VariantTest {
  protected:
@@ -20,7 +21,8 @@ class GroupBy : public VariantTest {
   }
 };
 INSTANTIATE_TEST_SUITE_P(, GroupBy,
-                         ::testing::Values("auto", "shared_memory", "global", "partitioned", "cub", "cpu"),
+                         ::testing::Values("auto", "shared_memory", "global", "partitioned", "streaming",
+                                           "cub", "cpu"),
                          variant_name);
 
 Answers grouped(const char* groups, const char* sum) { return {{"groups", groups}, {"sum", sum}}; }
@@ -56,6 +58,30 @@ TEST_P(GroupBy, FindsExactlyTheGeneratedGroups) {
       EXPECT_EQ(outcome.answers.at("groups"), std::to_string(groups));
     }
   }
+}
+
+TEST_P(GroupBy, IsRightForRunsStridesAndBursts) {
+  for (const i64 width : {4, 8}) {
+    for (Settings shape : {Settings{{"keys", "sorted"}, {"groups", i64{100'003}}},
+                           {{"keys", "clustered"}, {"groups", i64{13'001}}},
+                           {{"keys", "clustered"}, {"groups", i64{40'000}}, {"burst", 0.05}},
+                           {{"keys", "strided"}, {"groups", i64{9000}}},
+                           {{"groups", i64{1024}}, {"burst", 0.02}}}) {
+      shape.insert(shape.end(), {{"rows", kSampledRows}, {"key_bytes", width}});
+      EXPECT_TRUE(verifies(make_case("group_by", GetParam(), shape)));
+    }
+  }
+}
+
+TEST(GlobalGroupBy, SumsRunsOfAnyLengthAndKey) {
+  OPSWEEP_NEEDS_GPU();
+  std::mt19937 random(3);  // NOLINT(bugprone-random-generator-seed): the test must repeat.
+  std::vector<i64> keys;
+  while (keys.size() < kSampledRows)
+    keys.insert(keys.end(), 1 + random() % (1 << random() % 9), random() % 5000);
+  for (const i64 width : {4, 8})
+    EXPECT_TRUE(
+        verifies(make_case("group_by", "global", {{"key", inline_column(keys)}, {"key_bytes", width}})));
 }
 
 TEST_P(GroupBy, FitsAnOlderGpu) {
@@ -120,6 +146,14 @@ TEST(GroupByAuto, EstimatesTheGroupsAndChoosesByThem) {
     EXPECT_EQ(outcome.details.at("algorithm"), algorithm);
     EXPECT_NEAR(std::stod(outcome.details.at("estimated_groups")) / groups, 1, 0.1);
   }
+}
+
+TEST(GroupByAuto, SumsRunsInsteadOfPartitioningThem) {
+  OPSWEEP_NEEDS_GPU();
+  const Outcome outcome = run_case(make_case(
+      "group_by", "auto", {{"rows", kSampledRows}, {"groups", i64{50'000}}, {"keys", "clustered"}}));
+  ASSERT_EQ(outcome.status, Status::ok) << outcome.message;
+  EXPECT_EQ(outcome.details.at("algorithm"), "global");
 }
 
 TEST(KeySample, TellsEvenGroupsFromSkewedOnes) {

@@ -1,16 +1,18 @@
 // The variants auto, shared_memory, global and partitioned.
 #include <optional>
 
-#include "operators/group_by/cardinality.hpp"
 #include "operators/group_by/partitioned_groups.hpp"
 
 namespace opsweep {
 namespace {
 
 // Up to here, tables for a group a row cost less than finding out how many there are.
-constexpr u64 kMaxRowsUnsampled = 1 << 20;
+constexpr u64 kMaxRowsUnsampled = 1 << 21;
 // Each row that misses the shared table holds up its warp for a trip to global memory.
 constexpr double kMaxSpilledShare = 1.0 / 32;
+
+// A visit to a large global table costs as much as partitioning and grouping so many bytes of rows.
+constexpr double kBytesPerVisit = 64;
 
 template <class T>
 class HashGroupBy final : public Workload {
@@ -18,10 +20,11 @@ class HashGroupBy final : public Workload {
   explicit HashGroupBy(const Job& job)
       : variant_(job.settings.variant().name),
         estimator_(job.workspace),
-        global_(job),
+        global_(job, slots_for_any_groups(job.input().rows()) + 1),
         shared_(job),
-        group_globally_(
-            job.workspace.kernel<GlobalGroupArguments<T>>("group_by_global", entry_for<T>("group"))) {
+        may_prefetch_(may_prefetch(job)),
+        add_rows_(job.workspace.kernel<GlobalGroupArguments<T>>("group_by_global", entry_for<T>("rows"))),
+        add_runs_(job.workspace.kernel<GlobalGroupArguments<T>>("group_by_global", entry_for<T>("runs"))) {
     job.workspace.whole_input("input");
     if (variant_ == "partitioned" || (variant_ == "auto" && job.input().rows() > kMaxRowsUnsampled))
       partitioned_.emplace(job);
@@ -31,15 +34,15 @@ class HashGroupBy final : public Workload {
     run.phase("estimate");
     const ColumnRows<T> input = rows_of<T>(run.whole_input("input"));
     const Estimate estimate = estimate_groups(run.stream(), {input.keys, input.rows});
-    std::string algorithm = variant_;
-    if (variant_ == "auto") algorithm = estimate.suits_shared_memory ? "shared_memory" : "partitioned";
+    const std::string algorithm = variant_ == "auto" ? estimate.best_algorithm() : variant_;
     if (algorithm == "partitioned") {
       partitioned_->group(run, input, estimate.groups, estimator_, global_);
     } else {
       run.phase("group");
       global_.group(run, estimate.groups, [&](const GlobalGroups<T>& table) {
         if (algorithm == "global") {
-          group_globally_.launch(run.stream(), global_shape(input.rows), {input, table});
+          (estimate.has_long_runs ? add_runs_ : add_rows_)
+              .launch(run.stream(), global_shape(input.rows), {input, may_prefetch_, table});
         } else {
           shared_.add_rows(run.stream(), input, input.rows, 0, estimate.groups, table, global_.output());
         }
@@ -55,18 +58,25 @@ class HashGroupBy final : public Workload {
   struct Estimate {
     u64 groups;
     bool suits_shared_memory;
+    bool has_long_runs = false;
+
+    [[nodiscard]] std::string best_algorithm() const {
+      if (suits_shared_memory) return "shared_memory";
+      return has_long_runs ? "global" : "partitioned";
+    }
   };
 
   [[nodiscard]] Estimate estimate_groups(const Stream& stream, LaunchableSpan<const T> keys) const {
     if (keys.size() <= kMaxRowsUnsampled) return {keys.size(), true};
     const KeySample sample = estimator_.sample(stream, keys);
+    const bool has_long_runs = sample.run_share() * kBytesPerVisit <= 1.25 * sizeof(Pair<T>);
+    if (sample.distinct_keys <= shared_.comfortable_groups() && sample.missed_share() <= kMaxSpilledShare)
+      return {sample.likely_groups(keys.size()), true, has_long_runs};
     const std::optional<u64> even = sample.even_groups(keys.size());
-    if (sample.distinct_keys <= shared_.comfortable_groups() && sample.missed_share() <= kMaxSpilledShare) {
-      return {even.value_or(sample.max_groups(keys.size())), true};
-    }
-    if (even && (!partitioned_ || partitioned_->is_safe_guess(*even))) return {*even, false};
+    if (even && (!partitioned_ || has_long_runs || partitioned_->is_safe_guess(*even)))
+      return {*even, false, has_long_runs};
     const u64 groups = estimator_.sketch(stream, keys);
-    return {groups, groups <= shared_.comfortable_groups()};
+    return {groups, groups <= shared_.comfortable_groups(), has_long_runs};
   }
 
   [[nodiscard]] LaunchShape global_shape(u64 rows) const {
@@ -79,11 +89,34 @@ class HashGroupBy final : public Workload {
   GlobalGroupTable<T> global_;
   SharedGroupTables<ColumnRows<T>> shared_;
   std::optional<PartitionedGroups<T>> partitioned_;
-  Kernel<GlobalGroupArguments<T>> group_globally_;
+  bool may_prefetch_;
+  Kernel<GlobalGroupArguments<T>> add_rows_;
+  Kernel<GlobalGroupArguments<T>> add_runs_;
 };
+
+/// Whether `auto` is to take the input as it arrives.
+bool prefers_streaming(const Job& job) {
+  const Workspace& workspace = job.workspace;
+  const FeedShape& input = workspace.input("input");
+  const bool is_sampled = input.rows > kMaxRowsUnsampled;
+  if (is_sampled && (input.is_read_over_link() || (input.chunks() > 2 && !input.stays))) return true;
+  constexpr u64 kMaxCounterBytes = 128 << 20;
+  const u64 input_bytes = input.rows * 2 * job.input().columns.front().value_bytes();
+  const u64 scratch = is_sampled && workspace.is_on_device("scratch")
+                          ? input_bytes * 5 / 2 + std::min(input_bytes, kMaxCounterBytes)
+                          : 0;
+  const u64 table =
+      workspace.is_on_device("table") ? slots_for_any_groups(input.rows) * sizeof(GroupSlot<i64>) : 0;
+  return input.landing_bytes(input.rows) + scratch + table + kMaxEstimatorBytes >
+         device_bytes_beside_output(job);
+}
 
 }  // namespace
 
 std::unique_ptr<Workload> make_hash_group_by(const Job& job) { return make_for_width<HashGroupBy>(job); }
+
+std::unique_ptr<Workload> make_auto_group_by(const Job& job) {
+  return prefers_streaming(job) ? make_streaming_group_by(job) : make_hash_group_by(job);
+}
 
 }  // namespace opsweep

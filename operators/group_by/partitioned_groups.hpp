@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "harness/measure/run.hpp"
-#include "operators/group_by/cardinality.hpp"
+#include "operators/common/cardinality/cardinality.hpp"
 #include "operators/group_by/hash_tables.hpp"
 
 namespace opsweep {

@@ -106,9 +106,11 @@ class SharedGroups {
   __device__ u32* high_halves() const { return low_halves() + sums(); }
   __device__ u16* used_slots() const { return reinterpret_cast<u16*>(high_halves() + sums()); }
 
+  /// Instructions bound these kernels. The hash need not be a bijection, so narrow keys have a shorter one.
   __device__ u32 home(T key) const {
-    return __umulhi(top_word(static_cast<Bits<T>>(key) * (kHashMultiplier<T> << shape_.partition_bits)),
-                    shape_.slots);
+    if constexpr (sizeof(T) == 8) return __umulhi(top_word(mixed_hash(key)), shape_.slots);
+    const u64 product = u64{static_cast<u32>(key)} * kGoldenMultiplier<u32>;
+    return __umulhi((static_cast<u32>(product) ^ top_word(product)) * kHashMultiplier<u32>, shape_.slots);
   }
   __device__ u32 after(u32 slot, T key) const {
     constexpr auto kStepMultiplier = static_cast<Bits<T>>(0xbf58476d85ebca6b);

@@ -9,7 +9,9 @@
 
 namespace opsweep {
 
+std::unique_ptr<Workload> make_auto_group_by(const Job& job);
 std::unique_ptr<Workload> make_hash_group_by(const Job& job);
+std::unique_ptr<Workload> make_streaming_group_by(const Job& job);
 std::unique_ptr<Workload> make_cub_group_by(const Job& job);
 std::unique_ptr<Workload> make_cpu_group_by(const Job& job);
 Contract group_by_contract();
@@ -18,6 +20,14 @@ template <class T>
 GroupOutput<T> allocate_groups(const Job& job, LaunchablePtr<u64> count) {
   return {job.workspace.allocate<T>("output", job.output_rows),
           job.workspace.allocate<u64>("output", job.output_rows), count};
+}
+
+/// What will be left of the budget once the output and its counters are allocated.
+inline u64 device_bytes_beside_output(const Job& job) {
+  const u64 group_bytes = job.input().columns.front().value_bytes() + sizeof(u64);
+  const u64 taken =
+      2 * sizeof(u64) + (job.workspace.is_on_device("output") ? job.output_rows * group_bytes : 0);
+  return job.workspace.device_bytes_left() - std::min(job.workspace.device_bytes_left(), taken);
 }
 
 struct GroupSummary {

@@ -5,6 +5,21 @@
 
 namespace opsweep {
 
+/// A warp writes lists of up to so many rows itself.
+constexpr u32 kMaxShortListRows = 64;
+constexpr u32 kListPieceRows = 1024;
+constexpr u32 kListThreads = 256;
+
+/// Output rows that one probe row has with a stretch of a long list.
+template <class T>
+struct ListPiece {
+  const T* build_payloads;
+  u64 position;
+  u64 rows;
+  T key;
+  T probe_payload;
+};
+
 /// Where results go. For `output: sum` the columns are empty. For `output: rows` only `totals.matches` is
 /// used: it counts every row, those too for which the columns have no room.
 template <class T>
@@ -13,13 +28,18 @@ struct JoinOutput {
   LaunchableSpan<T> keys;
   LaunchableSpan<T> build_payloads;
   LaunchableSpan<T> probe_payloads;
+  /// A probe leaves its long lists here, for a kernel in which all warps share them.
+  LaunchableSpan<ListPiece<T>> pieces;
+  LaunchablePtr<u64> piece_count;
 };
+
+template <class Table>
+constexpr u32 kBuildRowsPerThread = kHoldsRepeats<Table> ? 4 : 1;
 
 template <class Table>
 struct BuildArguments {
   Table table;
   ColumnRows<typename Table::Key> rows;
-  u64 first_row;
 };
 
 template <class T>
@@ -41,6 +61,11 @@ struct SharedTableShape {
   u32 partition_bits;
   u32 bucket_bits;  ///< Of a chained table.
   u32 capacity;     ///< Rows of a chained table, or slots of a folded one.
+
+  template <class T>
+  [[nodiscard]] OPSWEEP_HOST_DEVICE u32 bucket_of(T key) const {
+    return top_word(hash_of(key)) << partition_bits >> (32 - bucket_bits);
+  }
 };
 
 /// A folded table takes no more rows once this share of its slots, in eighths, may be in use.
@@ -54,21 +79,34 @@ struct SharedJoinArguments {
   JoinOutput<typename Source::Key> output;
 };
 
-/// Build rows in the order of their keys' bits.
-template <class T>
-struct SortedBuild {
-  ColumnRows<T> rows;
-  /// For summing over duplicates: the payloads' sum up to and including each row. Else null.
-  LaunchablePtr<const u64> running_sums;
+constexpr u32 kCrowdedThreads = 256;
+
+struct CrowdedCounts {
+  u64 partitions;
+  u64 slots;
 };
 
 template <class T>
-struct MergeArguments {
-  SortedBuild<T> build;
-  ColumnRows<T> probe;
-  JoinOutput<T> output;
+struct FindCrowdedArguments {
+  PartitionedRows<T> build;
+  SharedTableShape table;  ///< With no buckets, only a partition's size counts.
+  u64 max_rows;
+  LaunchablePtr<RowRange>
+      regions;  ///< Each partition's slots of the global table; none unless it is crowded.
+  LaunchablePtr<RowRange> other_ranges;  ///< Each partition's rows; none if it is crowded.
+  LaunchablePtr<CrowdedCounts> counts;
 };
 
-constexpr u32 kMergeRowsPerThread = 4;
+/// The slots that a crowded partition takes: its table, the extra slot, and one that keeps pairs aligned.
+OPSWEEP_HOST_DEVICE constexpr u64 region_slots(u64 rows) { return table_size_above(rows * 3 / 2) + 2; }
+
+template <class Table>
+struct CrowdedArguments {
+  Table table;
+  u32 partition_bits;
+  LaunchablePtr<const RowRange> regions;
+  PartitionedRows<typename Table::Key> rows;
+  JoinOutput<typename Table::Key> output;
+};
 
 }  // namespace opsweep

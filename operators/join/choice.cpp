@@ -15,7 +15,10 @@ constexpr double kInsertNs = 1 / 22.0;
 constexpr double kSharedInsertNs = 0.25;  // Every block inserts every row.
 constexpr double kTableLaunchesNs = 5'000;
 constexpr double kRadixLaunchesNs = 30'000;
+constexpr double kMergeLaunchesNs = 15'000;
+constexpr double kSampleNs = 30'000;
 constexpr double kL1Bytes = 200 << 10;
+constexpr u64 kMaxCounterBytes = 64;
 
 struct Candidate {
   std::string variant;
@@ -27,27 +30,57 @@ double stream_ns(u64 rows) {
   return static_cast<double>(rows) * sizeof(Pair<T>) * kStreamNsPerByte;
 }
 
+struct TableFacts {
+  u64 bytes;
+  u64 cleared_bytes;
+  /// Whether the key is the address, so that keys in order read and write the table in order.
+  bool is_direct;
+};
+
 template <class T>
-u64 one_table_bytes(const JoinJob& job) {
-  if (job.has_dense_keys()) return job.build_rows() * sizeof(T);
+TableFacts hash_table(const JoinJob& job) {
   return with_hash_table<T>(job, [&]<class Table>(Table /*kind*/) {
-    constexpr u64 kSlotBytes = sizeof(SlotOf<Table>);
-    return (job.slots(kSlotBytes) + 1) * kSlotBytes + job.build_rows() * link_bytes<Table>();
+    const u64 slots = job.slots(sizeof(typename Table::Slot));
+    return TableFacts{hash_table_bytes<Table>(slots, job.build_rows()), hash_table_bytes<Table>(slots, 0),
+                      false};
   });
 }
 
 template <class T>
-double one_table_ns(const JoinJob& job) {
-  const double bytes = std::max<u64>(one_table_bytes<T>(job), 1);
+TableFacts direct_table(const JoinJob& job, u64 range) {
+  if (range == job.build_rows()) return {range * sizeof(T), 0, true};
+  const u64 bytes = (range + 1) * sizeof(typename GappedTable<T>::Slot);
+  return {bytes, bytes, true};
+}
+
+/// With at most `keys` distinct keys, only their sectors of the table are in use.
+template <class T>
+double one_table_ns(const JoinJob& job, const TableFacts& table, u64 keys) {
+  const double bytes = std::max<u64>(std::min(table.bytes, keys * 2 * kSectorBytes), 1);
   const double l1_misses = 1 - std::min(1.0, kL1Bytes / bytes);
   // Each half of the L2 keeps its own copy of what its multiprocessors read.
   const double l2_misses = 1 - std::min(1.0, 0.55 * job.workspace.gpu().l2_bytes / bytes);
-  const double accesses = job.has_dense_keys() ? 1 : 1.15;
-  const double random = job.probe_rows() * accesses * l1_misses * (kL2AccessNs + l2_misses * kL2MissNs);
-  const double probing =
-      std::max(stream_ns<T>(job.probe_rows()) * accesses * 1.1, stream_ns<T>(job.probe_rows()) / 2 + random);
-  const double building = job.build_rows() * kInsertNs * (job.has_dense_keys() ? 0.4 : 1) * (1 + l2_misses);
-  return kTableLaunchesNs + building + probing;
+  const double accesses = table.is_direct ? 1 : 1.15;
+  const Statistics& probe_keys = job.probe_keys();
+  // Equal keys side by side share a search.
+  const double searches = probe_keys.is_sorted
+                              ? std::min<double>(job.probe_rows(), 1.0 + probe_keys.max - probe_keys.min)
+                              : job.probe_rows();
+  double searching = searches * accesses * l1_misses * (kL2AccessNs + l2_misses * kL2MissNs);
+  double inserting = job.build_rows() * kInsertNs * (table.is_direct ? 0.4 : 1) * (1 + l2_misses);
+  const double table_ns = bytes * kStreamNsPerByte;
+  if (table.is_direct && probe_keys.is_sorted)
+    searching = std::min(searching, stream_ns<T>(job.probe_rows()) / 2 + table_ns);
+  if (table.is_direct && job.build_keys().is_sorted)
+    inserting = std::min(inserting, stream_ns<T>(job.build_rows()) + table_ns);
+  const double probing = std::max(stream_ns<T>(job.probe_rows()) * accesses * 1.1,
+                                  stream_ns<T>(job.probe_rows()) / 2 + searching);
+  return kTableLaunchesNs + table.cleared_bytes * kStreamNsPerByte + inserting + probing;
+}
+
+template <class T>
+double merge_ns(const JoinJob& job) {
+  return kMergeLaunchesNs + 1.15 * stream_ns<T>(job.build_rows() * (job.folds() ? 3 : 1) + job.probe_rows());
 }
 
 template <class T>
@@ -61,35 +94,68 @@ double radix_ns(const JoinJob& job) {
   return passes * kRadixLaunchesNs + (1.1 + 2.3 * passes) * stream_ns<T>(job.build_rows() + job.probe_rows());
 }
 
+/// The variants with one table, if that takes at most `max_bytes`.
+template <class T>
+std::vector<Candidate> one_table_candidates(const JoinJob& job, u64 max_bytes) {
+  std::vector<Candidate> candidates;
+  const auto consider = [&](const char* variant, const TableFacts& table) {
+    if (table.bytes <= max_bytes)
+      candidates.push_back({variant, one_table_ns<T>(job, table, job.build_rows())});
+  };
+  if (const auto range = job.narrow_key_range()) consider("perfect", direct_table<T>(job, *range));
+  consider("linear_probing", hash_table<T>(job));
+  return candidates;
+}
+
+std::string cheapest(const std::vector<Candidate>& candidates, const std::string& otherwise) {
+  return candidates.empty() ? otherwise : std::ranges::min(candidates, {}, &Candidate::ns).variant;
+}
+
 template <class T>
 std::string choose_join(const JoinJob& job) {
   const Workspace& workspace = job.workspace;
-  const char* one_table = job.has_dense_keys() ? "perfect" : "linear_probing";
-  if (!workspace.is_on_device("table")) return one_table;
+  if (!workspace.is_on_device("table"))
+    return cheapest(one_table_candidates<T>(job, 2 * hash_table<T>(job).bytes), {});
 
   const u64 output_bytes = workspace.is_on_device("output") ? job.output_room() * 3 * sizeof(T) : 0;
-  const u64 room =
-      workspace.device_bytes_left() - std::min(workspace.device_bytes_left(), output_bytes + sizeof(Totals));
-  const bool table_fits = one_table_bytes<T>(job) <= room;
-  // The link is slower than any table, and one table lets the probe side stream past it.
-  if (workspace.input("probe").starts_on_host()) return table_fits ? one_table : "spilling";
-
-  std::vector<Candidate> candidates;
+  // Repeated keys take a thirty-second of the rest for the pieces of long lists.
+  u64 room = workspace.device_bytes_left() -
+             std::min(workspace.device_bytes_left(), output_bytes + kMaxCounterBytes);
+  if (job.writes_rows() && !job.build_keys().is_unique) room -= room / 32;
   const u64 max_scratch = (job.build_rows() + job.probe_rows()) * sizeof(Pair<T>) * 5 / 2;
-  if (table_fits && one_table_bytes<T>(job) <= max_scratch)
-    candidates.push_back({one_table, one_table_ns<T>(job)});
+  const std::string any_table =
+      cheapest(one_table_candidates<T>(job, std::min(room, std::max(max_scratch, hash_table<T>(job).bytes))),
+               "spilling");
+  // The link is slower than any table, and one table lets the probe side stream past it.
+  if (workspace.input("probe").starts_on_host()) return any_table;
+
+  std::vector<Candidate> candidates = one_table_candidates<T>(job, std::min(room, max_scratch));
   const FeedShape& build = workspace.input("build");
   const u64 landing = build.landing_bytes(build.rows);
+  const bool may_reread_build = !build.is_read_over_link() && landing <= room;
   const u64 rounds = ceil_div(job.build_rows(), plan_shared_join<T>(job, 0).rows_per_round);
-  if (rounds <= kMaxSharedRounds && !build.is_read_over_link() && landing <= room) {
+  // In shared memory, one thread walks a key's whole chain.
+  const bool has_chains = job.writes_rows() && !job.build_keys().is_unique;
+  if (may_reread_build && rounds <= kMaxSharedRounds && !has_chains)
     candidates.push_back({"shared_memory", shared_memory_ns<T>(job, rounds)});
-  }
+  if (may_reread_build && job.build_keys().is_sorted && job.probe_keys().is_sorted &&
+      landing + max_scratch / 2 <= room)
+    candidates.push_back({"merge", merge_ns<T>(job)});
   constexpr u64 kMaxRadixCounterBytes = 64 << 20;
   if (landing + max_scratch + std::min(max_scratch, kMaxRadixCounterBytes) <= room) {
     candidates.push_back({"radix", radix_ns<T>(job)});
   }
-  if (candidates.empty()) return table_fits ? one_table : "spilling";
-  return std::ranges::min(candidates, {}, &Candidate::ns).variant;
+  return cheapest(candidates, any_table);
+}
+
+/// The most distinct build keys with which one table would beat radix by more than it takes to find that out.
+template <class T>
+u64 keys_for_one_table(const JoinJob& job) {
+  if (job.build_keys().is_unique || job.workspace.input("build").is_read_over_link()) return 0;
+  u64 keys = job.build_rows() / 2;
+  while (keys != 0 && one_table_ns<T>(job, hash_table<T>(job), keys) + 2 * kSampleNs > radix_ns<T>(job))
+    keys = keys * 3 / 4;
+  return keys;
 }
 
 }  // namespace
@@ -98,6 +164,7 @@ std::unique_ptr<Workload> make_auto_join(const Job& any_job) {
   return with_key_type(any_job, []<class T>(const JoinJob& job, T) {
     const std::string chosen = choose_join<T>(job);
     job.workspace.note("algorithm", chosen);
+    if (chosen == "radix") return make_sampling_join(job, keys_for_one_table<T>(job));
     return job.settings.description().variant(chosen).make(job);
   });
 }

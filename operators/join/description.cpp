@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "operators/common/column_settings.hpp"
+#include "operators/common/key_settings.hpp"
 #include "operators/common/partitioner/partition_plan.hpp"
 #include "operators/join/inputs.hpp"
 #include "operators/join/join_job.hpp"
@@ -10,15 +11,12 @@
 namespace opsweep {
 namespace {
 
-void check_generated_keys(const Case& c) {
+void resolve_generated_keys(Case& c) {
   const Recipe probe = probe_key_recipe(c);
-  const u64 needed = probe.distinct_keys + (probe.selected_rows < probe.rows ? 1 : 0);
-  if (needed != 0 && needed - 1 > last_key_number(probe.layout, probe.value_bytes)) {
-    throw SettingError("build_rows", fmt::format("there are not {} {} keys of {} bytes", needed,
-                                                 c.word("keys"), probe.value_bytes));
-  }
-  if (probe.layout == KeyLayout::sorted && probe.zipf > 0)
-    throw SettingError("zipf", "sorted keys cannot be skewed");
+  // One key is for the rows that match nothing, and another for the sentinel.
+  const u64 further_keys =
+      (probe.selected_rows < probe.rows ? 1 : 0) + (build_key_recipe(c).extra_rows != 0 ? 1 : 0);
+  resolve_keys(c, probe, probe.distinct_keys + further_keys, "build_rows");
 }
 
 void warn_of_unlike_keys(Case& c, const ColumnSource& build, const ColumnSource& probe) {
@@ -38,12 +36,12 @@ void resolve(Case& c) {
     throw SettingError("build_key", "it needs probe_key beside it");
   if (c.has("probe_key") && !c.has("build_key"))
     throw SettingError("probe_key", "it needs build_key beside it");
-  resolve_given_column(c, "build_key", "build_rows", {"keys", "duplicates"});
+  resolve_given_column(c, "build_key", "build_rows", {"keys", "stride", "duplicates", "sentinel_rate"});
   resolve_given_column(c, "probe_key", "probe_rows", {"match_rate", "zipf"});
   if (c.has("build_key")) {
     warn_of_unlike_keys(c, *c.column("build_key"), *c.column("probe_key"));
   } else {
-    check_generated_keys(c);
+    resolve_generated_keys(c);
   }
   // A module is promised room for its whole output.
   if (c.word("output") != "rows" || c.variant().name == "module") c.drop("output_rows");
@@ -56,8 +54,8 @@ std::vector<Parameter> data_parameters() {
       rows_parameter("build_rows", "Build rows to generate", 1 << 20),
       rows_parameter("probe_rows", "Probe rows to generate", 1 << 24),
       width_parameter("key_bytes", "Bytes a key, and a payload", {4, 8}),
-      word_parameter("keys", "Over the whole range; 1 to N; 1 to N in order; multiples of 2^16",
-                     {kKeyLayoutNames.begin(), kKeyLayoutNames.end()}),
+      keys_parameter(),
+      stride_parameter(),
       share_parameter("match_rate", "Share of the probe rows that find a partner", 1),
       zipf_parameter("Skew of the probe keys"),
       {.name = "duplicates",
@@ -65,6 +63,8 @@ std::vector<Parameter> data_parameters() {
        .default_value = i64{1},
        .min = 1,
        .max = u64{1} << 40},
+      share_parameter("sentinel_rate", "Share of the build rows that hold one key, which no probe row has",
+                      0),
       column_parameter("build_key", "Build keys in place of generated ones"),
       column_parameter("build_payload", "Payloads beside given build keys"),
       column_parameter("probe_key", "Probe keys in place of generated ones"),
@@ -106,7 +106,7 @@ std::vector<Variant> join_variants() {
            .make = make_shared_memory_join,
            .settings = {"grid", "block", "shared_memory_limit"}},
           {.name = "perfect",
-           .help = "Direct addressing, for dense unique keys",
+           .help = "Direct addressing, for unique keys that lie close together",
            .make = make_perfect_join,
            .settings = {"grid", "block"},
            .roles = {"table"}},
@@ -115,6 +115,10 @@ std::vector<Variant> join_variants() {
            .make = make_radix_join,
            .settings = {"grid", "block", "radix_bits", "scatter", "passes", "scatter_block",
                         "shared_memory_limit"},
+           .roles = {"scratch"}},
+          {.name = "merge",
+           .help = "Merges sides whose keys already ascend",
+           .make = make_merge_join,
            .roles = {"scratch"}},
           {.name = "sort_merge",
            .help = "CUB's radix sort on both sides, then a merge",

@@ -1,26 +1,18 @@
 #include "operators/join/inputs.hpp"
 
-#include <algorithm>
-
 #include "operators/common/column_settings.hpp"
+#include "operators/common/key_settings.hpp"
 
 namespace opsweep {
-namespace {
 
 Recipe build_key_recipe(const Case& c) {
-  Recipe recipe{.pattern = Pattern::listed_keys,
-                .rows = c.count("build_rows"),
-                .value_bytes = static_cast<int>(c.integer("key_bytes")),
-                .seed = c.count("seed")};
+  Recipe recipe = key_recipe(c, Pattern::listed_keys, c.count("build_rows"));
   if (c.has("build_key")) return recipe;
-  recipe.layout =
-      static_cast<KeyLayout>(std::ranges::find(kKeyLayoutNames, c.word("keys")) - kKeyLayoutNames.begin());
   recipe.copies = c.count("duplicates");
-  recipe.distinct_keys = ceil_div(recipe.rows, recipe.copies);
+  recipe.extra_rows = share_of_rows(c.real("sentinel_rate"), recipe.rows);
+  recipe.distinct_keys = ceil_div(recipe.rows - recipe.extra_rows, recipe.copies);
   return recipe;
 }
-
-}  // namespace
 
 Recipe probe_key_recipe(const Case& c) {
   Recipe recipe = build_key_recipe(c);
@@ -28,6 +20,7 @@ Recipe probe_key_recipe(const Case& c) {
   recipe.rows = c.count("probe_rows");
   recipe.stream = 1;
   recipe.copies = 1;
+  recipe.extra_rows = 0;
   if (recipe.distinct_keys != 0) {
     recipe.selected_rows = share_of_rows(c.real("match_rate"), recipe.rows);
     recipe.zipf = c.real("zipf");

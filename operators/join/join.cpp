@@ -1,3 +1,5 @@
+#include <limits>
+
 #include "operators/join/description.hpp"
 #include "operators/join/inputs.hpp"
 #include "operators/join/join_job.hpp"
@@ -24,14 +26,25 @@ class Join final : public Operator {
     return reference_join_bytes(c.count("build_rows"), writes_rows(c));
   }
 
-  /// Given keys are taken to be sparse, unique and all matched.
+  /// Given keys are taken to be sparse, unique, in no order and all matched.
   [[nodiscard]] DataProfile planned_profile(const Case& c) const override {
+    const Recipe build = build_key_recipe(c);
     const Recipe probe = probe_key_recipe(c);
-    if (c.has("build_key")) return {probe.rows, {{"build.key", {-1, c.integer("build_rows")}}}};
-    const bool dense = probe.layout == KeyLayout::dense || probe.layout == KeyLayout::sorted;
-    const u64 copies = std::min(c.count("duplicates"), c.count("build_rows"));
-    return {static_cast<u64>(std::min(0x1p58L, static_cast<long double>(probe.selected_rows) * copies)),
-            {{"build.key", {dense ? 1 : -1, static_cast<i64>(probe.distinct_keys), copies <= 1}}}};
+    const bool is_sorted = build.layout == KeyLayout::sorted;
+    const u64 copies = std::min(build.copies, build.rows - build.extra_rows);
+    Statistics keys{0, std::numeric_limits<i64>::max(), copies <= 1 && build.extra_rows <= 1, is_sorted};
+    if (!is_scattered(build.layout) && build.extra_rows == 0 && build.rows != 0)
+      keys.max = static_cast<i64>(
+          std::min(0x1p62L, static_cast<long double>(build.distinct_keys - 1) * build.stride));
+    const long double matches =
+        c.has("build_key") ? probe.rows : static_cast<long double>(probe.selected_rows) * copies;
+    return {static_cast<u64>(std::min(0x1p58L, matches)),
+            {{"build.key", keys}, {"probe.key", {0, keys.max, false, is_sorted}}}};
+  }
+
+  /// In GPU memory, no variant finds it worth while to skip a payload.
+  void revise(Work& work, const Case& c, const Answers& /*answers*/) const override {
+    work.skips_values = !c.runs_on_cpu() && !c.placement("probe", "payload").starts_on_gpu();
   }
 };
 

@@ -6,6 +6,16 @@
 
 namespace opsweep {
 
+std::optional<u64> JoinJob::narrow_key_range() const {
+  constexpr u64 kMaxValuesPerKey = 64;
+  constexpr u64 kMinKeys = 1 << 14;
+  if (build_rows() == 0) return 0;
+  const u64 span = static_cast<u64>(build_keys().max) - static_cast<u64>(build_keys().min);
+  if (!build_keys().is_unique || span / kMaxValuesPerKey >= std::max<u64>(build_rows(), kMinKeys))
+    return std::nullopt;
+  return span + 1;
+}
+
 u64 JoinJob::slots(u64 slot_bytes) const {
   const u64 rows = build_rows();
   if (const auto load = settings.optional_real("load_factor"))

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "harness/user_kernels/contract.hpp"
 #include "operators/common/variant.hpp"
@@ -14,18 +15,23 @@ struct JoinJob : Job {
   [[nodiscard]] const Statistics& build_keys() const {
     return input("build").column("key").statistics.value();
   }
+  [[nodiscard]] const Statistics& probe_keys() const {
+    return input("probe").column("key").statistics.value();
+  }
   [[nodiscard]] bool writes_rows() const { return settings.word("output") == "rows"; }
   /// As kernels' names spell it.
   [[nodiscard]] const std::string& output_name() const { return settings.word("output"); }
+  [[nodiscard]] std::string kernel_name() const {
+    return output_name() + (build_keys().is_unique ? "_unique" : "_duplicates");
+  }
   /// Whether a key's duplicates are summed up before they are probed.
   [[nodiscard]] bool folds() const { return !writes_rows() && !build_keys().is_unique; }
   [[nodiscard]] u64 output_room() const {
     return writes_rows() ? settings.optional_integer("output_rows").value_or(output_rows) : 0;
   }
-  [[nodiscard]] bool has_dense_keys() const {
-    const u64 span = static_cast<u64>(build_keys().max) - static_cast<u64>(build_keys().min);
-    return build_rows() == 0 || (build_keys().is_unique && span == build_rows() - 1);
-  }
+  /// The values from the least build key to the greatest, if the keys are unique and close enough for a table
+  /// to have a place for each.
+  [[nodiscard]] std::optional<u64> narrow_key_range() const;
   /// The slots of one hash table, of which one is sure to stay empty.
   [[nodiscard]] u64 slots(u64 slot_bytes) const;
 };
@@ -47,6 +53,9 @@ std::unique_ptr<Workload> make_linear_probing_join(const Job& job);
 std::unique_ptr<Workload> make_perfect_join(const Job& job);
 std::unique_ptr<Workload> make_shared_memory_join(const Job& job);
 std::unique_ptr<Workload> make_radix_join(const Job& job);
+/// As `radix`, but it samples the build side first, and uses one table if there are at most `max_keys` keys.
+std::unique_ptr<Workload> make_sampling_join(const Job& job, u64 max_keys);
+std::unique_ptr<Workload> make_merge_join(const Job& job);
 std::unique_ptr<Workload> make_sort_merge_join(const Job& job);
 std::unique_ptr<Workload> make_spilling_join(const Job& job);
 std::unique_ptr<Workload> make_host_partitioned_join(const Job& job);

@@ -6,6 +6,7 @@
 #include "operators/common/observe.hpp"
 #include "operators/join/arguments.hpp"
 #include "operators/join/join_job.hpp"
+#include "operators/join/reference.hpp"
 
 namespace opsweep {
 
@@ -46,9 +47,7 @@ class JoinWorkload : public Workload {
 
   [[nodiscard]] Result observe() const final {
     const auto [totals, checksum] = summarise();
-    if (writes_rows_ && totals.matches > room_ && totals.matches == needed_) {
-      throw OutOfMemory(fmt::format("the output needs {} rows, but has room for {}", totals.matches, room_));
-    }
+    if (writes_rows_ && totals.matches == needed_) check_output_room(needed_, room_);
     return {answers_of(totals), checksum};
   }
 
@@ -67,10 +66,19 @@ class GpuJoin : public JoinWorkload {
  public:
   explicit GpuJoin(const JoinJob& job)
       : JoinWorkload(job),
-        output_{job.workspace.allocate_on_device<Totals>(1).data(),
+        counters_(job.workspace.allocate_on_device<u64>(3)),
+        output_{counters_.data().cast<Totals>(),
                 job.workspace.allocate<T>("output", job.output_room()),
                 job.workspace.allocate<T>("output", job.output_room()),
-                job.workspace.allocate<T>("output", job.output_room())} {}
+                job.workspace.allocate<T>("output", job.output_room()),
+                job.workspace.allocate_on_device<ListPiece<T>>(max_pieces(job)),
+                counters_.subspan(2).data()},
+        piece_shape_{static_cast<u32>(std::min<u64>(output_.pieces.size() / 8 + 1,
+                                                    8 * job.workspace.gpu().multiprocessors)),
+                     kListThreads} {
+    if (!output_.pieces.empty())
+      write_pieces_ = job.workspace.kernel<JoinOutput<T>>("join_lists", entry_for<T>("write_pieces"));
+  }
 
   [[nodiscard]] JoinSummary summarise() const final {
     const Totals totals = download(LaunchableSpan(output_.totals, 1)).front();
@@ -79,11 +87,28 @@ class GpuJoin : public JoinWorkload {
   }
 
  protected:
-  void clear_output(Run& run) const { fill(run.stream(), LaunchableSpan(output_.totals, 1), 0); }
+  void clear_output(Run& run) const { fill(run.stream(), counters_, 0); }
   [[nodiscard]] const JoinOutput<T>& output() const { return output_; }
+  [[nodiscard]] LaunchablePtr<u64> output_rows() const { return counters_.data(); }
+
+  /// Follows each kernel that probes lists.
+  void write_long_lists(const Stream& stream, const JoinOutput<T>& output) const {
+    if (output.pieces.empty()) return;
+    write_pieces_.launch(stream, piece_shape_, output);
+    fill(stream, counters_.subspan(2), 0);
+  }
 
  private:
+  static u64 max_pieces(const JoinJob& job) {
+    if (job.build_keys().is_unique) return 0;
+    return std::min(job.output_room() / kMaxShortListRows,
+                    job.workspace.device_bytes_left() / 32 / sizeof(ListPiece<T>));
+  }
+
+  LaunchableSpan<u64> counters_;  ///< The totals, and the count of pieces.
   JoinOutput<T> output_;
+  LaunchShape piece_shape_;
+  Kernel<JoinOutput<T>> write_pieces_;
 };
 
 }  // namespace opsweep

@@ -99,11 +99,21 @@ TEST_P(Join, IsRightForSkewedSortedAndStridedKeys) {
   for (Settings shape : {Settings{{"zipf", 2.0}},
                          {{"keys", "sorted"}},
                          {{"keys", "strided"}},
+                         {{"keys", "clustered"}, {"duplicates", i64{5}}},
+                         {{"sentinel_rate", 0.4}},
                          {{"duplicates", i64{1200}}, {"match_rate", 0.002}},
                          {{"duplicates", i64{2}}}}) {
     shape.insert(shape.end(), sizes.begin(), sizes.end());
     expect_verified(shape);
   }
+}
+
+TEST_P(Join, WritesLongListsOfDuplicates) {
+  for (const i64 duplicates : {64, 65, 3001})
+    expect_verified({{"build_rows", i64{7000}},
+                     {"duplicates", duplicates},
+                     {"probe_rows", i64{70}},
+                     {"match_rate", 0.9}});
 }
 
 TEST_P(Join, CountsMoreMatchesThanFit32Bits) {
@@ -146,12 +156,13 @@ TEST_P(Join, ReportsTheRowsThatATooSmallOutputNeeds) {
 
 TEST(PerfectJoin, IsRightForDenseKeysAndRefusesOthersByName) {
   OPSWEEP_NEEDS_GPU();
-  for (const i64 rows : {0, 1, 513}) {
+  for (const i64 rows : {0, 1, 512, 513}) {
     for (const char* output : {"sum", "rows"}) {
       EXPECT_TRUE(verifies(make_case("join", "perfect",
                                      {{"build_rows", rows},
                                       {"probe_rows", i64{2001}},
                                       {"keys", "dense"},
+                                      {"stride", i64{rows == 513 ? 3 : 1}},
                                       {"match_rate", 0.5},
                                       {"output", output},
                                       {"key_bytes", i64{rows == 1 ? 4 : 8}}})));
@@ -163,8 +174,53 @@ TEST(PerfectJoin, IsRightForDenseKeysAndRefusesOthersByName) {
         {{"build_key", inline_column(std::move(keys))}, {"probe_key", inline_column({-2, -1, 1, 2})}}));
   };
   EXPECT_EQ(run({1, -1, 0}).answers, totals(2, 7));
-  EXPECT_THAT(run({1, 3}).message, ::testing::HasSubstr("sparse"));
+  EXPECT_EQ(run({2, -2, 40}).answers, totals(2, 6));
+  EXPECT_THAT(run({1, 1 << 30}).message, ::testing::HasSubstr("sparse"));
   EXPECT_THAT(run({1, 3, 3}).message, ::testing::HasSubstr("duplicates"));
+}
+
+TEST(MergeJoin, IsRightForSidesOfAnyRatioAndRefusesUnsortedOnes) {
+  OPSWEEP_NEEDS_GPU();
+  for (const auto& [build, probe] :
+       {std::pair<i64, i64>{0, 5}, {5, 0}, {3, 9001}, {9001, 9001}, {90'001, 2500}}) {
+    for (const i64 duplicates : {1, 100}) {
+      for (const auto& [output, width] : {std::pair{"sum", i64{4}}, {"rows", i64{4}}, {"rows", i64{8}}}) {
+        EXPECT_TRUE(verifies(make_case("join", "merge",
+                                       {{"build_rows", build},
+                                        {"probe_rows", probe},
+                                        {"keys", "sorted"},
+                                        {"stride", i64{7}},
+                                        {"duplicates", duplicates},
+                                        {"match_rate", 0.8},
+                                        {"output", output},
+                                        {"key_bytes", width}})));
+      }
+    }
+  }
+  const auto run = [](std::vector<i64> keys) {
+    return run_case(
+        make_case("join", "merge",
+                  {{"build_key", inline_column({-5, 0, 3})}, {"probe_key", inline_column(std::move(keys))}}));
+  };
+  EXPECT_EQ(run({-9, -5, -5, 3, 4}).answers, totals(3, 17));
+  EXPECT_THAT(run({3, -5}).message, ::testing::HasSubstr("those of probe are not"));
+  // Each block of rows that the statistics are made from ascends.
+  std::vector<i64> two_runs(1 << 21);
+  std::fill_n(two_runs.begin(), 1 << 20, 3);
+  EXPECT_EQ(run(two_runs).status, Status::unsupported);
+}
+
+TEST(RadixJoin, SharesOutThePartitionsThatDuplicatesCrowd) {
+  OPSWEEP_NEEDS_GPU();
+  for (const char* output : {"sum", "rows"}) {
+    const Outcome outcome = run_case(make_case("join", "radix",
+                                               {{"build_rows", i64{400'001}},
+                                                {"probe_rows", i64{300'003}},
+                                                {"sentinel_rate", 0.5},
+                                                {"output", output}}));
+    ASSERT_EQ(outcome.status, Status::ok) << outcome.message;
+    EXPECT_EQ(outcome.details.at("crowded_partitions"), "1");
+  }
 }
 
 TEST(RadixJoin, IsRightWithEveryScatterInOneAndTwoPassesOnEitherModule) {
@@ -236,6 +292,8 @@ TEST(JoinAuto, PicksTheVariantThatSuitsTheSizesKeysAndPlacements) {
   EXPECT_EQ(picks(12), "shared_memory");
   EXPECT_EQ(picks(20, {{"key_bytes", i64{8}}}), "linear_probing");
   EXPECT_EQ(picks(19, {{"keys", "dense"}}), "perfect");
+  EXPECT_EQ(picks(18, {{"keys", "dense"}, {"stride", i64{2}}}), "perfect");
+  EXPECT_EQ(picks(26, {{"keys", "sorted"}, {"stride", i64{5}}}), "merge");
   EXPECT_EQ(picks(27), "radix");
   EXPECT_EQ(picks(27, {}, {{"table", placements::pinned_direct}}), "linear_probing");
   // One column on the host is enough for the link to set the pace.
@@ -244,6 +302,36 @@ TEST(JoinAuto, PicksTheVariantThatSuitsTheSizesKeysAndPlacements) {
   EXPECT_EQ(picks(27, {{"device_memory_limit", i64{1} << 30}},
                   {{"build", placements::pinned_copy}, {"probe", placements::pinned_copy}}),
             "spilling");
+}
+
+TEST(JoinAuto, UsesOneTableIfASampleFindsFewKeys) {
+  OPSWEEP_NEEDS_GPU();
+  for (const auto& [duplicates, algorithm] :
+       {std::pair<i64, std::string>{2, "radix"}, {1 << 14, "linear_probing"}}) {
+    const Outcome outcome = run_case(
+        make_case("join", "auto",
+                  {{"build_rows", i64{1} << 23}, {"probe_rows", i64{1} << 27}, {"duplicates", duplicates}}));
+    ASSERT_EQ(outcome.status, Status::ok) << outcome.message;
+    EXPECT_EQ(outcome.details.at("algorithm"), algorithm);
+  }
+}
+
+TEST(JoinAuto, CopiesRowsToTheHostInBatches) {
+  OPSWEEP_NEEDS_GPU();
+  for (const i64 duplicates : {1, 2}) {
+    Settings settings{{"build_rows", i64{9000}},
+                      {"probe_rows", i64{1'200'001}},
+                      {"duplicates", duplicates},
+                      {"match_rate", 0.5},
+                      {"output", "rows"}};
+    const Placements on_host{{"probe", duplicates == 1 ? placements::pinned_direct : placements::pinned_copy},
+                             {"output", placements::pinned_direct}};
+    const Outcome outcome = run_case(make_case("join", "auto", settings, on_host));
+    ASSERT_EQ(outcome.status, Status::ok) << outcome.message;
+    EXPECT_EQ(outcome.details.at("output"), "copied");
+    settings.emplace_back("output_rows", i64{300'000});
+    EXPECT_EQ(run_case(make_case("join", "auto", settings, on_host)).status, Status::out_of_memory);
+  }
 }
 
 TEST(JoinOnASmallerGpu, IsRightWithThePortableModules) {
@@ -268,15 +356,28 @@ TEST(JoinPlan, KeepsScratchWithinTwoAndAHalfTimesTheInput) {
     for (const i64 probe_bits : {16, 24, 28}) {
       for (const i64 duplicates : {1, 4}) {
         const i64 rows = (i64{1} << build_bits) + (i64{1} << probe_bits);
+        // Duplicates add a table for the partitions that they crowd.
+        const i64 crowded = duplicates == 1 ? 0 : i64{40} << build_bits;
         const Case c = make_case("join", "auto",
                                  {{"build_rows", i64{1} << build_bits},
                                   {"probe_rows", i64{1} << probe_bits},
                                   {"duplicates", duplicates}});
-        EXPECT_LE(memory_needs(c).scratch, rows * 8 * 5 / 2)
+        EXPECT_LE(memory_needs(c).scratch, rows * 8 * 5 / 2 + crowded)
             << build_bits << " " << probe_bits << " " << duplicates;
       }
     }
   }
+}
+
+TEST(JoinReference, CountsRowsThatCannotFitWithoutListingThem) {
+  // Their checksum would take days.
+  const Outcome outcome = run_case(make_case("join", "cpu",
+                                             {{"build_rows", i64{1} << 22},
+                                              {"duplicates", i64{1} << 22},
+                                              {"probe_rows", i64{1} << 22},
+                                              {"output", "rows"}}));
+  EXPECT_EQ(outcome.status, Status::out_of_memory);
+  EXPECT_THAT(outcome.message, ::testing::HasSubstr("needs 17592186044416 rows"));
 }
 
 TEST(JoinSettings, RefuseMoreKeysThanTheirLayoutHas) {

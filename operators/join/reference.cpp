@@ -16,9 +16,6 @@
 namespace opsweep {
 namespace {
 
-// More rows than any machine holds, and than could be listed in minutes.
-constexpr u64 kMaxListedRows = u64{1} << 35;
-
 /// The build rows of one key. Host buffers start zeroed, which is an unused group.
 struct Group {
   u64 rows;
@@ -107,30 +104,63 @@ class BuildIndex {
 };
 
 Statistics index_build_side(const Relation& build, BuildIndex& index) {
-  Statistics all{.min = std::numeric_limits<i64>::max(), .max = std::numeric_limits<i64>::min()};
-  std::mutex mutex;
+  KeyStatistics statistics(build);
+  std::atomic<bool> is_unique = true;
   walk_table(build, [&](const RowBlock& block) {
     const auto& keys = block.columns[0];
-    bool unique = true;
-    index.for_each(
-        keys, [&](std::size_t i) { unique &= index.add(keys[i], block.columns[1][i], block.first_row + i); });
-    const auto [minimum, maximum] = std::ranges::minmax(keys);
-    const std::scoped_lock lock(mutex);
-    all = {std::min(all.min, minimum), std::max(all.max, maximum), all.is_unique && unique};
+    bool all_new = true;
+    index.for_each(keys, [&](std::size_t i) {
+      all_new &= index.add(keys[i], block.columns[1][i], block.first_row + i);
+    });
+    if (!all_new) is_unique = false;
+    statistics.add(block);
   });
-  return all;
+  return statistics.of_all(is_unique);
 }
 
-/// Adds up what `visit(sum, place, key, payload)` makes of each probe row.
-template <class Sum, class Visit>
-Sum sum_over_probes(const Relation& probe, const BuildIndex& index, Visit visit) {
-  Sum all;
+/// Gives the totals, and notes what else a walk over the probe side shows.
+Totals count_matches(const Relation& probe, const BuildIndex& index, Reference& reference) {
+  const Column& payloads = probe.column("payload");
+  const u64 sector_rows = kSectorBytes / payloads.value_bytes();
+  KeyStatistics statistics(probe);
+  Totals totals;
+  u64 sectors = 0;
+  walk_table(probe, [&](const RowBlock& block) {
+    Totals mine;
+    u64 my_sectors = 0;
+    u64 sector_end = 0;
+    index.for_each(block.columns[0], [&](std::size_t i) {
+      const Group& group = index.groups[index.find(block.columns[0][i])];
+      mine += {group.rows, group.payload_sum * block.columns[1][i]};
+      const bool needs_sector = (group.rows != 0) & (i >= sector_end);
+      my_sectors += needs_sector ? 1 : 0;
+      sector_end = needs_sector ? (i | (sector_rows - 1)) + 1 : sector_end;
+    });
+    accumulate(&totals, mine);
+    accumulate(&sectors, my_sectors);
+    statistics.add(block);
+  });
+  reference.profile.statistics["probe.key"] = statistics.of_all(false);
+  reference.needed_bytes["probe.payload"] = std::min(sectors * kSectorBytes, payloads.stored_bytes());
+  return totals;
+}
+
+Checksum checksum_of_rows(const Relation& probe, const BuildIndex& index) {
+  Checksum all;
   std::mutex mutex;
   walk_table(probe, [&](const RowBlock& block) {
-    const auto& keys = block.columns[0];
-    Sum mine;
-    index.for_each(keys,
-                   [&](std::size_t i) { visit(mine, index.find(keys[i]), keys[i], block.columns[1][i]); });
+    Checksum mine;
+    index.for_each(block.columns[0], [&](std::size_t i) {
+      const i64 key = block.columns[0][i];
+      const i64 payload = block.columns[1][i];
+      const u64 place = index.find(key);
+      // A lone row's payload is its group's sum, which spares two cache misses.
+      if (index.groups[place].rows == 1)
+        return mine.add_row({key, static_cast<i64>(index.groups[place].payload_sum), payload});
+      for (u64 row = index.heads[place]; row != 0; row = index.members[row - 1].next) {
+        mine.add_row({key, index.members[row - 1].payload, payload});
+      }
+    });
     const std::scoped_lock lock(mutex);
     all += mine;
   });
@@ -140,29 +170,24 @@ Sum sum_over_probes(const Relation& probe, const BuildIndex& index, Visit visit)
 }  // namespace
 
 Reference reference_join(const Relation& build, const Relation& probe, bool list_rows) {
-  BuildIndex index(build.rows(), list_rows);
+  const auto index = std::make_shared<BuildIndex>(build.rows(), list_rows);
   Reference reference;
-  reference.profile.statistics["build.key"] = index_build_side(build, index);
-  const auto totals =
-      sum_over_probes<Totals>(probe, index, [&](Totals& sum, u64 place, i64 /*key*/, i64 payload) {
-        sum += {index.groups[place].rows, index.groups[place].payload_sum * payload};
-      });
+  reference.profile.statistics["build.key"] = index_build_side(build, *index);
+  const Totals totals = count_matches(probe, *index, reference);
   reference.result.answers = answers_of(totals);
   if (!list_rows) return reference;
 
-  if (totals.matches > kMaxListedRows)
-    throw OutOfMemory(fmt::format("the output needs {} rows", totals.matches));
   reference.profile.output_rows = totals.matches;
-  reference.result.output =
-      sum_over_probes<Checksum>(probe, index, [&](Checksum& sum, u64 place, i64 key, i64 payload) {
-        // A lone row's payload is its group's sum, which spares two cache misses.
-        if (index.groups[place].rows == 1)
-          return sum.add_row({key, static_cast<i64>(index.groups[place].payload_sum), payload});
-        for (u64 row = index.heads[place]; row != 0; row = index.members[row - 1].next) {
-          sum.add_row({key, index.members[row - 1].payload, payload});
-        }
-      });
+  reference.checksum_output = [index, rows = totals.matches](const Case& c, const Inputs& inputs) {
+    check_output_room(rows, c.optional_integer("output_rows").value_or(rows));
+    return checksum_of_rows(inputs.back(), *index);
+  };
   return reference;
+}
+
+void check_output_room(u64 rows, u64 room) {
+  if (rows > room)
+    throw OutOfMemory(fmt::format("the output needs {} rows, but has room for {}", rows, room));
 }
 
 u64 reference_join_bytes(u64 build_rows, bool list_rows) {

@@ -1,64 +1,84 @@
 #pragma once
 
+#include <fmt/core.h>
+
+#include "operators/join/arguments.hpp"
 #include "operators/join/join_job.hpp"
-#include "operators/join/tables.hpp"
 
 namespace opsweep {
 
-/// The part of a table that is addressed by hash.
+/// What a hash table on the GPU takes for each row, besides its slots.
 template <class Table>
-const auto& hashed_part(const Table& table) {
-  if constexpr (Table::kOneMatch) {
-    return table;
-  } else {
-    return table.heads;
-  }
-}
+constexpr u64 kListBytes =
+    kHoldsLists<Table> ? sizeof(Repeat<typename Table::Key>) + sizeof(typename Table::Key) : 0;
 
 template <class Table>
-using SlotOf = std::remove_pointer_t<decltype(hashed_part(Table{}).slots)>;
-
-template <class Table>
-constexpr u64 link_bytes() {
-  if constexpr (!Table::kOneMatch) return sizeof(typename Table::Link);
-  return 0;
+constexpr u64 hash_table_bytes(u64 size, u64 rows) {
+  return (size + 1) * sizeof(typename Table::Slot) + rows * kListBytes<Table>;
 }
 
 /// The slots of a join's one hash table, which it notes as `detail.table_slots`.
-template <class Table>
+template <class Slot>
 u64 noted_slots(const JoinJob& job) {
-  const u64 slots = job.slots(sizeof(SlotOf<Table>));
+  const u64 slots = job.slots(sizeof(Slot));
   job.workspace.note("table_slots", slots);
   return slots;
 }
 
-/// A table of `size` slots for `rows` rows. `allocate(Item{}, count)` gives the address of so many items.
-template <class Table, class Allocate>
-Table lay_out_table(u64 size, u64 rows, u32 used_hash_bits, Allocate allocate) {
-  SlotOf<Table>* slots = allocate(SlotOf<Table>{}, size + 1);
-  if constexpr (Table::kOneMatch) {
-    return {{slots, size, used_hash_bits}};
-  } else {
-    return {{{slots, size, used_hash_bits}, allocate(typename Table::Link{}, rows)}};
+/// The host's side of a table in memory that the GPU can reach.
+template <class Table>
+class GpuTable {
+  using T = typename Table::Key;
+
+ public:
+  /// A table of `size` slots for `rows` rows, placed as `role` is.
+  GpuTable(const JoinJob& job, const std::string& role, u64 size, u64 rows) {
+    Workspace& workspace = job.workspace;
+    table_.size = size;
+    if constexpr (requires { table_.min_key; }) table_.min_key = static_cast<T>(job.build_keys().min);
+    if constexpr (requires { table_.slots; }) {
+      const auto slots = workspace.allocate<typename Table::Slot>(role, size + 1);
+      table_.slots = address_of(slots);
+      to_clear_ = slots.template cast<std::byte>();
+    } else {
+      table_.values = address_of(workspace.allocate<T>(role, size));
+    }
+    if constexpr (kHoldsLists<Table>) {
+      if (rows > Table::kMaxRows)
+        throw Unsupported(
+            fmt::format("one table lists at most {} build rows; use radix or spilling", Table::kMaxRows));
+      table_.repeats = address_of(workspace.allocate<Repeat<T>>(role, rows));
+      table_.rests = address_of(workspace.allocate<T>(role, rows));
+      counts_ = workspace.allocate_on_device<ListCounts>(1);
+      table_.counts = address_of(counts_);
+      shape_ = {static_cast<u32>(std::min<u64>(rows / kListThreads + 1, 8 * workspace.gpu().multiprocessors)),
+                kListThreads};
+      for (const char* step : {"reserve", "place"})
+        finishing_.push_back(workspace.kernel<Table>("join_lists", entry_for<T>(step)));
+    }
   }
-}
 
-/// A table in memory that the GPU can reach, and what of it must be zeroed.
-template <class Table>
-struct GpuTable {
-  Table table;
-  LaunchableSpan<std::byte> to_clear;
+  [[nodiscard]] const Table& view() const { return table_; }
+  [[nodiscard]] u64 slot_bytes() const { return to_clear_.size(); }
+
+  void clear(const Stream& stream) const { clear(stream, to_clear_.size()); }
+  void clear(const Stream& stream, u64 first_bytes) const {
+    fill(stream, to_clear_.subspan(0, first_bytes), 0);
+    fill(stream, counts_, 0);
+  }
+
+  /// Comes between the last insertion and the first probe.
+  void finish_building(const Stream& stream) const {
+    for (const Kernel<Table>& step : finishing_) step.launch(stream, shape_, table_);
+  }
+
+ private:
+  Table table_{};
+  LaunchableSpan<std::byte> to_clear_;
+  LaunchableSpan<ListCounts> counts_;
+  LaunchShape shape_;
+  std::vector<Kernel<Table>> finishing_;
 };
-
-template <class Table>
-GpuTable<Table> allocate_hash_table(Workspace& workspace, u64 size, u64 rows) {
-  const auto table = lay_out_table<Table>(size, rows, 0, [&]<class Item>(Item, u64 count) {
-    return address_of(workspace.allocate<Item>("table", count));
-  });
-  return {
-      table,
-      LaunchableSpan<SlotOf<Table>>::from_raw(hashed_part(table).slots, size + 1).template cast<std::byte>()};
-}
 
 /// Calls `use(Table{})` with the kind of hash table that the build keys and the output call for.
 template <class T, class Use>
@@ -67,11 +87,11 @@ auto with_hash_table(const JoinJob& job, Use use) {
   return job.folds() ? use(FoldedTable<T>{}) : use(ListTable<T>{});
 }
 
-template <template <class> class Join>
-std::unique_ptr<Workload> make_with_hash_table(const Job& any_job) {
-  return with_key_type(any_job, []<class T>(const JoinJob& job, T) {
+template <template <class> class Join, class... Arguments>
+std::unique_ptr<Workload> make_with_hash_table(const Job& any_job, Arguments... arguments) {
+  return with_key_type(any_job, [&]<class T>(const JoinJob& job, T) {
     return with_hash_table<T>(job, [&]<class Table>(Table) -> std::unique_ptr<Workload> {
-      return std::make_unique<Join<Table>>(job);
+      return std::make_unique<Join<Table>>(job, arguments...);
     });
   });
 }

@@ -3,16 +3,28 @@
 
 #include "harness/relation/table_walk.hpp"
 #include "operators/common/column_settings.hpp"
+#include "operators/common/key_settings.hpp"
 #include "operators/common/partitioner/partition_plan.hpp"
 #include "operators/partition/variants.hpp"
 
 namespace opsweep {
 namespace {
 
+/// Each row draws one of as many keys as there are rows, or as the layout has.
+Recipe partition_key_recipe(const Case& c) {
+  Recipe keys = key_recipe(c, Pattern::drawn_keys, c.count("rows"));
+  keys.selected_rows = keys.rows;
+  keys.distinct_keys = std::min(keys.rows, std::max<u64>(last_key_number(keys), 1));
+  keys.zipf = c.optional_real("zipf").value_or(0);
+  if (keys.layout == KeyLayout::sparse && keys.zipf == 0) keys.pattern = Pattern::uniform;
+  return keys;
+}
+
 void resolve(Case& c) {
   resolve_width(c, "key_bytes", {"key", "payload"});
   check_payload(c, "payload", "key");
-  resolve_given_column(c, "key", "rows", {"zipf"});
+  resolve_given_column(c, "key", "rows", {"keys", "stride", "zipf"});
+  if (!c.has("key")) resolve_keys(c, partition_key_recipe(c), 0, "rows");
   if (!std::has_single_bit(c.count("fanout"))) throw SettingError("fanout", "it must be a power of two");
 }
 
@@ -46,6 +58,8 @@ Description describe() {
                       .min = 2,
                       .max = 1 << 16},
                      word_parameter("by", "The key's low bits, or the top bits of its hash", {"key", "hash"}),
+                     keys_parameter(),
+                     stride_parameter(),
                      zipf_parameter("Skew of the generated keys"),
                      column_parameter("key", "Keys in place of generated ones"),
                      column_parameter("payload", "Payloads beside given keys")},
@@ -56,26 +70,12 @@ Description describe() {
   return description;
 }
 
-std::vector<Column> columns_of(const Case& c) {
-  const u64 rows = c.count("rows");
-  const auto width = static_cast<int>(c.integer("key_bytes"));
-  const double zipf = c.optional_real("zipf").value_or(0);
-  return keyed_columns(c, "key", "payload",
-                       {.pattern = zipf > 0 ? Pattern::drawn_keys : Pattern::uniform,
-                        .rows = rows,
-                        .value_bytes = width,
-                        .seed = c.count("seed"),
-                        .selected_rows = rows,
-                        .distinct_keys = std::min(rows, last_key_number(KeyLayout::sparse, width)),
-                        .zipf = zipf});
-}
-
 class Partition final : public Operator {
  public:
   Partition() : Operator(with_user_variant(describe(), partition_contract())) {}
 
   [[nodiscard]] std::vector<Column> columns(const Case& c, const Role& /*role*/) const override {
-    return columns_of(c);
+    return keyed_columns(c, "key", "payload", partition_key_recipe(c));
   }
 
   [[nodiscard]] Reference reference(const Case& c, const Inputs& inputs) const override {

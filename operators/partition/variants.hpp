@@ -17,7 +17,7 @@ Contract partition_contract();
 template <class T>
 Radix<T> radix_of(const Case& c) {
   const u32 bits = std::countr_zero(c.count("fanout"));
-  return c.word("by") == "hash" ? Radix<T>::of_hash(bits) : Radix<T>::of_low_key_bits(bits);
+  return c.word("by") == "hash" ? Radix<T>::of_fibonacci_hash(bits) : Radix<T>::of_low_key_bits(bits);
 }
 
 /// Checksums each row together with the partition that the offsets put it in.

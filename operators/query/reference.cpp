@@ -13,9 +13,6 @@
 namespace opsweep::query {
 namespace {
 
-/// Memory is never read in smaller pieces.
-constexpr u64 kSectorBytes = 32;
-
 struct ReferenceData {
   const Query& query;
   std::deque<ColumnValues> fields{};

@@ -77,7 +77,9 @@ class CooperativeScan final : public Workload {
     run.share_input(
         "input", threads_,
         [&](const Chunk& chunk) { kernel_.launch(run.stream(), chunk, gpu_totals_.data()); },
-        [&](u64 first, u64 rows) { accumulate(&on_cpu, cpu_totals(column.subspan(first, rows), range_)); });
+        [&](RowRange rows) {
+          accumulate(&on_cpu, cpu_totals(column.subspan(rows.begin, rows.size()), range_));
+        });
   }
 
   [[nodiscard]] Result observe() const override {

@@ -42,7 +42,7 @@ using Longs = std::vector<std::int64_t>;
 
 TEST(ColumnStatistics, FindARepeatHoweverLateItComes) {
   const auto of = [](const Longs& values) {
-    const auto [min, max, is_unique] = ColumnSource::from_values(values).statistics();
+    const auto [min, max, is_unique, is_sorted] = ColumnSource::from_values(values).statistics();
     return std::tuple(min, max, is_unique);
   };
   EXPECT_EQ(of({}), std::tuple(0, 0, true));

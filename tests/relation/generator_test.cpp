@@ -32,6 +32,7 @@ Recipe drawn(u64 rows, u64 selected, u64 distinct, double zipf, KeyLayout layout
           .stream = 1,
           .selected_rows = selected,
           .layout = layout,
+          .stride = 137,
           .distinct_keys = distinct,
           .zipf = zipf};
 }
@@ -66,11 +67,12 @@ TEST(Generator, SelectsExactlyTheRowsAskedForAndSpreadsThemEvenly) {
 
 TEST(Generator, GivesTheDuplicatesAndTheMatchRateAskedForInEveryLayout) {
   for (const KeyLayout layout :
-       {KeyLayout::sparse, KeyLayout::dense, KeyLayout::sorted, KeyLayout::strided}) {
+       {KeyLayout::sparse, KeyLayout::dense, KeyLayout::sorted, KeyLayout::strided, KeyLayout::clustered}) {
     const auto build = frequencies({.pattern = Pattern::listed_keys,
                                     .rows = 3000,
                                     .seed = 5,
                                     .layout = layout,
+                                    .stride = 137,
                                     .distinct_keys = 1000,
                                     .copies = 3});
     EXPECT_EQ(build.size(), 1000);
@@ -111,6 +113,19 @@ TEST(Generator, CoversEveryKeyHoweverSkewedTheRestAre) {
       frequencies({.pattern = Pattern::covering_keys, .rows = 5000, .distinct_keys = 1000, .zipf = 3});
   EXPECT_EQ(counts.size(), 1000);
   EXPECT_GT(std::ranges::max(counts | std::views::values), 3000);
+}
+
+TEST(Generator, GivesRunsStridesBurstsAndSentinels) {
+  Recipe recipe{.pattern = Pattern::covering_keys,
+                .rows = 9,
+                .layout = KeyLayout::sorted,
+                .stride = 10,
+                .distinct_keys = 3,
+                .extra_rows = 2};
+  EXPECT_EQ(values_of(recipe), (std::vector{1, 1, 1, 11, 11, 21, 21, 31, 41}));
+  recipe.pattern = Pattern::listed_keys;
+  recipe.copies = 3;
+  EXPECT_EQ(values_of(recipe), (std::vector{1, 1, 1, 11, 11, 11, 21, 2147483641, 2147483641}));
 }
 
 TEST(Generator, PutsTheSelectedRowsOfASortedSplitLast) {

@@ -27,7 +27,8 @@ void count_only(const std::map<std::string, u64>& needed_bytes, const Inputs& in
   auto flow = work.flows.begin();
   for (const Relation& input : inputs) {
     for (const Column& column : input.columns) {
-      if (!flow->placement.chunked()) flow->bytes = needed_bytes.at(input.name + '.' + column.name);
+      const auto needed = needed_bytes.find(input.name + '.' + column.name);
+      if (!flow->placement.chunked() && needed != needed_bytes.end()) flow->bytes = needed->second;
       ++flow;
     }
   }

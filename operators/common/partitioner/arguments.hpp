@@ -12,7 +12,7 @@ constexpr u32 kMaxSampleStride = 64;
 /// The cache line of keys that a sample takes from its `stride` lines. The jitter keeps periodic keys from
 /// falling in step with it.
 OPSWEEP_HOST_DEVICE u64 sampled_line(u64 sample, u32 stride) {
-  return sample * stride + (u64{hash_of(static_cast<i32>(sample))} * stride >> 32);
+  return sample * stride + (u64{fibonacci_hash(static_cast<i32>(sample))} * stride >> 32);
 }
 
 template <class T>

@@ -59,7 +59,8 @@ Partitioner<T>::Partitioner(Workspace& workspace, const PartitionPlan& plan, Rad
       second_scatter_(workspace.kernel<ScatterArguments<PartitionedRows<T>>>(
           "partition_scatter", entry_for<T>(name_of(plan.method) + "_partitions"))) {
   const u32 alignment = plan.method == ScatterMethod::write_combining ? kRowsPerSector<T> : 1;
-  Radix<T> so_far{radix.multiplier, 0};
+  Radix<T> so_far = radix;
+  so_far.bits = 0;
   for (const PassPlan& pass : plan.passes) {
     so_far.bits += pass.bits;
     const u32 partitions = so_far.partitions();

@@ -4,14 +4,10 @@
 #include <vector>
 
 #include "operators/common/partitioner/partition_plan.hpp"
+#include "operators/common/slices.hpp"
 #include "operators/common/variant.hpp"
 
 namespace opsweep {
-
-template <class T>
-ColumnRows<T> rows_of(const Chunk& chunk) {
-  return {chunk.column<T>(0).data(), chunk.column<T>(1).data(), chunk.rows};
-}
 
 /// Partitions rows on the GPU, in one pass or two.
 ///

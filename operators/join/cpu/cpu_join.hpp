@@ -2,8 +2,8 @@
 
 #include <array>
 
+#include "operators/join/cpu/host_table.hpp"
 #include "operators/join/join_result.hpp"
-#include "operators/join/table_memory.hpp"
 
 namespace opsweep {
 

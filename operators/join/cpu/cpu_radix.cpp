@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "operators/common/partitioner/cpu_partitioner.hpp"
-#include "operators/join/cpu/one_table.hpp"
+#include "operators/join/cpu/cpu_join.hpp"
 
 namespace opsweep {
 namespace {
@@ -26,8 +26,9 @@ struct Side {
   std::span<Pair<T>> rows;
 };
 
-template <class Table>
-class RadixCpuJoin final : public CpuJoin<typename Table::Key> {
+template <class Kind>
+class RadixCpuJoin final : public CpuJoin<typename Kind::Key> {
+  using Table = HostTable<Kind>;
   using T = typename Table::Key;
 
  public:

@@ -3,52 +3,42 @@
 #include <algorithm>
 
 #include "operators/join/cpu/cpu_join.hpp"
-#include "operators/join/table_memory.hpp"
 
 namespace opsweep {
 
-template <class Table>
-Table allocate_host_table(Workspace& workspace, u64 size, u64 rows, u32 used_hash_bits) {
-  return lay_out_table<Table>(size, rows, used_hash_bits, [&]<class Item>(Item, u64 count) {
-    return workspace.allocate_on_host<Item>(Role::scratch, count).data();
-  });
-}
-
-template <class Table>
-std::span<SlotOf<Table>> slots_of(const Table& table) {
-  return {hashed_part(table).slots, hashed_part(table).size + 1};
-}
-
 /// A join on CPU threads through one table.
-template <class Table>
-class OneTableCpuJoin final : public CpuJoin<typename Table::Key> {
+template <class Kind>
+class OneTableCpuJoin final : public CpuJoin<typename Kind::Key> {
+  using Table = HostTable<Kind>;
   using T = typename Table::Key;
 
  public:
   explicit OneTableCpuJoin(const JoinJob& job)
       : CpuJoin<T>(job),
         threads_(job.workspace.threads()),
-        table_(allocate_host_table<Table>(job.workspace, noted_slots<Table>(job), job.build_rows(), 0)) {}
+        table_(allocate_host_table<Table>(job.workspace, noted_slots<SlotOf<Table>>(job), job.build_rows(),
+                                          0)) {}
 
   void run(Run& run) override {
     run.phase("build");
-    build(run);
+    for (const Run::CpuStep& step : start(run)) for_each_morsel(step.rows, step.take);
     run.phase("probe");
     for_each_morsel(run.host_column<T>("probe", 0).size(),
                     [&](RowRange morsel) { probe_morsel(run, morsel); });
   }
 
-  void build(const Run& run) {
+  /// Clears the output, and gives the steps that build the table.
+  std::vector<Run::CpuStep> start(const Run& run) {
     this->clear_output();
-    const auto slots = slots_of(table_);
-    for_each_morsel(slots.size(), [&](RowRange morsel) {
+    const auto clear = [slots = slots_of(table_)](RowRange morsel) {
       std::ranges::fill(slots.subspan(morsel.begin, morsel.size()), SlotOf<Table>{});
-    });
-    for_each_morsel(run.host_column<T>("build", 0).size(), [&](RowRange morsel) {
+    };
+    const auto insert = [this, rows = reader_of(run, "build")](RowRange morsel) {
       const Table table = table_;
-      this->for_each_row(table, morsel, reader_of(run, "build"),
+      this->for_each_row(table, morsel, rows,
                          [&](Pair<T> row, u64 index) { table.insert(row.key, row.payload, index); });
-    });
+    };
+    return {{slots_of(table_).size(), clear}, {run.host_column<T>("build", 0).size(), insert}};
   }
 
   void probe_morsel(const Run& run, RowRange morsel) { this->probe(table_, morsel, reader_of(run, "probe")); }

@@ -1,5 +1,6 @@
 // Joins through one table in global memory.
 
+#include "operators/join/inserts.cuh"
 #include "operators/join/sinks.cuh"
 #include "ptx/entry.cuh"
 
@@ -8,13 +9,8 @@ namespace {
 
 template <class Table>
 __device__ void build(const BuildArguments<Table>& arguments) {
-  const ColumnRows<typename Table::Key>& rows = arguments.rows;
-  for_each_tile<Tile<1>>(rows.rows, [&](Tile<1> tile) {
-    const auto keys = load(tile, rows.keys.get());
-    const auto payloads = load(tile, rows.payloads.get());
-    tile.for_each_live(
-        [&](u32 i) { arguments.table.insert(keys[i], payloads[i], arguments.first_row + tile.row(i)); });
-  });
+  for_each_pair_tile<BuildTile<Table>>(arguments.rows, arguments.rows.range(0),
+                                       [&](const auto& tile) { insert(arguments.table, tile); });
 }
 
 template <template <class> class Sink, class Table>
@@ -26,19 +22,45 @@ __device__ void probe_into(const ProbeArguments<Table>& arguments) {
   sink.finish();
 }
 
+/// Loads a payload only once its row has a partner.
+template <template <class> class Sink, class Table>
+__device__ void probe_lazily_into(const ProbeArguments<Table>& arguments) {
+  using T = typename Table::Key;
+  using Probes = PairTile<T, kProbeRowsPerThread<T>>;
+  Sink<T> sink(arguments.output);
+  for_each_tile<typename Probes::Rows>(arguments.rows.rows, [&](typename Probes::Rows tile) {
+    __syncwarp();
+    Probes probes{tile, load(tile, arguments.rows.keys.get())};
+    const auto partners = find_partners(probes, arguments.table);
+    __syncwarp();
+    probes.payloads = load(probes, arguments.rows.payloads.get());
+    sink.take(probes, partners);
+  });
+  sink.finish();
+}
+
 }  // namespace
 
-OPSWEEP_ENTRIES(build_unique, , BuildArguments<UniqueTable<T>>, build)
-OPSWEEP_ENTRIES(build_folded, , BuildArguments<FoldedTable<T>>, build)
-OPSWEEP_ENTRIES(build_lists, , BuildArguments<ListTable<T>>, build)
-OPSWEEP_ENTRIES(build_perfect, , BuildArguments<PerfectTable<T>>, build)
-
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are templates.
 #define OPSWEEP_BOUNDS __launch_bounds__(1024)
-OPSWEEP_ENTRIES(sum_unique, OPSWEEP_BOUNDS, ProbeArguments<UniqueTable<T>>, probe_into<SumSink>)
-OPSWEEP_ENTRIES(sum_folded, OPSWEEP_BOUNDS, ProbeArguments<FoldedTable<T>>, probe_into<SumSink>)
-OPSWEEP_ENTRIES(sum_perfect, OPSWEEP_BOUNDS, ProbeArguments<PerfectTable<T>>, probe_into<SumSink>)
-OPSWEEP_ENTRIES(rows_unique, OPSWEEP_BOUNDS, ProbeArguments<UniqueTable<T>>, probe_into<RowSink>)
-OPSWEEP_ENTRIES(rows_lists, OPSWEEP_BOUNDS, ProbeArguments<ListTable<T>>, probe_into<RowSink>)
-OPSWEEP_ENTRIES(rows_perfect, OPSWEEP_BOUNDS, ProbeArguments<PerfectTable<T>>, probe_into<RowSink>)
+#define OPSWEEP_PROBE(name, Table, Sink)                                            \
+  OPSWEEP_ENTRIES(name, OPSWEEP_BOUNDS, ProbeArguments<Table<T>>, probe_into<Sink>) \
+  OPSWEEP_ENTRIES(lazy_##name, OPSWEEP_BOUNDS, ProbeArguments<Table<T>>, probe_lazily_into<Sink>)
+// NOLINTEND(bugprone-macro-parentheses)
+
+OPSWEEP_ENTRIES(build_unique, OPSWEEP_BOUNDS, BuildArguments<UniqueTable<T>>, build)
+OPSWEEP_ENTRIES(build_folded, OPSWEEP_BOUNDS, BuildArguments<FoldedTable<T>>, build)
+OPSWEEP_ENTRIES(build_lists, OPSWEEP_BOUNDS, BuildArguments<ListTable<T>>, build)
+OPSWEEP_ENTRIES(build_perfect, OPSWEEP_BOUNDS, BuildArguments<PerfectTable<T>>, build)
+OPSWEEP_ENTRIES(build_gapped, OPSWEEP_BOUNDS, BuildArguments<GappedTable<T>>, build)
+
+OPSWEEP_PROBE(sum_unique, UniqueTable, SumSink)
+OPSWEEP_PROBE(sum_folded, FoldedTable, SumSink)
+OPSWEEP_PROBE(sum_perfect, PerfectTable, SumSink)
+OPSWEEP_PROBE(sum_gapped, GappedTable, SumSink)
+OPSWEEP_PROBE(rows_unique, UniqueTable, RowSink)
+OPSWEEP_PROBE(rows_lists, ListTable, RowSink)
+OPSWEEP_PROBE(rows_perfect, PerfectTable, RowSink)
+OPSWEEP_PROBE(rows_gapped, GappedTable, RowSink)
 
 }  // namespace opsweep

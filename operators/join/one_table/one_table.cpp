@@ -1,10 +1,92 @@
 // The joins through one table: linear_probing, perfect, cpu and cooperative.
 #include "operators/join/one_table/one_table.hpp"
 
+#include "operators/common/mailbox/outbox.hpp"
 #include "operators/join/cpu/one_table.hpp"
 
 namespace opsweep {
 namespace {
+
+template <class Table>
+class OneTableJoin final : public GpuJoin<typename Table::Key> {
+  using T = typename Table::Key;
+
+ public:
+  /// The table comes after the output, so that a hybrid one can take all the GPU memory that is left.
+  explicit OneTableJoin(const JoinJob& job)
+      : GpuJoin<T>(job), table_(job, {job, "table", slots_for(job), job.build_rows()}) {
+    if (job.settings.variant().name == "auto" && job.writes_rows() && job.workspace.is_on_host("output"))
+      set_up_outbox(job);
+  }
+
+  void run(Run& run) override {
+    run.phase("build");
+    build(run);
+    run.phase("probe");
+    if (outbox_) return probe_through_outbox(run);
+    run.for_each_chunk("probe", [&](const Chunk& chunk) { probe(run, rows_of<T>(chunk), this->output()); });
+  }
+
+  [[nodiscard]] bool is_paced_by_cpu() const override { return outbox_.has_value(); }
+
+  void build(Run& run) const {
+    this->clear_output(run);
+    table_.build(run);
+  }
+
+  void probe(Run& run, const Chunk& chunk) const { probe(run, rows_of<T>(chunk), this->output()); }
+
+ private:
+  static u64 slots_for(const JoinJob& job) {
+    if constexpr (requires(Table table) { table.min_key; }) {
+      return job.narrow_key_range().value();
+    } else {
+      return noted_slots<typename Table::Slot>(job);
+    }
+  }
+
+  void set_up_outbox(const JoinJob& job) {
+    constexpr u64 kRowBytes = 3 * sizeof(T);
+    // Shorter batches cost more launches than their overlap gains.
+    constexpr u64 kMinBatchRows = 1 << 17;
+    const u64 max_rows = job.workspace.device_bytes_left() / (Outbox::kSlots * kRowBytes);
+    probes_per_batch_ =
+        std::min({std::bit_floor(max_rows), u64{1} << 21, std::bit_ceil(job.probe_rows() / 8)});
+    const u64 batch_rows = job.build_keys().is_unique ? probes_per_batch_ : job.output_room();
+    if (probes_per_batch_ < kMinBatchRows || batch_rows > max_rows) return;
+    const JoinOutput<T>& output = this->output();
+    outbox_.emplace(job.workspace,
+                    std::vector{Outbox::Column(output.keys), Outbox::Column(output.build_payloads),
+                                Outbox::Column(output.probe_payloads)},
+                    batch_rows);
+    job.workspace.note("output", "copied");
+  }
+
+  void probe(Run& run, const ColumnRows<T>& rows, const JoinOutput<T>& output) const {
+    table_.probe(run.stream(), rows, output);
+    this->write_long_lists(run.stream(), output);
+  }
+
+  void probe_through_outbox(Run& run) {
+    for_each_slice<T>(run, "probe", probes_per_batch_, [&](const ColumnRows<T>& rows) {
+      outbox_->send(run.stream(), [&](u32 slot) {
+        JoinOutput<T> batch = this->output();
+        batch.keys = outbox_->column<T>(slot, 0);
+        batch.build_payloads = outbox_->column<T>(slot, 1);
+        batch.probe_payloads = outbox_->column<T>(slot, 2);
+        this->clear_output(run);
+        probe(run, rows, batch);
+        return this->output_rows();
+      });
+      return true;
+    });
+    outbox_->finish(run.stream(), this->output_rows());
+  }
+
+  OneTable<Table> table_;
+  std::optional<Outbox> outbox_;
+  u64 probes_per_batch_ = 0;
+};
 
 /// The GPU and the CPU each build a table, and share out the probe side.
 template <class Table>
@@ -16,11 +98,10 @@ class CooperativeJoin final : public JoinWorkload {
   void run(Run& run) override {
     run.phase("build");
     on_gpu_.build(run);
-    on_cpu_.build(run);
     run.phase("probe");
     run.share_input(
         "probe", threads_, [&](const Chunk& chunk) { on_gpu_.probe(run, chunk); },
-        [&](u64 first, u64 rows) { on_cpu_.probe_morsel(run, {first, first + rows}); });
+        [&](RowRange morsel) { on_cpu_.probe_morsel(run, morsel); }, on_cpu_.start(run));
   }
 
   [[nodiscard]] JoinSummary summarise() const override {
@@ -37,6 +118,8 @@ class CooperativeJoin final : public JoinWorkload {
 
 template <class T>
 using PerfectJoin = OneTableJoin<PerfectTable<T>>;
+template <class T>
+using GappedJoin = OneTableJoin<GappedTable<T>>;
 
 }  // namespace
 
@@ -48,12 +131,13 @@ std::unique_ptr<Workload> make_perfect_join(const Job& any_job) {
   const JoinJob job{any_job};
   const Statistics& keys = job.build_keys();
   if (!keys.is_unique) throw Unsupported("perfect needs unique build keys, and these have duplicates");
-  if (!job.has_dense_keys()) {
-    throw Unsupported(
-        fmt::format("perfect needs dense build keys, and these {} are sparse: they span {} to {}",
-                    job.build_rows(), keys.min, keys.max));
+  const std::optional<u64> range = job.narrow_key_range();
+  if (!range) {
+    throw Unsupported(fmt::format(
+        "perfect needs build keys that lie close together, and these {} are sparse: they span {} to {}",
+        job.build_rows(), keys.min, keys.max));
   }
-  return make_for_key_type<PerfectJoin>(job);
+  return range == job.build_rows() ? make_for_key_type<PerfectJoin>(job) : make_for_key_type<GappedJoin>(job);
 }
 
 std::unique_ptr<Workload> make_cpu_join(const Job& job) { return make_with_hash_table<OneTableCpuJoin>(job); }

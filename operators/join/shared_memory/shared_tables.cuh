@@ -59,10 +59,7 @@ class ChainedTable {
  private:
   static constexpr u32 kNone = 0xffffffff;
 
-  __device__ u32* head(T key) const {
-    return shared_memory<u32>() +
-           (top_word(hash_of(key)) << shape_.partition_bits >> (32 - shape_.bucket_bits));
-  }
+  __device__ u32* head(T key) const { return shared_memory<u32>() + shape_.bucket_of(key); }
   __device__ Pair<T>* entries() const { return shared_memory<Pair<T>>(sizeof(u32) << shape_.bucket_bits); }
   __device__ Bits<T> tag_of(T key) const { return hash_of(key) << link_bits_; }
 

@@ -1,69 +1,99 @@
+// The joins of sorted sides: merge takes them as they come, and sort_merge sorts them first.
 #include <algorithm>
+#include <limits>
 
-#include "operators/common/partitioner/partitioner.hpp"
+#include "operators/common/slices.hpp"
 #include "operators/common/sort_cub.hpp"
 #include "operators/join/join_result.hpp"
+#include "operators/join/sort_merge/arguments.hpp"
 #include "operators/join/sort_merge/running_sums_cub.hpp"
 
 namespace opsweep {
 namespace {
 
 template <class T>
-class SortMergeJoin final : public GpuJoin<T> {
+class MergeJoin final : public GpuJoin<T> {
   static constexpr u32 kKeyBits = 8 * sizeof(T);
-  static constexpr u32 kBlock = 256;
 
  public:
-  explicit SortMergeJoin(const JoinJob& job)
+  explicit MergeJoin(const JoinJob& job)
       : GpuJoin<T>(job),
-        max_blocks_(job.workspace.gpu().multiprocessors * 32),
-        build_(allocate(job.workspace, job.workspace.whole_input("build").rows)),
-        probe_(allocate(job.workspace, job.workspace.input("probe").chunk_rows)),
+        sorts_(job.settings.variant().name == "sort_merge"),
+        max_blocks_(job.workspace.gpu().multiprocessors * 64),
+        build_(room_to_sort(job.workspace, job.workspace.whole_input("build").rows)),
+        probe_(room_to_sort(job.workspace, job.workspace.input("probe").chunk_rows)),
         running_sums_(job.workspace.allocate<u64>("scratch", job.folds() ? job.build_rows() : 0)),
-        scratch_(job.workspace.allocate<std::byte>(
-            "scratch",
-            cub_sort_scratch_bytes<T>(std::max(build_.keys.size(), probe_.keys.size()), kKeyBits))),
-        merge_(job.workspace.kernel<MergeArguments<T>>(
-            "join_merge", entry_for<T>(job.folds() ? "sum_folded" : job.output_name()))) {}
+        scratch_(job.workspace.allocate<std::byte>("scratch", scratch_bytes())),
+        windows_(
+            job.workspace.allocate_on_device<RowRange>(tiles_in(job.workspace.input("probe").chunk_rows))),
+        bound_windows_(job.workspace.kernel<MergeArguments<T>>("join_merge", entry_for<T>("bound_windows"))),
+        merge_(job.workspace.kernel<MergeArguments<T>>("join_merge", entry_for<T>(job.kernel_name()))) {}
 
   void run(Run& run) override {
-    run.phase("sort");
+    run.phase(sorts_ ? "sort" : "merge");
     this->clear_output(run);
-    const SortedBuild<T> build{sort(run, run.whole_input("build"), build_), running_sums_.data()};
+    const ColumnRows<T> build = sorted(run, run.whole_input("build"), build_);
     if (!running_sums_.empty())
-      cub_running_sums<T>(run.stream(), build_.payloads, running_sums_.data(), scratch_);
+      cub_running_sums<T>(run.stream(), {build.payloads, build.rows}, running_sums_.data(), scratch_);
     run.for_each_chunk("probe", [&](const Chunk& chunk) {
-      run.phase("sort");
-      const ColumnRows<T> probe = sort(run, chunk, probe_);
-      run.phase("merge");
-      const u32 grid =
-          std::clamp<u64>(ceil_div<u64>(chunk.rows, kBlock * kMergeRowsPerThread), 1, max_blocks_);
-      merge_.launch(run.stream(), {grid, kBlock}, {build, probe, this->output()});
+      if (chunk.rows == 0) return;
+      if (sorts_) run.phase("sort");
+      const ColumnRows<T> probe = sorted(run, chunk, probe_);
+      if (sorts_) run.phase("merge");
+      // The sort takes keys as unsigned numbers.
+      const T flipped_bits = sorts_ ? std::numeric_limits<T>::min() : 0;
+      const MergeArguments<T> arguments{build,        running_sums_.data(), probe,
+                                        flipped_bits, windows_.data(),      this->output()};
+      const u64 tiles = tiles_in(chunk.rows);
+      bound_windows_.launch(run.stream(),
+                            {static_cast<u32>(ceil_div<u64>(2 * tiles, kMergeThreads)), kMergeThreads},
+                            arguments);
+      merge_.launch(run.stream(), {static_cast<u32>(std::min(tiles, max_blocks_)), kMergeThreads}, arguments);
+      this->write_long_lists(run.stream(), this->output());
     });
   }
 
  private:
-  static SortedColumns<T> allocate(Workspace& workspace, u64 rows) {
-    return {workspace.allocate<T>("scratch", rows), workspace.allocate<T>("scratch", rows)};
+  static u64 tiles_in(u64 rows) { return ceil_div<u64>(rows, kMergeTileRows<T>); }
+
+  SortedColumns<T> room_to_sort(Workspace& workspace, u64 rows) const {
+    return {workspace.allocate<T>("scratch", sorts_ ? rows : 0),
+            workspace.allocate<T>("scratch", sorts_ ? rows : 0)};
   }
 
-  ColumnRows<T> sort(Run& run, const Chunk& chunk, const SortedColumns<T>& sorted) const {
-    cub_sort(run.stream(), rows_of<T>(chunk), 0, kKeyBits, sorted, scratch_);
-    return {sorted.keys.data(), sorted.payloads.data(), chunk.rows};
+  [[nodiscard]] u64 scratch_bytes() const {
+    if (sorts_) return cub_sort_scratch_bytes<T>(std::max(build_.keys.size(), probe_.keys.size()), kKeyBits);
+    return running_sums_.empty() ? 0 : cub_running_sums_scratch_bytes(running_sums_.size());
   }
 
-  u32 max_blocks_;
+  ColumnRows<T> sorted(Run& run, const Chunk& chunk, const SortedColumns<T>& room) const {
+    if (!sorts_) return rows_of<T>(chunk);
+    cub_sort(run.stream(), rows_of<T>(chunk), 0, kKeyBits, room, scratch_);
+    return {room.keys.data(), room.payloads.data(), chunk.rows};
+  }
+
+  bool sorts_;
+  u64 max_blocks_;
   SortedColumns<T> build_;
   SortedColumns<T> probe_;
   LaunchableSpan<u64> running_sums_;
   LaunchableSpan<std::byte> scratch_;
+  LaunchableSpan<RowRange> windows_;
+  Kernel<MergeArguments<T>> bound_windows_;
   Kernel<MergeArguments<T>> merge_;
 };
 
 }  // namespace
 
-std::unique_ptr<Workload> make_sort_merge_join(const Job& job) {
-  return make_for_key_type<SortMergeJoin>(job);
+std::unique_ptr<Workload> make_sort_merge_join(const Job& job) { return make_for_key_type<MergeJoin>(job); }
+
+std::unique_ptr<Workload> make_merge_join(const Job& job) {
+  for (const Relation& side : job.inputs) {
+    if (!side.column("key").statistics.value().is_sorted)
+      throw Unsupported(
+          fmt::format("merge needs ascending keys, and those of {} are not; use sort_merge", side.name));
+  }
+  return make_for_key_type<MergeJoin>(job);
 }
 
 }  // namespace opsweep

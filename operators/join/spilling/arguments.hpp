@@ -4,12 +4,6 @@
 
 namespace opsweep {
 
-/// Rows that a kernel takes, and the number in the table of the first.
-struct Segment {
-  RowRange rows;
-  u64 first_number = 0;
-};
-
 /// Decides, for one partitioned chunk after another, which rows are joined at once and which are spilled.
 struct SpillPolicy {
   u32 partitions = 0;
@@ -23,19 +17,19 @@ struct SpillPolicy {
   };
 
   struct Split {
-    Segment kept;
+    RowRange kept;
     u64 first_spilled;
   };
 
   OPSWEEP_HOST_DEVICE Split split(bool is_build, const u64* offsets, State& state) const {
     const u64 rows = offsets[kept_partitions];
-    if (!is_build) return {{{0, rows}}, state.overflowed ? 0 : rows};
+    if (!is_build) return {{0, rows}, state.overflowed ? 0 : rows};
     if (state.kept_rows + rows > capacity) {
       state.overflowed = true;
       return {{}, 0};
     }
     state.kept_rows += rows;
-    return {{{0, rows}, state.kept_rows - rows}, rows};
+    return {{0, rows}, rows};
   }
 };
 
@@ -66,7 +60,7 @@ template <class Table>
 struct SegmentArguments {
   Table table;
   LaunchablePtr<const Pair<typename Table::Key>> rows;
-  Segment segment;
+  RowRange segment;
   LaunchablePtr<const SpillPolicy::Split>
       split;  ///< Unless it is null, its kept rows stand in for `segment`.
   JoinOutput<typename Table::Key> output;

@@ -1,4 +1,5 @@
 // The kernels of the joins that do not fit GPU memory.
+#include "operators/join/inserts.cuh"
 #include "operators/join/sinks.cuh"
 #include "operators/join/spilling/arguments.hpp"
 #include "ptx/entry.cuh"
@@ -14,32 +15,23 @@ __device__ void spill(const SpillArguments<T>& arguments) {
   }
 }
 
-template <class Table>
-__device__ Segment segment_of(const SegmentArguments<Table>& arguments) {
-  return arguments.split.is_null() ? arguments.segment : arguments.split->kept;
-}
-
-template <class T, class Visit>
-__device__ void for_each_tile_of(LaunchablePtr<const Pair<T>> rows, const Segment& segment, Visit visit) {
-  for_each_pair_tile<PairTile<T, kProbeRowsPerThread<T>>>(PartitionedRows<T>{rows}, segment.rows, visit);
+template <class Rows, class Table, class Visit>
+__device__ void for_each_tile_of(const SegmentArguments<Table>& arguments, Visit visit) {
+  for_each_pair_tile<Rows>(PartitionedRows<typename Table::Key>{arguments.rows},
+                           arguments.split.is_null() ? arguments.segment : arguments.split->kept, visit);
 }
 
 template <class Table>
 __device__ void build(const SegmentArguments<Table>& arguments) {
-  const Segment segment = segment_of(arguments);
-  for_each_tile_of(arguments.rows, segment, [&](const auto& tile) {
-    tile.for_each_live([&](u32 i) {
-      arguments.table.insert(tile.keys[i], tile.payloads[i],
-                             segment.first_number + tile.row(i) - segment.rows.begin);
-    });
-  });
+  for_each_tile_of<BuildTile<Table>>(arguments, [&](const auto& tile) { insert(arguments.table, tile); });
 }
 
 template <template <class> class Sink, class Table>
 __device__ void probe_into(const SegmentArguments<Table>& arguments) {
-  Sink<typename Table::Key> sink(arguments.output);
-  for_each_tile_of(arguments.rows, segment_of(arguments),
-                   [&](const auto& tile) { sink.join(tile, arguments.table); });
+  using T = typename Table::Key;
+  Sink<T> sink(arguments.output);
+  for_each_tile_of<PairTile<T, kProbeRowsPerThread<T>>>(
+      arguments, [&](const auto& tile) { sink.join(tile, arguments.table); });
   sink.finish();
 }
 

@@ -6,18 +6,18 @@ namespace opsweep {
 namespace {
 
 /// The rows of partitions [first, end) in each chunk that has any.
-std::vector<Segment> segments_of(const SpillDirectory& side, u32 first, u32 end) {
-  std::vector<Segment> segments;
+std::vector<RowRange> segments_of(const SpillDirectory& side, u32 first, u32 end) {
+  std::vector<RowRange> segments;
   for (std::size_t chunk = 0; chunk < side.positions.size(); chunk += side.partitions + 1) {
     const RowRange rows{side.positions[chunk + first], side.positions[chunk + end]};
-    if (rows.size() != 0) segments.push_back({rows});
+    if (rows.size() != 0) segments.push_back(rows);
   }
   return segments;
 }
 
 u64 rows_in(const SpillDirectory& side, u32 partition) {
   u64 rows = 0;
-  for (const Segment& segment : segments_of(side, partition, partition + 1)) rows += segment.rows.size();
+  for (const RowRange& segment : segments_of(side, partition, partition + 1)) rows += segment.size();
   return rows;
 }
 
@@ -29,19 +29,19 @@ std::vector<SpillRound> plan_spill_rounds(const SpillDirectory& build, const Spi
   for (u32 first = 0, end = 0; first < build.partitions; first = end) {
     u64 rows = rows_in(build, end++);
     while (end < build.partitions && rows + rows_in(build, end) <= capacity) rows += rows_in(build, end++);
-    const std::vector<Segment> probes = segments_of(probe, first, end);
+    const std::vector<RowRange> probes = segments_of(probe, first, end);
     if (probes.empty()) continue;
 
     u64 filled = capacity;
-    for (Segment left : segments_of(build, first, end)) {
-      while (left.rows.size() != 0) {
+    for (RowRange left : segments_of(build, first, end)) {
+      while (left.size() != 0) {
         if (filled == capacity) {
           rounds.push_back({{}, probes});
           filled = 0;
         }
-        const u64 taken = std::min(left.rows.size(), capacity - filled);
-        rounds.back().build.push_back({{left.rows.begin, left.rows.begin + taken}, filled});
-        left.rows.begin += taken;
+        const u64 taken = std::min(left.size(), capacity - filled);
+        rounds.back().build.push_back({left.begin, left.begin + taken});
+        left.begin += taken;
         filled += taken;
       }
     }

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "operators/join/spilling/arguments.hpp"
+#include "ptx/tile.hpp"
 
 namespace opsweep {
 
@@ -15,8 +15,8 @@ struct SpillDirectory {
 
 /// One filling of the table, and the rows to probe it with.
 struct SpillRound {
-  std::vector<Segment> build;
-  std::vector<Segment> probe;
+  std::vector<RowRange> build;
+  std::vector<RowRange> probe;
 };
 
 /// Joins as many neighbouring partitions in a round as fit `capacity` build rows. One that is larger than

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "operators/join/spilling/arguments.hpp"
 #include "operators/join/spilling/spill_rounds.hpp"
 #include "tests/support/cases.hpp"
 
@@ -31,10 +32,9 @@ TEST_P(SpilledJoin, IsRightAndStaysUnderTheLimit) {
     for (const auto& [output, input] :
          {std::pair{"sum", placements::pinned_copy}, {"rows", placements::pinned_direct}}) {
       Settings settings = shape;
-      // One thread lists a probe row's partners, so one row with so many is enough.
       const bool lists_many =
           shape == Settings{{"duplicates", i64{100'000}}} && output == std::string("rows");
-      settings.insert(settings.end(), {{"output", output}, {"match_rate", lists_many ? 1e-6 : 0.9}});
+      settings.insert(settings.end(), {{"output", output}, {"match_rate", lists_many ? 1e-5 : 0.9}});
       const Outcome outcome = run_case(limited_join(GetParam(), settings, input));
       ASSERT_EQ(outcome.status, Status::ok) << output << ": " << outcome.message;
       EXPECT_LE(std::stoll(outcome.details.at("peak_device_bytes")), kLimit);
@@ -84,9 +84,9 @@ TEST(SpillPolicy, SpillsBothSidesWholeOnceTheKeptPartitionsOverflow) {
   SpillPolicy::State state;
   EXPECT_EQ(policy.split(true, offsets, state).first_spilled, 6);
   EXPECT_EQ(policy.split(false, offsets, state).first_spilled, 6);
-  EXPECT_EQ(policy.split(true, offsets, state).kept.rows.size(), 0);
+  EXPECT_EQ(policy.split(true, offsets, state).kept.size(), 0);
   const SpillPolicy::Split probe = policy.split(false, offsets, state);
-  EXPECT_EQ(probe.kept.rows.size(), 6);
+  EXPECT_EQ(probe.kept.size(), 6);
   EXPECT_EQ(probe.first_spilled, 0);
 }
 
@@ -96,8 +96,8 @@ TEST(SpillRounds, GroupSmallPartitionsAndCutLargeOnes) {
   const std::vector<u64> probe{0, 5, 5, 9};
   std::vector<std::pair<u64, u64>> sizes;
   for (const SpillRound& round : plan_spill_rounds({build, 3}, {probe, 3}, 8)) {
-    sizes.emplace_back(round.build.back().first_number + round.build.back().rows.size(),
-                       round.probe.at(0).rows.size());
+    sizes.emplace_back(0, round.probe.at(0).size());
+    for (const RowRange& segment : round.build) sizes.back().first += segment.size();
   }
   EXPECT_EQ(sizes, (std::vector<std::pair<u64, u64>>{{7, 5}, {8, 4}, {5, 4}}));
 }

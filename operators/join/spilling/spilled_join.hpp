@@ -5,6 +5,7 @@
 
 #include "operators/common/partitioner/partitioner.hpp"
 #include "operators/join/join_result.hpp"
+#include "operators/join/spilling/arguments.hpp"
 #include "operators/join/spilling/spill_rounds.hpp"
 #include "operators/join/table_memory.hpp"
 
@@ -55,13 +56,13 @@ class SpilledJoin : public GpuJoin<typename Table::Key> {
   /// The last thing that a subclass's constructor does.
   void take_remaining_memory(const JoinJob& job) {
     const u64 rows = std::max<u64>(job.build_rows(), 1);
-    const u64 capacity = std::min(rows, capacity_in(job.workspace.device_bytes_left()));
+    const u64 capacity =
+        std::min({rows, capacity_in(job.workspace.device_bytes_left()), ListTable<T>::kMaxRows});
     // Hashing varies the partitions' sizes a little, and the kept ones should still fit.
     const u64 kept =
         capacity == rows ? radix_.partitions() : radix_.partitions() * (capacity - capacity / 64) / rows;
     policy_ = {radix_.partitions(), static_cast<u32>(kept), capacity};
-    memory_ = allocate_hash_table<Table>(job.workspace, table_size_above(capacity * kSlotsPerThreeRows / 3),
-                                         capacity);
+    table_.emplace(job, "table", table_size_above(capacity * kSlotsPerThreeRows / 3), capacity);
 
     job.workspace.note("radix_bits", radix_.bits);
     job.workspace.note("kept_partitions", kept);
@@ -71,11 +72,12 @@ class SpilledJoin : public GpuJoin<typename Table::Key> {
   virtual void first_pass(Run& run, const Side& side) = 0;
 
   /// Builds or probes with a segment of `rows`: the given one, or the kept one of a split made on the GPU.
-  void take(Run& run, const Side& side, LaunchablePtr<const Pair<T>> rows, Segment segment,
+  void take(Run& run, const Side& side, LaunchablePtr<const Pair<T>> rows, RowRange segment,
             LaunchablePtr<const SpillPolicy::Split> split = {}) const {
     (side.is_build() ? build_ : probe_)
         .launch(run.stream(), {max_blocks_, kSegmentBlock},
-                {memory_.table, rows, segment, split, this->output()});
+                {table_->view(), rows, segment, split, this->output()});
+    if (!side.is_build()) this->write_long_lists(run.stream(), this->output());
   }
 
   [[nodiscard]] const Radix<T>& radix() const { return radix_; }
@@ -83,16 +85,15 @@ class SpilledJoin : public GpuJoin<typename Table::Key> {
 
  private:
   // Another hash than the table's, so that a few partitions spread over all its slots.
-  static constexpr Bits<T> kSpillMultiplier =
-      static_cast<Bits<T>>(0xd1342543de82ef95 >> (64 - 8 * sizeof(T))) | 1;
+  static constexpr Bits<T> kSpillMultiplier = kMultiplier<T, 0xd1342543de82ef95>;
   static constexpr u64 kSlotsPerThreeRows = 5;
 
   static u64 capacity_in(u64 bytes) {
-    constexpr u64 kSlotBytes = sizeof(SlotOf<Table>);
+    constexpr u64 kSlotBytes = sizeof(typename Table::Slot);
     // With less room than this, the memory check refuses the case.
     constexpr u64 kMinRows = 1024;
-    return std::max(kMinRows, (bytes - std::min(bytes, 3 * kSlotBytes)) * 3 /
-                                  (kSlotsPerThreeRows * kSlotBytes + 3 * link_bytes<Table>()));
+    return std::max(kMinRows, (bytes - std::min(bytes, 3 * kSlotBytes + sizeof(ListCounts))) * 3 /
+                                  (kSlotsPerThreeRows * kSlotBytes + 3 * kListBytes<Table>));
   }
 
   /// Enough partitions that whole ones fill the table well, and few enough for one quick pass.
@@ -102,21 +103,20 @@ class SpilledJoin : public GpuJoin<typename Table::Key> {
   }
 
   /// Copies the rows back first. Kernels that read so many scattered segments in place got half the link.
-  void take_spilled(Run& run, const Side& side, const Segment& segment) const {
-    for (u64 done = 0; done < segment.rows.size(); done += side.piece_rows) {
-      run.fetch(side.spill_name(), segment.rows.begin + done,
-                std::min(side.piece_rows, segment.rows.size() - done), [&](const Chunk& piece) {
-                  take(run, side, piece.column<Pair<T>>(0).data(),
-                       {{0, piece.rows}, segment.first_number + done});
-                });
+  void take_spilled(Run& run, const Side& side, const RowRange& segment) const {
+    for (u64 done = 0; done < segment.size(); done += side.piece_rows) {
+      run.fetch(
+          side.spill_name(), segment.begin + done, std::min(side.piece_rows, segment.size() - done),
+          [&](const Chunk& piece) { take(run, side, piece.column<Pair<T>>(0).data(), {0, piece.rows}); });
     }
   }
 
   void run(Run& run) final {
     run.phase("partition");
     this->clear_output(run);
-    fill(run.stream(), memory_.to_clear, 0);
+    table_->clear(run.stream());
     first_pass(run, build_side_);
+    table_->finish_building(run.stream());
     first_pass(run, probe_side_);
     run.phase("join");
     run.stream().synchronize();
@@ -125,9 +125,10 @@ class SpilledJoin : public GpuJoin<typename Table::Key> {
         plan_spill_rounds({build_side_.directory.for_cpu, radix_.partitions()},
                           {probe_side_.directory.for_cpu, radix_.partitions()}, policy_.capacity);
     for (const SpillRound& round : rounds) {
-      fill(run.stream(), memory_.to_clear, 0);
-      for (const Segment& segment : round.build) take_spilled(run, build_side_, segment);
-      for (const Segment& segment : round.probe) take_spilled(run, probe_side_, segment);
+      table_->clear(run.stream());
+      for (const RowRange& segment : round.build) take_spilled(run, build_side_, segment);
+      table_->finish_building(run.stream());
+      for (const RowRange& segment : round.probe) take_spilled(run, probe_side_, segment);
     }
     run.details["spill_rounds"] = std::to_string(rounds.size());
   }
@@ -139,7 +140,7 @@ class SpilledJoin : public GpuJoin<typename Table::Key> {
   Kernel<SegmentArguments<Table>> build_;
   Kernel<SegmentArguments<Table>> probe_;
   SpillPolicy policy_;
-  GpuTable<Table> memory_{};
+  std::optional<GpuTable<Table>> table_;
 };
 
 }  // namespace opsweep

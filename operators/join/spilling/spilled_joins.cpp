@@ -33,12 +33,11 @@ class GpuSpilledJoin final : public SpilledJoin<Table> {
  private:
   void first_pass(Run& run, const Side& side) override {
     if (side.is_build()) fill(run.stream(), state_, 0);
-    run.for_each_chunk(side.role, [&](const Chunk& chunk) {
-      // An input that is read in place comes whole.
-      for (u64 first = 0; first < chunk.rows; first += side.chunk_rows) {
-        take_chunk(run, side, chunk.first_row + first,
-                   rows_of<T>(chunk).slice(first, std::min(side.chunk_rows, chunk.rows - first)));
-      }
+    u64 first_row = 0;
+    for_each_slice<T>(run, side.role, side.chunk_rows, [&](const ColumnRows<T>& rows) {
+      take_chunk(run, side, first_row, rows);
+      first_row += rows.rows;
+      return true;
     });
   }
 

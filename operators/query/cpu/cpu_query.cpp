@@ -27,7 +27,7 @@ class GroupCache {
     for (u32 k = 0, rows = morsel.live_rows(); k < rows; ++k) {
       const u32 slot = layout_.is_direct ? static_cast<u32>(words_[0][k]) : find(k);
       if (slot == GroupSlots::kNone) return;
-      const u32 entry = top_word(hash_of(static_cast<i32>(slot))) >> (32 - kEntryBits);
+      const u32 entry = top_word(fibonacci_hash(static_cast<i32>(slot))) >> (32 - kEntryBits);
       if (owners_[entry] != slot) hand_over(entry, slot);
       u64* state = &states_[u64{entry} * slots.state_words];
       for (u32 word = 0; word < slots.state_words; ++word)

@@ -1,11 +1,10 @@
-#include "operators/group_by/cardinality.hpp"
+#include "operators/common/cardinality/cardinality.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include "harness/memory/copy.hpp"
-#include "operators/common/partitioner/partitioner.hpp"
-#include "operators/group_by/read_back.hpp"
+#include "operators/common/variant.hpp"
 
 namespace opsweep {
 namespace {
@@ -52,35 +51,37 @@ u64 groups_in_sketch(std::span<const u32> registers) {
 template <class T>
 CardinalityEstimator<T>::CardinalityEstimator(Workspace& workspace)
     : multiprocessors_(workspace.gpu().multiprocessors),
-      seen_(workspace.allocate_on_device<GroupSlot<T>>(kSeenSlots + 2)),
+      seen_(workspace.allocate_on_device<Slot<T, u64>>(kSeenSlots + 3)),
       registers_(workspace.allocate_on_device<u32>(kSketchRegisters)),
-      sample_(workspace.kernel<SampleArguments<T>>("group_by_estimate", entry_for<T>("sample"))),
-      sketch_(workspace.kernel<SketchArguments<T>>("group_by_estimate", entry_for<T>("sketch"))),
-      sketch_partition_(workspace.kernel<PartitionSketchArguments<T>>("group_by_estimate",
-                                                                      entry_for<T>("sketch_partition"))) {}
+      sampled_(workspace, 1),
+      sketched_(workspace, kSketchRegisters),
+      sample_(workspace.kernel<SampleArguments<T>>("estimate_keys", entry_for<T>("sample"))),
+      sketch_(workspace.kernel<SketchArguments<T>>("estimate_keys", entry_for<T>("sketch"))),
+      sketch_partition_(
+          workspace.kernel<PartitionSketchArguments<T>>("estimate_keys", entry_for<T>("sketch_partition"))) {}
 
 template <class T>
 KeySample CardinalityEstimator<T>::sample(const Stream& stream, LaunchableSpan<const T> keys) const {
-  const auto counts = seen_.subspan(kSeenSlots + 1, 1).template cast<SampleCounts>();
+  const auto counts = LaunchableSpan(seen_.subspan(kSeenSlots + 1).data().template cast<SampleCounts>(), 1);
   fill(stream, seen_, 0);
-  sample_.launch(stream, {KeySample::kRows / kGlobalGroupThreads, kGlobalGroupThreads},
+  sample_.launch(stream, {KeySample::kRows / kSampleThreads, kSampleThreads},
                  {keys, {address_of(seen_), kSeenSlots}, counts.data()});
-  const SampleCounts counted = read_back(stream, counts).front();
-  return {counted.distinct_keys, counted.distinct_keys - counted.repeated_keys};
+  const SampleCounts counted = sampled_.read(stream, counts).front();
+  return {counted.distinct_keys, counted.distinct_keys - counted.repeated_keys, counted.run_ends};
 }
 
 template <class T>
 u64 CardinalityEstimator<T>::sketch(const Stream& stream, LaunchableSpan<const T> keys) const {
   fill(stream, registers_, 0);
   sketch_.launch(stream, {3 * multiprocessors_, kSketchThreads}, {keys, registers_.data()});
-  return groups_in_sketch(read_back(stream, registers_));
+  return groups_in_sketch(sketched_.read(stream, registers_));
 }
 
 template <class T>
 u64 CardinalityEstimator<T>::sketch_one(const Stream& stream, const PartitionedRows<T>& partitions) const {
   fill(stream, registers_, 0);
   sketch_partition_.launch(stream, {multiprocessors_, kSketchThreads}, {partitions, registers_.data()});
-  return groups_in_sketch(read_back(stream, registers_));
+  return groups_in_sketch(sketched_.read(stream, registers_));
 }
 
 template class CardinalityEstimator<i32>;

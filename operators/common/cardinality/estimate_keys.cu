@@ -1,7 +1,6 @@
-// Looks at the keys, to tell how many groups there are: a sample of rows, and a sketch of all or of a
-// partition.
+// Tells how many distinct keys there are, from a sample of rows or a sketch of all or of a partition.
 
-#include "operators/group_by/arguments.hpp"
+#include "operators/common/cardinality/arguments.hpp"
 #include "ptx/entry.cuh"
 #include "ptx/load.cuh"
 
@@ -10,7 +9,9 @@ namespace {
 
 template <class T>
 __device__ void sample(const SampleArguments<T>& arguments) {
-  const T key = arguments.keys[sampled_row(thread_in_grid(), arguments.keys.size())];
+  const u64 row = sampled_row(thread_in_grid(), arguments.keys.size());
+  const T key = arguments.keys[row];
+  const bool ends_run = arguments.keys[min(row + 1, arguments.keys.size() - 1)] != key;
   // One lane speaks for all with its key, which spares a frequent key most of its atomics.
   const u32 peers = __match_any_sync(kWholeWarp, key);
   bool is_new = false;
@@ -22,9 +23,11 @@ __device__ void sample(const SampleArguments<T>& arguments) {
   }
   const u32 distinct = __syncthreads_count(is_new);
   const u32 repeated = __syncthreads_count(is_first_repeat);
+  const u32 run_ends = __syncthreads_count(ends_run);
   if (threadIdx.x != 0) return;
   atomic_add(&arguments.counts->distinct_keys, distinct);
   atomic_add(&arguments.counts->repeated_keys, repeated);
+  atomic_add(&arguments.counts->run_ends, run_ends);
 }
 
 /// Has `add_keys(add)` feed the block's own registers, and then merges those into `merged`.
@@ -68,7 +71,7 @@ __device__ void sketch(const PartitionSketchArguments<T>& arguments) {
 
 }  // namespace
 
-OPSWEEP_ENTRIES(sample, __launch_bounds__(kGlobalGroupThreads), SampleArguments<T>, sample)
+OPSWEEP_ENTRIES(sample, __launch_bounds__(kSampleThreads), SampleArguments<T>, sample)
 OPSWEEP_ENTRIES(sketch, __launch_bounds__(kSketchThreads), SketchArguments<T>, sketch)
 OPSWEEP_ENTRIES(sketch_partition, __launch_bounds__(kSketchThreads), PartitionSketchArguments<T>, sketch)
 

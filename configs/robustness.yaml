@@ -1,0 +1,48 @@
+# Does auto hold up on keys that are not uniform, at any size and wherever they lie? Each shape runs beside the
+# variants that could beat auto on it.
+repetitions: 3
+benchmarks:
+  - &join
+    name: join-uniform
+    operator: join
+    variant: [auto, linear_probing, radix]
+    key_bytes: [4, 8]
+    build_rows: &sizes [2^10, 2^16, 2^20, 2^23, 2^27]
+    probe_rows: *sizes
+    together: [build_rows, probe_rows]
+    placement: &placements [device, pinned, pinned+copy]
+  - {<<: *join, name: join-gaps, keys: dense, stride: 3, variant: [auto, linear_probing, radix, perfect]}
+  - {<<: *join, name: join-sorted, keys: sorted, stride: 3, variant: [auto, linear_probing, radix, perfect, merge]}
+  - {<<: *join, name: join-strided, keys: strided, stride: 2584}
+  - {<<: *join, name: join-skewed, zipf: 1.25}
+  - {<<: *join, name: join-duplicates, duplicates: 1000}
+  - {<<: *join, name: join-clustered, keys: clustered, duplicates: 4}
+  - {<<: *join, name: rows-uniform, output: rows, placement.output: device}
+  - {<<: *join, name: rows-sentinel, output: rows, sentinel_rate: 10%}
+  - {<<: *join, name: rows-lists, output: rows, duplicates: 1024, match_rate: 0.1%}
+
+  - &groups
+    name: groups-uniform
+    operator: group_by
+    variant: [auto, shared_memory, global, partitioned, streaming]
+    key_bytes: [4, 8]
+    rows: *sizes
+    groups: [2^5, 2^11, 2^15, 2^18, 2^22]
+    together: [rows, groups]
+    placement: *placements
+  - {<<: *groups, name: groups-dense, keys: dense}
+  - {<<: *groups, name: groups-strided, keys: strided, stride: 2584}
+  - {<<: *groups, name: groups-clustered, keys: clustered}
+  - {<<: *groups, name: groups-skewed, zipf: 1.25}
+  - {<<: *groups, name: groups-burst, groups: [16, 16, 16, 16, 16], burst: 3%}
+
+  - &partition
+    name: partition-uniform
+    operator: partition
+    variant: [auto, reorder, write_combining, cub]
+    key_bytes: [4, 8]
+    rows: *sizes
+    placement: *placements
+  - {<<: *partition, name: partition-sorted, keys: sorted}
+  - {<<: *partition, name: partition-strided, keys: strided, stride: 128}
+  - {<<: *partition, name: partition-skewed, zipf: 1.25}

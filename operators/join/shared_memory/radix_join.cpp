@@ -1,0 +1,129 @@
+// The variant radix, which partitions both sides and joins each pair of partitions in shared memory.
+#include <algorithm>
+
+#include "operators/common/cardinality/cardinality.hpp"
+#include "operators/common/partitioner/partitioner.hpp"
+#include "operators/join/one_table/one_table.hpp"
+#include "operators/join/shared_memory/crowded_partitions.hpp"
+#include "operators/join/shared_memory/shared_join_kernel.hpp"
+
+namespace opsweep {
+namespace {
+
+template <class Table>
+class RadixJoin final : public GpuJoin<typename Table::Key> {
+  using T = typename Table::Key;
+  static constexpr auto kWithGaps = Partitioner<T>::Layout::with_gaps;
+  // A longer probe side is taken in parts, which bounds the scratch memory at little cost.
+  static constexpr u64 kMaxProbeRowsAtOnce = u64{1} << 30;
+
+ public:
+  /// If a sample finds no more than `few_keys` build keys, it partitions nothing and uses one table.
+  explicit RadixJoin(const JoinJob& job, u64 few_keys = 0) : RadixJoin(job, few_keys, plan_for(job)) {}
+
+  RadixJoin(const JoinJob& job, u64 few_keys, const PartitionPlan& plan)
+      : GpuJoin<T>(job),
+        build_rows_(job.workspace.whole_input("build").rows),
+        probe_rows_at_once_(std::min(job.workspace.input("probe").chunk_rows, kMaxProbeRowsAtOnce)),
+        intermediate_(Partitioner<T>::allocate_intermediate(
+            job.workspace, plan, std::max(build_rows_, probe_rows_at_once_), kWithGaps)),
+        build_(partitioner_for(build_rows_, job.workspace, plan)),
+        probe_(partitioner_for(probe_rows_at_once_, job.workspace, plan)),
+        join_(job, plan.bits),
+        few_keys_(few_keys) {
+    plan.note(job.workspace);
+    if (few_keys != 0) estimator_.emplace(job.workspace);
+    if (!CrowdedPartitions<Table>::have_room(job, plan.bits)) return;
+    crowded_.emplace(job, plan.bits);
+    if (few_keys != 0) one_table_.emplace(job, crowded_->table());
+  }
+
+  void run(Run& run) override {
+    run.phase(one_table_ ? "estimate" : "partition");
+    this->clear_output(run);
+    const ColumnRows<T> build = rows_of<T>(run.whole_input("build"));
+    has_partitioned_ =
+        !one_table_ ||
+        estimator_->sample(run.stream(), {build.keys, build.rows}).likely_groups(build.rows) > few_keys_;
+    if (has_partitioned_) return join_partitions(run, build);
+    run.phase("build");
+    one_table_->build(run);
+    run.phase("probe");
+    run.for_each_chunk("probe", [&](const Chunk& chunk) {
+      one_table_->probe(run.stream(), rows_of<T>(chunk), this->output());
+      this->write_long_lists(run.stream(), this->output());
+    });
+    run.details["algorithm"] = "linear_probing";
+  }
+
+  [[nodiscard]] Figures figures(double /*ms*/) const override {
+    if (!has_partitioned_) return {};
+    return {
+        {"repeated_passes", build_.repeated_passes(build_rows_) + probe_.repeated_passes(last_probe_rows_)}};
+  }
+
+ private:
+  void join_partitions(Run& run, const ColumnRows<T>& build) {
+    if (one_table_) run.phase("partition");
+    partition(run, build_, build);
+    if (crowded_) crowded_->find(run.stream(), build_.output());
+    bool is_first = true;
+    for_each_slice<T>(run, "probe", probe_rows_at_once_, [&](const ColumnRows<T>& probe) {
+      run.phase("partition");
+      partition(run, probe_, probe);
+      last_probe_rows_ = probe.rows;
+      run.phase("join");
+      join_.launch(run.stream(), crowded_ ? crowded_->others(build_.output()) : build_.output(),
+                   probe_.output(), build_rows_ + probe.rows, this->output());
+      if (!crowded_) return true;
+      // By now the GPU has work enough to hide the wait for what `find` has found.
+      if (std::exchange(is_first, false)) crowded_->build(run, build_.output(), build_rows_);
+      if (crowded_->probe(run.stream(), probe_.output(), probe.rows, this->output()))
+        this->write_long_lists(run.stream(), this->output());
+      return true;
+    });
+  }
+
+  static PartitionPlan plan_for(const JoinJob& job) {
+    const Case& c = job.settings;
+    const GpuLimits gpu = usable_limits(c, job.workspace.gpu());
+    const PartitionKnobs knobs = partition_knobs(c, c.has("scatter") ? c.word("scatter") : "auto");
+    const u32 widest = widest_pass<T>(knobs, gpu);
+    // With fewer partitions than this, a warp's rows contend for the same counters and nothing is gained.
+    constexpr u32 kMinBits = 5;
+    const u32 bits = std::max(kMinBits, radix_bits_to_fit<T>(job, knobs.passes.value_or(2) * widest));
+    return plan_partitioning<T>(c.optional_integer("radix_bits").value_or(bits), knobs, gpu);
+  }
+
+  Partitioner<T> partitioner_for(u64 rows, Workspace& workspace, const PartitionPlan& plan) const {
+    return {workspace, plan,          Radix<T>::of_hash(plan.bits),
+            kWithGaps, intermediate_, Partitioner<T>::allocate_output(workspace, "scratch", rows, kWithGaps)};
+  }
+  static void partition(Run& run, const Partitioner<T>& partitioner, const ColumnRows<T>& rows) {
+    partitioner.count(run.stream(), rows);
+    partitioner.scatter(run.stream(), rows);
+  }
+
+  u64 build_rows_;
+  u64 probe_rows_at_once_;
+  u64 last_probe_rows_ = 0;
+  LaunchableSpan<Pair<T>> intermediate_;
+  Partitioner<T> build_;
+  Partitioner<T> probe_;
+  SharedJoinKernel<PartitionedRows<T>> join_;
+  std::optional<CrowdedPartitions<Table>> crowded_;
+  u64 few_keys_;
+  std::optional<CardinalityEstimator<T>> estimator_;
+  std::optional<OneTable<Table>> one_table_;
+  bool has_partitioned_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Workload> make_radix_join(const Job& job) { return make_with_hash_table<RadixJoin>(job); }
+
+std::unique_ptr<Workload> make_sampling_join(const Job& job, u64 max_keys) {
+  return make_with_hash_table<RadixJoin>(job, max_keys);
+}
+
+}  // namespace opsweep
