@@ -5,14 +5,15 @@ benchmarks:
   - &join
     name: join-uniform
     operator: join
-    variant: [auto, linear_probing, radix]
+    variant: [auto, shared_memory, linear_probing, radix]
     key_bytes: [4, 8]
-    build_rows: &sizes [2^10, 2^16, 2^20, 2^23, 2^27]
-    probe_rows: *sizes
+    build_rows: [2^10, 2^16, 2^20, 2^12, 2^22, 2^27]
+    probe_rows: &sizes [2^10, 2^16, 2^20, 2^24, 2^24, 2^27]
     together: [build_rows, probe_rows]
     placement: &placements [device, pinned, pinned+copy]
-  - {<<: *join, name: join-gaps, keys: dense, stride: 3, variant: [auto, linear_probing, radix, perfect]}
-  - {<<: *join, name: join-sorted, keys: sorted, stride: 3, variant: [auto, linear_probing, radix, perfect, merge]}
+    exclude: [{variant: shared_memory, build_rows: [2^16, 2^20, 2^22, 2^27]}]
+  - {<<: *join, name: join-gaps, keys: dense, stride: 3, variant: [auto, shared_memory, linear_probing, radix, perfect]}
+  - {<<: *join, name: join-sorted, keys: sorted, stride: 3, variant: [auto, shared_memory, linear_probing, radix, perfect, merge]}
   - {<<: *join, name: join-strided, keys: strided, stride: 2584}
   - {<<: *join, name: join-skewed, zipf: 1.25}
   - {<<: *join, name: join-duplicates, duplicates: 1000}
@@ -27,21 +28,21 @@ benchmarks:
     variant: [auto, shared_memory, global, partitioned, streaming]
     key_bytes: [4, 8]
     rows: *sizes
-    groups: [2^5, 2^11, 2^15, 2^18, 2^22]
+    groups: [2^5, 2^11, 2^15, 2^4, 2^18, 2^24]
     together: [rows, groups]
     placement: *placements
   - {<<: *groups, name: groups-dense, keys: dense}
   - {<<: *groups, name: groups-strided, keys: strided, stride: 2584}
   - {<<: *groups, name: groups-clustered, keys: clustered}
   - {<<: *groups, name: groups-skewed, zipf: 1.25}
-  - {<<: *groups, name: groups-burst, groups: [16, 16, 16, 16, 16], burst: 3%}
+  - {<<: *groups, name: groups-burst, groups: [16, 16, 16, 16, 1024, 1024], burst: 3%}
 
   - &partition
     name: partition-uniform
     operator: partition
-    variant: [auto, reorder, write_combining, cub]
+    variant: [auto, reorder]
     key_bytes: [4, 8]
-    rows: *sizes
+    rows: [2^10, 2^16, 2^20, 2^24, 2^27]
     placement: *placements
   - {<<: *partition, name: partition-sorted, keys: sorted}
   - {<<: *partition, name: partition-strided, keys: strided, stride: 128}

@@ -34,6 +34,15 @@ OPSWEEP_HOST_DEVICE Bits<T> scrambled(T key) {
   return bits ^ bits >> (sizeof(T) == 4 ? 15 : 32);
 }
 
+template <class T>
+OPSWEEP_HOST_DEVICE T unscrambled(T key) {
+  // The inverse of the golden multiplier, at this width.
+  constexpr auto kInverse = static_cast<Bits<T>>(sizeof(T) == 4 ? 0x144cbc89 : 0xf1de83e19937733d);
+  auto bits = static_cast<Bits<T>>(key);
+  bits = (bits ^ (sizeof(T) == 4 ? bits >> 15 ^ bits >> 30 : bits >> 4 * sizeof(T))) * kInverse;
+  return static_cast<T>(bits ^ bits >> 4 * sizeof(T));
+}
+
 /// A bijection whose top bits are as good as random for keys of any stride.
 template <class T>
 OPSWEEP_HOST_DEVICE Bits<T> hash_of(T key) {

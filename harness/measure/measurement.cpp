@@ -189,7 +189,7 @@ Details Measurement::details() const {
   Details details = describe_memory(buffers_);
   details.insert(workspace_.details().begin(), workspace_.details().end());
   details["timing"] = gpu_ == nullptr ? "cpu_clock" : loop_->is_gated() ? "gated_events" : "events";
-  details.insert(run_.details.begin(), run_.details.end());
+  for (const auto& [name, value] : run_.details) details[name] = value;
   if (gpu_ != nullptr)
     details["peak_device_bytes"] = std::to_string(workspace_.needs().device + workspace_.needs().unified);
   for (const auto& [role, input] : inputs_) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "ptx/portable.hpp"
 
 namespace opsweep {
@@ -29,6 +31,8 @@ struct Statistics {
   i64 max = 0;
   bool is_unique = true;
   bool is_sorted = false;  ///< Whether the values are known never to descend.
+  /// The stretches of equal neighbours, if they were counted.
+  std::optional<u64> runs{};
 };
 
 }  // namespace opsweep

@@ -41,17 +41,20 @@ u64 RunningTotal::add(const RowBlock& block, u64 amount) {
 KeyStatistics::KeyStatistics(const Relation& table) : blocks_(ceil_div(table.rows(), kBlockRows)) {}
 
 void KeyStatistics::add(const RowBlock& block) {
-  const auto [minimum, maximum] = std::ranges::minmax(block.columns.front());
+  const auto& keys = block.columns.front();
+  const auto [minimum, maximum] = std::ranges::minmax(keys);
+  u64 runs = 1;
+  for (std::size_t row = 1; row < keys.size(); ++row) runs += keys[row] != keys[row - 1] ? 1 : 0;
   blocks_[block.first_row / kBlockRows] = {
-      .min = minimum, .max = maximum, .is_sorted = std::ranges::is_sorted(block.columns.front())};
+      .min = minimum, .max = maximum, .is_sorted = std::ranges::is_sorted(keys), .runs = runs};
 }
 
 Statistics KeyStatistics::of_all(bool is_unique) const {
-  if (blocks_.empty()) return {.is_sorted = true};
-  Statistics all{blocks_.front().min, blocks_.front().min, is_unique, true};
+  const i64 first = blocks_.empty() ? 0 : blocks_.front().min;
+  Statistics all{first, first, is_unique, true, 0};
   for (const Statistics& block : blocks_) {
     all = {std::min(all.min, block.min), std::max(all.max, block.max), is_unique,
-           all.is_sorted && block.is_sorted && all.max <= block.min};
+           all.is_sorted && block.is_sorted && all.max <= block.min, all.runs.value() + block.runs.value()};
   }
   return all;
 }

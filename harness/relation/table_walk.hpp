@@ -29,7 +29,8 @@ class RunningTotal {
   u64 total_ = 0;
 };
 
-/// The range and the order of a table's first column, from the blocks of one walk.
+/// The range and the order of a table's first column, from the blocks of one walk. A block's end counts as a
+/// run's.
 class KeyStatistics {
  public:
   explicit KeyStatistics(const Relation& table);

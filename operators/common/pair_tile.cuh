@@ -27,6 +27,11 @@ struct PairTile : Tile<kRows, kRun> {
 
   __device__ Pair<T> pair(u32 i) const { return {keys[i], payloads[i]}; }
 
+  __device__ void scramble_keys() {
+#pragma unroll
+    for (u32 i = 0; i < kRows; ++i) keys.set(i, static_cast<T>(scrambled(keys[i])));
+  }
+
  private:
   __device__ void set(u32 i, Pair<T> pair) {
     keys.set(i, pair.key);

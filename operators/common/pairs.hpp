@@ -27,7 +27,10 @@ struct Radix {
 
   [[nodiscard]] OPSWEEP_HOST_DEVICE u32 partitions() const { return 1U << bits; }
   OPSWEEP_HOST_DEVICE u32 operator()(T key) const {
-    return top_word((scrambles ? scrambled(key) : static_cast<Bits<T>>(key)) * multiplier) >> (32 - bits);
+    return of_scrambled(scrambles ? static_cast<T>(scrambled(key)) : key);
+  }
+  [[nodiscard]] OPSWEEP_HOST_DEVICE u32 of_scrambled(T key) const {
+    return top_word(static_cast<Bits<T>>(key) * multiplier) >> (32 - bits);
   }
 };
 

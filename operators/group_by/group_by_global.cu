@@ -70,22 +70,19 @@ __device__ void group(const GlobalGroupArguments<T>& arguments) {
   add_rows(arguments.source, rows, Adder<T>{arguments.global}, arguments.prefetch, gridDim.x);
 }
 
-/// Takes only the keys of a range of hashes.
+/// Takes scrambled keys, and only those of a range of hashes.
 template <class T>
-struct RangeAdder : GlobalAdder<T> {
+struct RangeAdder {
+  const GlobalGroups<T>& groups;
   HashRange<T> hashes;
 
   template <class Rows>
-  __device__ void add_known(Rows& tile) const {
-    keep(tile, tile.keys, [&](T key) { return takes(key); });
-    GlobalAdder<T>::add_known(tile);
-  }
+  __device__ void add_known(Rows& /*tile*/) const {}
 
-  __device__ void add(T key, u64 sum) const {
-    if (takes(key)) GlobalAdder<T>::add(key, sum);
+  __device__ void add(T scrambled_key, u64 sum) const {
+    const T key = unscrambled(scrambled_key);
+    if (hash_of(key) - hashes.min <= hashes.max - hashes.min) opsweep::add(groups, key, sum);
   }
-
-  __device__ bool takes(T key) const { return hash_of(key) - hashes.min <= hashes.max - hashes.min; }
 };
 
 template <class T>
@@ -99,8 +96,8 @@ __device__ void group_spilled(const SpilledGroupArguments<T>& arguments) {
   RowRange rows{bounds[0], bounds[1]};
   const u32 skipped = blockIdx.x % arguments.blocks_per_piece * GroupTile<PartitionedRows<T>>::block_rows();
   if (skipped != 0) rows.begin = first_tile(rows) + skipped;
-  add_rows(PartitionedRows<T>{arguments.rows}, rows, RangeAdder<T>{{arguments.global}, arguments.hashes},
-           false, arguments.blocks_per_piece);
+  add_rows(PartitionedRows<T>{arguments.rows}, rows, RangeAdder<T>{arguments.global, arguments.hashes}, false,
+           arguments.blocks_per_piece);
 }
 
 template <class T>

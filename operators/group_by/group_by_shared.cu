@@ -7,12 +7,15 @@
 namespace opsweep {
 namespace {
 
-/// The blocks take tiles in turn, so that all share a stretch of rows that their tables have no room for.
+/// The blocks' warps take rows in turn, so that all share a stretch of rows that their tables have no room
+/// for.
 template <class T>
 __device__ void group(const SharedGroupArguments<ColumnRows<T>>& arguments) {
   const SharedGroups<T, false> table(arguments.shape, arguments.global);
   __syncthreads();
-  const RowRange rows{blockIdx.x * GroupTile<ColumnRows<T>>::block_rows(), arguments.source.rows};
+  // A warp's place in its block's tile is added to this.
+  const u32 warps_before = warp_in_block() * (gridDim.x - 1) + blockIdx.x;
+  const RowRange rows{warps_before * kWarpSize * kGroupRowsPerThread<T>, arguments.source.rows};
   add_rows(arguments.source, rows, table, arguments.prefetch, gridDim.x);
   table.drain(false, arguments.output);
 }

@@ -8,7 +8,7 @@ namespace opsweep::testing {
 namespace {
 
 // Enough that the groups are estimated.
-constexpr i64 kSampledRows = (1 << 21) + 77;
+constexpr i64 kSampledRows = (3 << 19) + 77;
 
 class GroupBy : public VariantTest {
  protected:

@@ -7,7 +7,8 @@ namespace opsweep {
 namespace {
 
 // Up to here, tables for a group a row cost less than finding out how many there are.
-constexpr u64 kMaxRowsUnsampled = 1 << 21;
+constexpr u64 kMaxRowsUnsampled = 3 << 19;
+constexpr u64 kUnsampledSharedGroups = 96;
 // Each row that misses the shared table holds up its warp for a trip to global memory.
 constexpr double kMaxSpilledShare = 1.0 / 32;
 
@@ -44,7 +45,9 @@ class HashGroupBy final : public Workload {
           (estimate.has_long_runs ? add_runs_ : add_rows_)
               .launch(run.stream(), global_shape(input.rows), {input, may_prefetch_, table});
         } else {
-          shared_.add_rows(run.stream(), input, input.rows, 0, estimate.groups, table, global_.output());
+          // With so few rows to a block, a large shared table would hold most only to pass them on.
+          const u64 groups = input.rows <= kMaxRowsUnsampled ? kUnsampledSharedGroups : estimate.groups;
+          shared_.add_rows(run.stream(), input, input.rows, 0, groups, table, global_.output());
         }
       });
     }

@@ -101,8 +101,7 @@ class SharedGroupTables {
     const SharedGroupsShape<T> shape = shape_for(rows >> partition_bits, groups);
     const u32 resident = shape.bytes() <= half_bytes() ? 2 : 1;
     const u32 threads = kSharedGroupThreads / resident;
-    const u64 work = partition_bits != 0 ? u64{1} << partition_bits
-                                         : ceil_div<u64>(rows, threads * kGroupRowsPerThread<T>);
+    const u64 work = partition_bits != 0 ? u64{1} << partition_bits : rows / threads;
     const auto grid = static_cast<u32>(std::clamp<u64>(work, 1, resident * gpu_.multiprocessors));
     // Prefetching slows a plain stream of rows, and helps one that stalls for searches or drains.
     const bool prefetch = partition_bits != 0 || (may_prefetch_ && shape.slots < 8 * groups);

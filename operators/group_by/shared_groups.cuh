@@ -8,8 +8,9 @@ namespace opsweep {
 
 /// A block's groups in shared memory, by double hashing, since a warp waits for its longest search. Rows of
 /// keys that find it full go to the global table. The used slots are listed, so emptying it costs only as
-/// much as it holds. A table that `kIsRefilled` meets new keys often enough to have a fast path for them.
-template <class T, bool kIsRefilled>
+/// much as it holds. A table that `kTakesPartitions` gets its keys scrambled, and meets new ones often enough
+/// to have a fast path for them.
+template <class T, bool kTakesPartitions>
 class SharedGroups {
  public:
   /// Clears the table; a barrier must follow.
@@ -49,17 +50,19 @@ class SharedGroups {
     }
 #pragma unroll
     for (u32 i = 0; i < Rows::kRows; ++i) add_high_half(low[i], high[i]);
+    if (!kTakesPartitions && tile.live != 0 && !has_room()) add_known_globally(tile);
   }
 
   __device__ void add(T key, u64 sum) const {
-    const u32 slot = claim(key);
+    // Searching a full table takes longer than the way to the global one. Only partitions must be kept whole.
+    const u32 slot = kTakesPartitions || key == 0 || has_room() ? claim(key) : kNoSlot;
     if (slot != kNoSlot) {
       const u32 low = my_low_half(slot);
       add_high_half(low, add_low_half(low, sum));
       return;
     }
     state().spilled = true;
-    opsweep::add(global_, key, sum);
+    opsweep::add(global_, original(key), sum);
   }
 
   /// Empties the table, between barriers of its own. If the block has seen all the rows of its keys and
@@ -74,7 +77,7 @@ class SharedGroups {
     if (threadIdx.x == 0) state() = {};
     for (u32 i = threadIdx.x; i < groups; i += blockDim.x) {
       const u32 slot = used_slots()[i];
-      const T key = slot == shape_.slots ? 0 : keys()[slot];
+      const T key = slot == shape_.slots ? 0 : original(keys()[slot]);
       const u64 sum = take_sum(slot);
       keys()[slot] = 0;
       if (!is_final) {
@@ -106,8 +109,22 @@ class SharedGroups {
   __device__ u32* high_halves() const { return low_halves() + sums(); }
   __device__ u16* used_slots() const { return reinterpret_cast<u16*>(high_halves() + sums()); }
 
+  /// Key 0 is left out. It may be frequent, and `add_known` never finds it here.
+  template <class Rows>
+  __device__ void add_known_globally(Rows& tile) const {
+    typename Rows::Rows others = tile;
+    keep(others, tile.keys, [](T key) { return key != 0; });
+    tile.live ^= others.live;
+    opsweep::add_known(global_, others, tile.keys, [&](u32 i) { return static_cast<u64>(tile.payloads[i]); });
+    tile.live |= others.live;
+  }
+
+  __device__ static T original(T key) { return kTakesPartitions ? unscrambled(key) : key; }
+
   /// Instructions bound these kernels. The hash need not be a bijection, so narrow keys have a shorter one.
   __device__ u32 home(T key) const {
+    if constexpr (kTakesPartitions)
+      return __umulhi(top_word(static_cast<Bits<T>>(key) * kMultiplier<T, 0x94d049bb133111eb>), shape_.slots);
     if constexpr (sizeof(T) == 8) return __umulhi(top_word(mixed_hash(key)), shape_.slots);
     const u64 product = u64{static_cast<u32>(key)} * kGoldenMultiplier<u32>;
     return __umulhi((static_cast<u32>(product) ^ top_word(product)) * kHashMultiplier<u32>, shape_.slots);
@@ -130,7 +147,7 @@ class SharedGroups {
     if (__all_sync(kWholeWarp, all_at_home)) return;
     constexpr int kMinNewKeys = 4;
     const bool is_new = (found[0] == 0) & (tile.keys[0] != 0);
-    if (kIsRefilled && __popc(__ballot_sync(kWholeWarp, is_new)) >= kMinNewKeys &&
+    if (kTakesPartitions && __popc(__ballot_sync(kWholeWarp, is_new)) >= kMinNewKeys &&
         __all_sync(kWholeWarp, has_room())) {
       claim_slots(tile, slots, found);
     } else {

@@ -31,6 +31,7 @@ struct JoinOutput {
   /// A probe leaves its long lists here, for a kernel in which all warps share them.
   LaunchableSpan<ListPiece<T>> pieces;
   LaunchablePtr<u64> piece_count;
+  bool keys_come_scrambled = false;
 };
 
 template <class Table>
@@ -42,8 +43,9 @@ struct BuildArguments {
   ColumnRows<typename Table::Key> rows;
 };
 
-template <class T>
-constexpr u32 kProbeRowsPerThread = 16 / sizeof(Pair<T>);
+/// Writing lists takes more steps for each tile, which more rows then share.
+template <class Table>
+constexpr u32 kProbeRowsPerThread = (kHoldsLists<Table> ? 32 : 16) / sizeof(Pair<typename Table::Key>);
 
 template <class Table>
 struct ProbeArguments {
@@ -63,8 +65,9 @@ struct SharedTableShape {
   u32 capacity;     ///< Rows of a chained table, or slots of a folded one.
 
   template <class T>
-  [[nodiscard]] OPSWEEP_HOST_DEVICE u32 bucket_of(T key) const {
-    return top_word(hash_of(key)) << partition_bits >> (32 - bucket_bits);
+  [[nodiscard]] OPSWEEP_HOST_DEVICE u32 bucket_of(T scrambled_key) const {
+    return top_word(static_cast<Bits<T>>(scrambled_key) * kHashMultiplier<T>) << partition_bits >>
+           (32 - bucket_bits);
   }
 };
 
@@ -80,6 +83,8 @@ struct SharedJoinArguments {
 };
 
 constexpr u32 kCrowdedThreads = 256;
+/// A longer chain in shared memory makes its partition a crowded one.
+constexpr u32 kMaxChainRows = 48;
 
 struct CrowdedCounts {
   u64 partitions;
@@ -103,7 +108,6 @@ OPSWEEP_HOST_DEVICE constexpr u64 region_slots(u64 rows) { return table_size_abo
 template <class Table>
 struct CrowdedArguments {
   Table table;
-  u32 partition_bits;
   LaunchablePtr<const RowRange> regions;
   PartitionedRows<typename Table::Key> rows;
   JoinOutput<typename Table::Key> output;

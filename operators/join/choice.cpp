@@ -14,9 +14,12 @@ constexpr double kL2MissNs = 1 / 55.0;
 constexpr double kInsertNs = 1 / 22.0;
 constexpr double kSharedInsertNs = 0.25;  // Every block inserts every row.
 constexpr double kTableLaunchesNs = 5'000;
-constexpr double kRadixLaunchesNs = 30'000;
+constexpr double kPassLaunchesNs = 25'000;
+constexpr double kRadixLaunchesNs = 18'000;
+constexpr double kCrowdedLaunchesNs = 45'000;
+constexpr double kRepeatedKeysNsPerRow = 0.004;
 constexpr double kMergeLaunchesNs = 15'000;
-constexpr double kSampleNs = 30'000;
+constexpr double kSampleNs = 25'000;
 constexpr double kL1Bytes = 200 << 10;
 constexpr u64 kMaxCounterBytes = 64;
 
@@ -53,29 +56,34 @@ TableFacts direct_table(const JoinJob& job, u64 range) {
   return {bytes, bytes, true};
 }
 
-/// With at most `keys` distinct keys, only their sectors of the table are in use.
+/// Equal keys side by side share a visit to a table.
+u64 build_runs(const JoinJob& job) { return job.build_keys().runs.value_or(job.build_rows()); }
+u64 probe_runs(const JoinJob& job) { return job.probe_keys().runs.value_or(job.probe_rows()); }
+bool lists_repeats(const JoinJob& job) { return job.writes_rows() && !job.build_keys().is_unique; }
+
+/// With at most `keys` distinct keys, only their parts of the table are in use.
 template <class T>
 double one_table_ns(const JoinJob& job, const TableFacts& table, u64 keys) {
-  const double bytes = std::max<u64>(std::min(table.bytes, keys * 2 * kSectorBytes), 1);
-  const double l1_misses = 1 - std::min(1.0, kL1Bytes / bytes);
+  const auto misses = [&](double cache_bytes, u64 bytes_per_key) {
+    return 1 - std::min(1.0, cache_bytes / std::max<u64>(std::min(table.bytes, keys * bytes_per_key), 1));
+  };
   // Each half of the L2 keeps its own copy of what its multiprocessors read.
-  const double l2_misses = 1 - std::min(1.0, 0.55 * job.workspace.gpu().l2_bytes / bytes);
-  const double accesses = table.is_direct ? 1 : 1.15;
-  const Statistics& probe_keys = job.probe_keys();
-  // Equal keys side by side share a search.
-  const double searches = probe_keys.is_sorted
-                              ? std::min<double>(job.probe_rows(), 1.0 + probe_keys.max - probe_keys.min)
-                              : job.probe_rows();
-  double searching = searches * accesses * l1_misses * (kL2AccessNs + l2_misses * kL2MissNs);
-  double inserting = job.build_rows() * kInsertNs * (table.is_direct ? 0.4 : 1) * (1 + l2_misses);
-  const double table_ns = bytes * kStreamNsPerByte;
-  if (table.is_direct && probe_keys.is_sorted)
-    searching = std::min(searching, stream_ns<T>(job.probe_rows()) / 2 + table_ns);
-  if (table.is_direct && job.build_keys().is_sorted)
-    inserting = std::min(inserting, stream_ns<T>(job.build_rows()) + table_ns);
-  const double probing = std::max(stream_ns<T>(job.probe_rows()) * accesses * 1.1,
-                                  stream_ns<T>(job.probe_rows()) / 2 + searching);
-  return kTableLaunchesNs + table.cleared_bytes * kStreamNsPerByte + inserting + probing;
+  const double l2_misses = misses(0.55 * job.workspace.gpu().l2_bytes, 2 * kSectorBytes);
+  const bool is_unique = job.build_keys().is_unique;
+  const double accesses = table.is_direct ? 1 : is_unique ? 1.15 : 1.5;
+  double searching =
+      probe_runs(job) * accesses * misses(kL1Bytes, 4 * kSectorBytes) * (kL2AccessNs + l2_misses * kL2MissNs);
+  const double atomics = table.is_direct ? 0.4 : lists_repeats(job) ? 1.5 : 1;
+  double inserting = build_runs(job) * kInsertNs * atomics * (1 + (is_unique ? 1 : 2) * l2_misses);
+  const double table_ns = table.bytes * kStreamNsPerByte;
+  if (table.is_direct && job.probe_keys().is_sorted) searching = std::min(searching, table_ns);
+  if (table.is_direct && job.build_keys().is_sorted) inserting = std::min(inserting, table_ns);
+  if (!is_unique) inserting = std::max(inserting, job.build_rows() * kInsertNs / 4);
+  const double building =
+      table.cleared_bytes * kStreamNsPerByte + stream_ns<T>(job.build_rows()) / 2 + inserting;
+  const double reading = stream_ns<T>(job.probe_rows());
+  return kTableLaunchesNs + building +
+         std::max(reading * (table.is_direct ? 1.1 : 1.27), reading / 2 + searching);
 }
 
 template <class T>
@@ -89,9 +97,14 @@ double shared_memory_ns(const JoinJob& job, u64 rounds) {
 }
 
 template <class T>
-double radix_ns(const JoinJob& job) {
+double radix_ns(const JoinJob& job, u64 keys) {
+  const u64 rows = job.build_rows() + job.probe_rows();
   const int passes = radix_bits_to_fit<T>(job, 18) <= 11 ? 1 : 2;
-  return passes * kRadixLaunchesNs + (1.1 + 2.3 * passes) * stream_ns<T>(job.build_rows() + job.probe_rows());
+  const double ns = kRadixLaunchesNs + passes * kPassLaunchesNs + (1.1 + 2.3 * passes) * stream_ns<T>(rows);
+  if (job.build_keys().is_unique) return ns;
+  const bool is_crowded = job.writes_rows() && job.build_rows() > kMaxChainRows * keys;
+  return ns + kRadixLaunchesNs + rows * kRepeatedKeysNsPerRow +
+         (is_crowded ? kCrowdedLaunchesNs + job.build_rows() * kInsertNs : 0);
 }
 
 /// The variants with one table, if that takes at most `max_bytes`.
@@ -100,7 +113,7 @@ std::vector<Candidate> one_table_candidates(const JoinJob& job, u64 max_bytes) {
   std::vector<Candidate> candidates;
   const auto consider = [&](const char* variant, const TableFacts& table) {
     if (table.bytes <= max_bytes)
-      candidates.push_back({variant, one_table_ns<T>(job, table, job.build_rows())});
+      candidates.push_back({variant, one_table_ns<T>(job, table, build_runs(job))});
   };
   if (const auto range = job.narrow_key_range()) consider("perfect", direct_table<T>(job, *range));
   consider("linear_probing", hash_table<T>(job));
@@ -121,29 +134,29 @@ std::string choose_join(const JoinJob& job) {
   // Repeated keys take a thirty-second of the rest for the pieces of long lists.
   u64 room = workspace.device_bytes_left() -
              std::min(workspace.device_bytes_left(), output_bytes + kMaxCounterBytes);
-  if (job.writes_rows() && !job.build_keys().is_unique) room -= room / 32;
+  if (lists_repeats(job)) room -= room / 32;
   const u64 max_scratch = (job.build_rows() + job.probe_rows()) * sizeof(Pair<T>) * 5 / 2;
-  const std::string any_table =
-      cheapest(one_table_candidates<T>(job, std::min(room, std::max(max_scratch, hash_table<T>(job).bytes))),
-               "spilling");
+  const u64 max_table_bytes = std::min(room, std::max(max_scratch, hash_table<T>(job).bytes));
+  const std::string any_table = cheapest(one_table_candidates<T>(job, max_table_bytes), "spilling");
   // The link is slower than any table, and one table lets the probe side stream past it.
   if (workspace.input("probe").starts_on_host()) return any_table;
 
-  std::vector<Candidate> candidates = one_table_candidates<T>(job, std::min(room, max_scratch));
+  // For repeated keys, radix needs such a table too.
+  std::vector<Candidate> candidates = one_table_candidates<T>(
+      job, job.build_keys().is_unique ? std::min(room, max_scratch) : max_table_bytes);
   const FeedShape& build = workspace.input("build");
   const u64 landing = build.landing_bytes(build.rows);
   const bool may_reread_build = !build.is_read_over_link() && landing <= room;
   const u64 rounds = ceil_div(job.build_rows(), plan_shared_join<T>(job, 0).rows_per_round);
   // In shared memory, one thread walks a key's whole chain.
-  const bool has_chains = job.writes_rows() && !job.build_keys().is_unique;
-  if (may_reread_build && rounds <= kMaxSharedRounds && !has_chains)
+  if (may_reread_build && rounds <= kMaxSharedRounds && !lists_repeats(job))
     candidates.push_back({"shared_memory", shared_memory_ns<T>(job, rounds)});
   if (may_reread_build && job.build_keys().is_sorted && job.probe_keys().is_sorted &&
       landing + max_scratch / 2 <= room)
     candidates.push_back({"merge", merge_ns<T>(job)});
   constexpr u64 kMaxRadixCounterBytes = 64 << 20;
   if (landing + max_scratch + std::min(max_scratch, kMaxRadixCounterBytes) <= room) {
-    candidates.push_back({"radix", radix_ns<T>(job)});
+    candidates.push_back({"radix", radix_ns<T>(job, build_runs(job))});
   }
   return cheapest(candidates, any_table);
 }
@@ -152,8 +165,8 @@ std::string choose_join(const JoinJob& job) {
 template <class T>
 u64 keys_for_one_table(const JoinJob& job) {
   if (job.build_keys().is_unique || job.workspace.input("build").is_read_over_link()) return 0;
-  u64 keys = job.build_rows() / 2;
-  while (keys != 0 && one_table_ns<T>(job, hash_table<T>(job), keys) + 2 * kSampleNs > radix_ns<T>(job))
+  u64 keys = build_runs(job) / 2;
+  while (keys != 0 && one_table_ns<T>(job, hash_table<T>(job), keys) + kSampleNs > radix_ns<T>(job, keys))
     keys = keys * 3 / 4;
   return keys;
 }

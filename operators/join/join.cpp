@@ -36,10 +36,14 @@ class Join final : public Operator {
     if (!is_scattered(build.layout) && build.extra_rows == 0 && build.rows != 0)
       keys.max = static_cast<i64>(
           std::min(0x1p62L, static_cast<long double>(build.distinct_keys - 1) * build.stride));
+    Statistics probes{0, keys.max, false, is_sorted};
+    if (is_in_order(build.layout)) {
+      keys.runs = build.distinct_keys;
+      probes.runs = std::min(probe.selected_rows, probe.distinct_keys) + (probe.rows - probe.selected_rows);
+    }
     const long double matches =
         c.has("build_key") ? probe.rows : static_cast<long double>(probe.selected_rows) * copies;
-    return {static_cast<u64>(std::min(0x1p58L, matches)),
-            {{"build.key", keys}, {"probe.key", {0, keys.max, false, is_sorted}}}};
+    return {static_cast<u64>(std::min(0x1p58L, matches)), {{"build.key", keys}, {"probe.key", probes}}};
   }
 
   /// In GPU memory, no variant finds it worth while to skip a payload.

@@ -89,6 +89,11 @@ class GpuJoin : public JoinWorkload {
  protected:
   void clear_output(Run& run) const { fill(run.stream(), counters_, 0); }
   [[nodiscard]] const JoinOutput<T>& output() const { return output_; }
+  [[nodiscard]] JoinOutput<T> output_for_scrambled_keys() const {
+    JoinOutput<T> output = output_;
+    output.keys_come_scrambled = true;
+    return output;
+  }
   [[nodiscard]] LaunchablePtr<u64> output_rows() const { return counters_.data(); }
 
   /// Follows each kernel that probes lists.

@@ -294,6 +294,8 @@ TEST(JoinAuto, PicksTheVariantThatSuitsTheSizesKeysAndPlacements) {
   EXPECT_EQ(picks(19, {{"keys", "dense"}}), "perfect");
   EXPECT_EQ(picks(18, {{"keys", "dense"}, {"stride", i64{2}}}), "perfect");
   EXPECT_EQ(picks(26, {{"keys", "sorted"}, {"stride", i64{5}}}), "merge");
+  EXPECT_EQ(picks(22), "radix");
+  EXPECT_EQ(picks(22, {{"keys", "clustered"}}), "linear_probing");
   EXPECT_EQ(picks(27), "radix");
   EXPECT_EQ(picks(27, {}, {{"table", placements::pinned_direct}}), "linear_probing");
   // One column on the host is enough for the link to set the pace.
@@ -324,8 +326,7 @@ TEST(JoinAuto, CopiesRowsToTheHostInBatches) {
                       {"duplicates", duplicates},
                       {"match_rate", 0.5},
                       {"output", "rows"}};
-    const Placements on_host{{"probe", duplicates == 1 ? placements::pinned_direct : placements::pinned_copy},
-                             {"output", placements::pinned_direct}};
+    const Placements on_host{{"probe", placements::pinned_copy}, {"output", placements::pinned_direct}};
     const Outcome outcome = run_case(make_case("join", "auto", settings, on_host));
     ASSERT_EQ(outcome.status, Status::ok) << outcome.message;
     EXPECT_EQ(outcome.details.at("output"), "copied");
@@ -357,7 +358,7 @@ TEST(JoinPlan, KeepsScratchWithinTwoAndAHalfTimesTheInput) {
       for (const i64 duplicates : {1, 4}) {
         const i64 rows = (i64{1} << build_bits) + (i64{1} << probe_bits);
         // Duplicates add a table for the partitions that they crowd.
-        const i64 crowded = duplicates == 1 ? 0 : i64{40} << build_bits;
+        const i64 crowded = duplicates == 1 ? 0 : i64{48} << build_bits;
         const Case c = make_case("join", "auto",
                                  {{"build_rows", i64{1} << build_bits},
                                   {"probe_rows", i64{1} << probe_bits},

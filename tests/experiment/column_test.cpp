@@ -42,8 +42,8 @@ using Longs = std::vector<std::int64_t>;
 
 TEST(ColumnStatistics, FindARepeatHoweverLateItComes) {
   const auto of = [](const Longs& values) {
-    const auto [min, max, is_unique, is_sorted] = ColumnSource::from_values(values).statistics();
-    return std::tuple(min, max, is_unique);
+    const Statistics found = ColumnSource::from_values(values).statistics();
+    return std::tuple(found.min, found.max, found.is_unique);
   };
   EXPECT_EQ(of({}), std::tuple(0, 0, true));
   EXPECT_EQ(of({INT64_MAX, INT64_MIN}), std::tuple(INT64_MIN, INT64_MAX, true));

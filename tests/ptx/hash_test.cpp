@@ -39,5 +39,13 @@ TEST(Hashes, SpreadKeysOfAnyStride) {
   EXPECT_GT(mean_probes<i64>(46'368, fibonacci_hash<i64>), 10);
 }
 
+TEST(Hashes, GiveAScrambledKeyBack) {
+  for (u64 number = 0; number < 1000; ++number) {
+    const u64 key = mixed_hash(static_cast<i64>(number));
+    EXPECT_EQ(unscrambled(scrambled(key)), key);
+    EXPECT_EQ(unscrambled(scrambled(top_word(key))), top_word(key));
+  }
+}
+
 }  // namespace
 }  // namespace opsweep

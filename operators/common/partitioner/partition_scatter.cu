@@ -25,6 +25,8 @@ __device__ void scatter(const ScatterArguments<Source>& arguments) {
     };
     for (u64 start = first_tile(range); start < range.end; start += Rows::block_rows()) {
       const u64 next_tile = start + Rows::block_rows();
+      if (std::is_same_v<Source, ColumnRows<typename Source::Key>> && arguments.radix.scrambles)
+        tile.scramble_keys();
 #pragma unroll
       for (u32 i = 0; i < Rows::kRows; ++i) writer.count(digit(i));
       if (arguments.prefetch && threadIdx.x == 0 && next_tile + Rows::block_rows() <= range.end) {

@@ -9,7 +9,8 @@
 
 namespace opsweep {
 
-/// Partitions rows on the GPU, in one pass or two.
+/// Partitions rows on the GPU, in one pass or two. If the radix scrambles keys, the output has them
+/// scrambled, which spares every later step that work.
 ///
 /// Counting the keys costs a fifth of a pass. Where gaps between partitions do no harm, a sample sizes them
 /// instead, and a pass is repeated in the rare case that one overflows.

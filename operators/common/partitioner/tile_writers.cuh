@@ -20,7 +20,9 @@ class TileWriter {
   }
 
   __device__ void start_partition(u32 parent) { first_partition_ = parent * arguments_.fanout; }
-  __device__ u32 digit_of(T key) const { return arguments_.radix(key) & (arguments_.fanout - 1); }
+  __device__ u32 digit_of(T key) const {
+    return arguments_.radix.of_scrambled(key) & (arguments_.fanout - 1);
+  }
   __device__ void count(u32 digit) { atomicAdd(&counts()[digit], 1); }
   __device__ void finish_placing() {}
   __device__ void finish_partition() {}

@@ -15,6 +15,9 @@ class StreamingGroupBy final : public Workload {
   /// Searches get so long when a table is about four fifths full.
   static constexpr u64 kMaxProbes = 512;
   static constexpr u64 kSampledSlots = 512;
+  /// The global table keeps up with the link but for frequent keys, and the link would idle while a large
+  /// shared one drains.
+  static constexpr u64 kFewGroups = 32;
 
  public:
   explicit StreamingGroupBy(const Job& job)
@@ -23,6 +26,8 @@ class StreamingGroupBy final : public Workload {
         spill_(spill_unless_roomy(job)),
         global_(job, spill_ ? spill_->table_slots(job) : starting_slots_ + full_size_ + 1),
         shared_(job),
+        shared_groups_(job.workspace.input("input").starts_on_host() ? kFewGroups
+                                                                     : shared_.comfortable_groups()),
         sample_(job.workspace, kSampledSlots),
         regroup_(job.workspace.kernel<RegroupArguments<T>>("group_by_global", entry_for<T>("regroup"))) {
     if (spill_) spill_->set_output(job.workspace, global_.output());
@@ -53,15 +58,20 @@ class StreamingGroupBy final : public Workload {
     const Stream& stream = run.stream();
     global_.clear_counters(stream);
     GlobalGroups<T> table = global_.cleared(stream, size, size >= full_size_ ? size : kMaxProbes);
-    bool is_first = true;
+    const u64 rows_per_sample = std::min(kSliceRows, size / 3);
+    u64 unsampled_rows = 0;
+    std::optional<double> load;
     const bool took_all = for_each_slice<T>(run, "input", kSliceRows, [&](const ColumnRows<T>& rows) {
-      shared_.add_rows(stream, rows, rows.rows, 0, shared_.comfortable_groups(), table, global_.output());
-      if (table.table.size >= full_size_) return true;
-      // The load is that before this slice, so that the GPU has work while the CPU waits for it.
-      const double load = std::exchange(is_first, false) ? 0 : sampled_load();
-      if (spill_ && load > 0.8) return false;
-      // This slice and the next could add a half.
-      if (!spill_ && load > 0.2) table = grown(stream, table);
+      shared_.add_rows(stream, rows, rows.rows, 0, shared_groups_, table, global_.output());
+      unsampled_rows += rows.rows;
+      if (table.table.size >= full_size_ || unsampled_rows < rows_per_sample) return true;
+      unsampled_rows = 0;
+      // It is the sample before this one, so that the GPU has work while the CPU waits.
+      const double earlier_load = load.value_or(0);
+      load = load ? sampled_load() : 0;
+      if (spill_ && *load + 2 * std::max(*load - earlier_load, 0.0) > 0.9) return false;
+      // The rows since then and those until the next look could add a half.
+      if (!spill_ && *load > 0.2) table = grown(stream, table);
       sample_.post(stream, LaunchableSpan<const GroupSlot<T>>::from_raw(table.table.slots, kSampledSlots));
       return true;
     });
@@ -89,6 +99,7 @@ class StreamingGroupBy final : public Workload {
   std::optional<SpilledGroups<T>> spill_;
   GlobalGroupTable<T> global_;
   SharedGroupTables<ColumnRows<T>> shared_;
+  u64 shared_groups_;
   Mailbox<GroupSlot<T>> sample_;
   Kernel<RegroupArguments<T>> regroup_;
 };

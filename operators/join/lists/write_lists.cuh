@@ -10,7 +10,7 @@ namespace opsweep {
 template <class T>
 __device__ void write_row(const JoinOutput<T>& output, u64 position, T key, T build_payload,
                           T probe_payload) {
-  output.keys[position] = key;
+  output.keys[position] = output.keys_come_scrambled ? unscrambled(key) : key;
   output.build_payloads[position] = build_payload;
   output.probe_payloads[position] = probe_payload;
 }
@@ -28,16 +28,27 @@ __device__ Value from_lane(u32 source, Value value) {
 /// Has the warp write the piece's rows from `first` on.
 template <class T>
 __device__ void write_piece(const JoinOutput<T>& output, const ListPiece<T>& piece, u64 first = 0) {
+  // Each step fills whole cache lines of the output.
+  const u64 begin = piece.position + first;
 #pragma unroll 4
-  for (u64 row = first + lane(); row < piece.rows; row += kWarpSize)
-    write_row(output, piece.position + row, piece.key, __ldg(&piece.build_payloads[row]),
-              piece.probe_payload);
+  for (u64 position = begin - begin % kWarpSize + lane(); position < piece.position + piece.rows;
+       position += kWarpSize) {
+    if (position >= begin)
+      write_row(output, position, piece.key, __ldg(&piece.build_payloads[position - piece.position]),
+                piece.probe_payload);
+  }
 }
 
 /// Writes the first `rows` rows of each lane's list, and gives the position after them.
 template <class T>
 __device__ u64 write_short_lists(const JoinOutput<T>& output, u64 position, Pair<T> probe,
                                  const List<T>& list, u32 rows) {
+  if (!any_in_warp(rows > 1)) {
+    const u32 lanes = __ballot_sync(kWholeWarp, rows != 0);
+    if (rows != 0)
+      write_row(output, position + __popc(lanes & lanes_below()), probe.key, list.first, probe.payload);
+    return position + __popc(lanes);
+  }
   const u32 through_mine = warp_inclusive_sum(rows);
   const u32 total = from_lane(kWarpSize - 1, through_mine);
   for (u32 row = lane(); row - lane() < total; row += kWarpSize) {

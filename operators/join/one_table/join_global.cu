@@ -17,7 +17,7 @@ template <template <class> class Sink, class Table>
 __device__ void probe_into(const ProbeArguments<Table>& arguments) {
   using T = typename Table::Key;
   Sink<T> sink(arguments.output);
-  for_each_pair_tile<PairTile<T, kProbeRowsPerThread<T>>>(
+  for_each_pair_tile<PairTile<T, kProbeRowsPerThread<Table>>>(
       arguments.rows, arguments.rows.range(0), [&](const auto& tile) { sink.join(tile, arguments.table); });
   sink.finish();
 }
@@ -26,7 +26,7 @@ __device__ void probe_into(const ProbeArguments<Table>& arguments) {
 template <template <class> class Sink, class Table>
 __device__ void probe_lazily_into(const ProbeArguments<Table>& arguments) {
   using T = typename Table::Key;
-  using Probes = PairTile<T, kProbeRowsPerThread<T>>;
+  using Probes = PairTile<T, kProbeRowsPerThread<Table>>;
   Sink<T> sink(arguments.output);
   for_each_tile<typename Probes::Rows>(arguments.rows.rows, [&](typename Probes::Rows tile) {
     __syncwarp();

@@ -15,7 +15,8 @@ class OneTableJoin final : public GpuJoin<typename Table::Key> {
   /// The table comes after the output, so that a hybrid one can take all the GPU memory that is left.
   explicit OneTableJoin(const JoinJob& job)
       : GpuJoin<T>(job), table_(job, {job, "table", slots_for(job), job.build_rows()}) {
-    if (job.settings.variant().name == "auto" && job.writes_rows() && job.workspace.is_on_host("output"))
+    if (job.settings.variant().name == "auto" && job.writes_rows() && job.workspace.is_on_host("output") &&
+        !job.workspace.input("probe").is_read_over_link())
       set_up_outbox(job);
   }
 
@@ -45,6 +46,7 @@ class OneTableJoin final : public GpuJoin<typename Table::Key> {
     }
   }
 
+  /// Not for probe rows that are read in place, since the copy engine's writes would starve those reads.
   void set_up_outbox(const JoinJob& job) {
     constexpr u64 kRowBytes = 3 * sizeof(T);
     // Shorter batches cost more launches than their overlap gains.

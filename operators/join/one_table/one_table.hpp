@@ -34,7 +34,7 @@ class OneTable {
   }
 
   void probe(const Stream& stream, const ColumnRows<T>& rows, const JoinOutput<T>& output) const {
-    probe_.launch(stream, shape_for(rows.rows / kProbeRowsPerThread<T>, probe_blocks_),
+    probe_.launch(stream, shape_for(rows.rows / kProbeRowsPerThread<Table>, probe_blocks_),
                   {table_.view(), rows, output});
   }
 
@@ -51,7 +51,7 @@ class OneTable {
   /// other's sectors. Any other does best with several full waves.
   [[nodiscard]] double probe_waves(const GpuLimits& gpu) const {
     const bool fills_l2 = table_.slot_bytes() > gpu.l2_bytes / 4 && table_.slot_bytes() < gpu.l2_bytes;
-    return fills_l2 ? 0.625 : kSeveralWaves;
+    return fills_l2 ? 0.75 : kSeveralWaves;
   }
 
   [[nodiscard]] u32 blocks_for(const GpuLimits& gpu, double waves) const {

@@ -83,7 +83,7 @@ class CrowdedPartitions {
               const PartitionedRows<T>& source, u64 rows, const JoinOutput<T>& output) const {
     constexpr u64 kShareRows = 4096;
     kernel.launch(stream, {static_cast<u32>(rows / kShareRows + 1), kCrowdedThreads},
-                  {table_.view(), plan_.table.partition_bits, regions_.data(), source, output});
+                  {table_.view(), regions_.data(), source, output});
   }
 
   SharedJoinPlan plan_;

@@ -9,7 +9,6 @@ namespace {
 /// Whether a chain of the partition's table in shared memory would be long. The whole block asks.
 template <class T>
 __device__ bool has_long_chain(const FindCrowdedArguments<T>& arguments, RowRange range) {
-  constexpr u32 kMaxChainRows = 48;
   const SharedTableShape& shape = arguments.table;
   u32* lengths = shared_memory<u32>();
   const auto clear = [&] {
@@ -55,7 +54,6 @@ __device__ void for_each_crowded_tile(const CrowdedArguments<Table>& arguments, 
     Table table = arguments.table;
     table.slots += region.begin;
     table.size = region.size() - 2;
-    table.used_hash_bits = arguments.partition_bits;
     for_each_pair_tile<Rows>(
         arguments.rows, range, first_tile(range), Rows::block_rows(), [] {},
         [&](const Rows& tile) { visit(tile, table); });
@@ -72,7 +70,7 @@ template <template <class> class Sink, class Table>
 __device__ void probe_into(const CrowdedArguments<Table>& arguments) {
   using T = typename Table::Key;
   Sink<T> sink(arguments.output);
-  for_each_crowded_tile<PairTile<T, kProbeRowsPerThread<T>>>(
+  for_each_crowded_tile<PairTile<T, kProbeRowsPerThread<Table>>>(
       arguments, [&](const auto& tile, const Table& table) { sink.join(tile, table); });
   sink.finish();
 }

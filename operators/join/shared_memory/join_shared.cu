@@ -27,8 +27,9 @@ __device__ void join_in_shared_memory(const SharedJoinArguments<Source>& argumen
         left.begin = table.fill(build, left);
         __syncthreads();
       };
-      for_each_pair_tile<Probes>(probe, probes, first_tile(probes), Probes::block_rows(), fill_table,
-                                 [&](const Probes& tile) { sink.join(tile, table); });
+      for_each_pair_tile<Probes>(
+          probe, probes, first_tile(probes), Probes::block_rows(), fill_table,
+          [&](const Probes& tile) { sink.join(with_scrambled_keys<Source>(tile), table); });
     }
   });
   sink.finish();

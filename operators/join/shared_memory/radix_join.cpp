@@ -67,6 +67,7 @@ class RadixJoin final : public GpuJoin<typename Table::Key> {
     if (one_table_) run.phase("partition");
     partition(run, build_, build);
     if (crowded_) crowded_->find(run.stream(), build_.output());
+    const JoinOutput<T> output = this->output_for_scrambled_keys();
     bool is_first = true;
     for_each_slice<T>(run, "probe", probe_rows_at_once_, [&](const ColumnRows<T>& probe) {
       run.phase("partition");
@@ -74,12 +75,12 @@ class RadixJoin final : public GpuJoin<typename Table::Key> {
       last_probe_rows_ = probe.rows;
       run.phase("join");
       join_.launch(run.stream(), crowded_ ? crowded_->others(build_.output()) : build_.output(),
-                   probe_.output(), build_rows_ + probe.rows, this->output());
+                   probe_.output(), build_rows_ + probe.rows, output);
       if (!crowded_) return true;
       // By now the GPU has work enough to hide the wait for what `find` has found.
       if (std::exchange(is_first, false)) crowded_->build(run, build_.output(), build_rows_);
-      if (crowded_->probe(run.stream(), probe_.output(), probe.rows, this->output()))
-        this->write_long_lists(run.stream(), this->output());
+      if (crowded_->probe(run.stream(), probe_.output(), probe.rows, output))
+        this->write_long_lists(run.stream(), output);
       return true;
     });
   }

@@ -22,7 +22,7 @@ class SharedMemoryJoin final : public GpuJoin<T> {
     this->clear_output(run);
     const ColumnRows<T> build = rows_of<T>(run.whole_input("build"));
     run.for_each_chunk("probe", [&](const Chunk& chunk) {
-      join_.launch(run.stream(), build, rows_of<T>(chunk), chunk.rows, this->output());
+      join_.launch(run.stream(), build, rows_of<T>(chunk), chunk.rows, this->output_for_scrambled_keys());
     });
   }
 

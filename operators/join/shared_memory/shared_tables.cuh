@@ -1,11 +1,18 @@
 // Tables that one block builds in shared memory. `fill` takes as many rows from the front of a range as
-// fit, and returns where it stopped; a barrier must follow it.
+// fit, and returns where it stopped; a barrier must follow it. Their keys are scrambled.
 #pragma once
 
 #include "operators/common/pair_tile.cuh"
 #include "operators/join/arguments.hpp"
 
 namespace opsweep {
+
+/// Partitioning has scrambled the keys already.
+template <class Source, class Rows>
+__device__ Rows with_scrambled_keys(Rows tile) {
+  if constexpr (std::is_same_v<Source, ColumnRows<typename Source::Key>>) tile.scramble_keys();
+  return tile;
+}
 
 /// Rows in arrival order, chained by bucket.
 ///
@@ -34,7 +41,8 @@ class ChainedTable {
       __syncthreads();
     };
     for_each_pair_tile<Rows>(
-        source, range, first_tile(range), Rows::block_rows(), clear, [&](const Rows& tile) {
+        source, range, first_tile(range), Rows::block_rows(), clear, [&](const Rows& loaded) {
+          const Rows tile = with_scrambled_keys<Source>(loaded);
           tile.for_each_live([&](u32 i) { insert(tile.pair(i), tile.row(i) - range.begin); });
         });
     return range.end;
@@ -61,7 +69,9 @@ class ChainedTable {
 
   __device__ u32* head(T key) const { return shared_memory<u32>() + shape_.bucket_of(key); }
   __device__ Pair<T>* entries() const { return shared_memory<Pair<T>>(sizeof(u32) << shape_.bucket_bits); }
-  __device__ Bits<T> tag_of(T key) const { return hash_of(key) << link_bits_; }
+  __device__ Bits<T> tag_of(T key) const {
+    return static_cast<Bits<T>>(key) * kHashMultiplier<T> << link_bits_;
+  }
 
   __device__ void insert(Pair<T> row, u32 index) const {
     const u32 previous = atomicExch(head(row.key), index);
@@ -87,7 +97,6 @@ class SharedFoldedTable : public FoldedTable<T, TableOptions{.is_in_shared_memor
   __device__ explicit SharedFoldedTable(const SharedTableShape& shape) {
     this->slots = shared_memory<Slot<T, Totals>>();
     this->size = (shape.capacity - 1) & ~1U;
-    this->used_hash_bits = shape.partition_bits;
   }
 
   template <class Source>
@@ -99,7 +108,7 @@ class SharedFoldedTable : public FoldedTable<T, TableOptions{.is_in_shared_memor
     const u32 max_keys = this->size * kFoldedEighthsFull / 8;
     u64 start = range.begin;
     for (u32 keys = 0; start < range.end && keys + blockDim.x <= max_keys; start += blockDim.x) {
-      const Rows tile = next;
+      const Rows tile = with_scrambled_keys<Source>(next);
       next.load_at(source, start + blockDim.x, range);
       keys += __syncthreads_count(tile.is_live(0) && this->insert(tile.keys[0], tile.payloads[0], 0));
     }

@@ -30,7 +30,7 @@ template <template <class> class Sink, class Table>
 __device__ void probe_into(const SegmentArguments<Table>& arguments) {
   using T = typename Table::Key;
   Sink<T> sink(arguments.output);
-  for_each_tile_of<PairTile<T, kProbeRowsPerThread<T>>>(
+  for_each_tile_of<PairTile<T, kProbeRowsPerThread<Table>>>(
       arguments, [&](const auto& tile) { sink.join(tile, arguments.table); });
   sink.finish();
 }

@@ -42,8 +42,9 @@ class SpilledJoin : public GpuJoin<typename Table::Key> {
     Workspace::Spill<u64> directory;
   };
 
-  explicit SpilledJoin(const JoinJob& job)
+  SpilledJoin(const JoinJob& job, bool partitioner_scrambles)
       : GpuJoin<T>(job),
+        rows_output_(partitioner_scrambles ? this->output_for_scrambled_keys() : this->output()),
         radix_{kSpillMultiplier, bits_for(job)},
         build_side_(job.workspace, "build", radix_.partitions()),
         probe_side_(job.workspace, "probe", radix_.partitions()),
@@ -76,8 +77,8 @@ class SpilledJoin : public GpuJoin<typename Table::Key> {
             LaunchablePtr<const SpillPolicy::Split> split = {}) const {
     (side.is_build() ? build_ : probe_)
         .launch(run.stream(), {max_blocks_, kSegmentBlock},
-                {table_->view(), rows, segment, split, this->output()});
-    if (!side.is_build()) this->write_long_lists(run.stream(), this->output());
+                {table_->view(), rows, segment, split, rows_output_});
+    if (!side.is_build()) this->write_long_lists(run.stream(), rows_output_);
   }
 
   [[nodiscard]] const Radix<T>& radix() const { return radix_; }
@@ -133,6 +134,7 @@ class SpilledJoin : public GpuJoin<typename Table::Key> {
     run.details["spill_rounds"] = std::to_string(rounds.size());
   }
 
+  JoinOutput<T> rows_output_;
   Radix<T> radix_;
   Side build_side_;
   Side probe_side_;

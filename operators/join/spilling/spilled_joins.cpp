@@ -13,7 +13,7 @@ class GpuSpilledJoin final : public SpilledJoin<Table> {
 
  public:
   explicit GpuSpilledJoin(const JoinJob& job)
-      : SpilledJoin<Table>(job),
+      : SpilledJoin<Table>(job, true),
         partitioner_(job.workspace,
                      plan_partitioning<T>(this->radix().bits, {.passes = 1},
                                           usable_limits(job.settings, job.workspace.gpu())),
@@ -79,7 +79,7 @@ class HostPartitionedJoin final : public SpilledJoin<Table> {
 
  public:
   explicit HostPartitionedJoin(const JoinJob& job)
-      : SpilledJoin<Table>(job), partitioner_(job.workspace, this->radix()) {
+      : SpilledJoin<Table>(job, false), partitioner_(job.workspace, this->radix()) {
     this->take_remaining_memory(job);
   }
 
