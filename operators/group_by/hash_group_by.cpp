@@ -71,7 +71,8 @@ class HashGroupBy final : public Workload {
 
   [[nodiscard]] Estimate estimate_groups(const Stream& stream, LaunchableSpan<const T> keys) const {
     if (keys.size() <= kMaxRowsUnsampled) return {keys.size(), true};
-    const KeySample sample = estimator_.sample(stream, keys);
+    estimator_.start_sample(stream, keys);
+    const KeySample sample = estimator_.finish_sample();
     const bool has_long_runs = sample.run_share() * kBytesPerVisit <= 1.25 * sizeof(Pair<T>);
     if (sample.distinct_keys <= shared_.comfortable_groups() && sample.missed_share() <= kMaxSpilledShare)
       return {sample.likely_groups(keys.size()), true, has_long_runs};
@@ -101,8 +102,11 @@ class HashGroupBy final : public Workload {
 bool prefers_streaming(const Job& job) {
   const Workspace& workspace = job.workspace;
   const FeedShape& input = workspace.input("input");
+  // Streaming saves memory, but no copy overlaps its last chunk, which may be slow.
+  constexpr u64 kMinStreamedChunks = 12;
   const bool is_sampled = input.rows > kMaxRowsUnsampled;
-  if (is_sampled && (input.is_read_over_link() || (input.chunks() > 2 && !input.stays))) return true;
+  if (is_sampled && (input.is_read_over_link() || (input.chunks() >= kMinStreamedChunks && !input.stays)))
+    return true;
   constexpr u64 kMaxCounterBytes = 128 << 20;
   const u64 input_bytes = input.rows * 2 * job.input().columns.front().value_bytes();
   const u64 scratch = is_sampled && workspace.is_on_device("scratch")

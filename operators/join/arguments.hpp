@@ -35,12 +35,13 @@ struct JoinOutput {
 };
 
 template <class Table>
-constexpr u32 kBuildRowsPerThread = kHoldsRepeats<Table> ? 4 : 1;
-
-template <class Table>
 struct BuildArguments {
   Table table;
   ColumnRows<typename Table::Key> rows;
+  /// Unless it is null, it counts the distinct keys, and no further tile is begun once they exceed
+  /// `max_keys`.
+  LaunchablePtr<u64> keys{};
+  u64 max_keys = 0;
 };
 
 /// Writing lists takes more steps for each tile, which more rows then share.

@@ -16,10 +16,10 @@ constexpr double kSharedInsertNs = 0.25;  // Every block inserts every row.
 constexpr double kTableLaunchesNs = 5'000;
 constexpr double kPassLaunchesNs = 25'000;
 constexpr double kRadixLaunchesNs = 18'000;
-constexpr double kCrowdedLaunchesNs = 45'000;
+constexpr double kCrowdedLaunchesNs = 30'000;
 constexpr double kRepeatedKeysNsPerRow = 0.004;
 constexpr double kMergeLaunchesNs = 15'000;
-constexpr double kSampleNs = 25'000;
+constexpr double kSampleNs = 12'000;
 constexpr double kL1Bytes = 200 << 10;
 constexpr u64 kMaxCounterBytes = 64;
 
@@ -35,25 +35,26 @@ double stream_ns(u64 rows) {
 
 struct TableFacts {
   u64 bytes;
-  u64 cleared_bytes;
+  u64 slot_bytes;
+  bool is_cleared;
   /// Whether the key is the address, so that keys in order read and write the table in order.
   bool is_direct;
 };
 
 template <class T>
-TableFacts hash_table(const JoinJob& job) {
+TableFacts hash_table(const JoinJob& job, u64 max_slots = ~u64{0}) {
   return with_hash_table<T>(job, [&]<class Table>(Table /*kind*/) {
-    const u64 slots = job.slots(sizeof(typename Table::Slot));
+    const u64 slots = std::min(max_slots, job.slots(sizeof(typename Table::Slot)));
     return TableFacts{hash_table_bytes<Table>(slots, job.build_rows()), hash_table_bytes<Table>(slots, 0),
-                      false};
+                      true, false};
   });
 }
 
 template <class T>
 TableFacts direct_table(const JoinJob& job, u64 range) {
-  if (range == job.build_rows()) return {range * sizeof(T), 0, true};
+  if (range == job.build_rows()) return {range * sizeof(T), range * sizeof(T), false, true};
   const u64 bytes = (range + 1) * sizeof(typename GappedTable<T>::Slot);
-  return {bytes, bytes, true};
+  return {bytes, bytes, true, true};
 }
 
 /// Equal keys side by side share a visit to a table.
@@ -61,26 +62,23 @@ u64 build_runs(const JoinJob& job) { return job.build_keys().runs.value_or(job.b
 u64 probe_runs(const JoinJob& job) { return job.probe_keys().runs.value_or(job.probe_rows()); }
 bool lists_repeats(const JoinJob& job) { return job.writes_rows() && !job.build_keys().is_unique; }
 
-/// With at most `keys` distinct keys, only their parts of the table are in use.
 template <class T>
-double one_table_ns(const JoinJob& job, const TableFacts& table, u64 keys) {
-  const auto misses = [&](double cache_bytes, u64 bytes_per_key) {
-    return 1 - std::min(1.0, cache_bytes / std::max<u64>(std::min(table.bytes, keys * bytes_per_key), 1));
+double one_table_ns(const JoinJob& job, const TableFacts& table) {
+  const auto misses = [&](double cache_bytes) {
+    return 1 - std::min(1.0, cache_bytes / std::max<u64>(table.slot_bytes, 1));
   };
   // Each half of the L2 keeps its own copy of what its multiprocessors read.
-  const double l2_misses = misses(0.55 * job.workspace.gpu().l2_bytes, 2 * kSectorBytes);
+  const double l2_misses = misses(0.55 * job.workspace.gpu().l2_bytes);
   const bool is_unique = job.build_keys().is_unique;
   const double accesses = table.is_direct ? 1 : is_unique ? 1.15 : 1.5;
-  double searching =
-      probe_runs(job) * accesses * misses(kL1Bytes, 4 * kSectorBytes) * (kL2AccessNs + l2_misses * kL2MissNs);
+  double searching = probe_runs(job) * accesses * misses(kL1Bytes) * (kL2AccessNs + l2_misses * kL2MissNs);
   const double atomics = table.is_direct ? 0.4 : lists_repeats(job) ? 1.5 : 1;
   double inserting = build_runs(job) * kInsertNs * atomics * (1 + (is_unique ? 1 : 2) * l2_misses);
-  const double table_ns = table.bytes * kStreamNsPerByte;
+  const double table_ns = table.slot_bytes * kStreamNsPerByte;
   if (table.is_direct && job.probe_keys().is_sorted) searching = std::min(searching, table_ns);
   if (table.is_direct && job.build_keys().is_sorted) inserting = std::min(inserting, table_ns);
   if (!is_unique) inserting = std::max(inserting, job.build_rows() * kInsertNs / 4);
-  const double building =
-      table.cleared_bytes * kStreamNsPerByte + stream_ns<T>(job.build_rows()) / 2 + inserting;
+  const double building = (table.is_cleared ? table_ns : 0) + stream_ns<T>(job.build_rows()) / 2 + inserting;
   const double reading = stream_ns<T>(job.probe_rows());
   return kTableLaunchesNs + building +
          std::max(reading * (table.is_direct ? 1.1 : 1.27), reading / 2 + searching);
@@ -103,7 +101,7 @@ double radix_ns(const JoinJob& job, u64 keys) {
   const double ns = kRadixLaunchesNs + passes * kPassLaunchesNs + (1.1 + 2.3 * passes) * stream_ns<T>(rows);
   if (job.build_keys().is_unique) return ns;
   const bool is_crowded = job.writes_rows() && job.build_rows() > kMaxChainRows * keys;
-  return ns + kRadixLaunchesNs + rows * kRepeatedKeysNsPerRow +
+  return ns + kRadixLaunchesNs + rows * kRepeatedKeysNsPerRow + (job.writes_rows() ? kCrowdedLaunchesNs : 0) +
          (is_crowded ? kCrowdedLaunchesNs + job.build_rows() * kInsertNs : 0);
 }
 
@@ -112,8 +110,7 @@ template <class T>
 std::vector<Candidate> one_table_candidates(const JoinJob& job, u64 max_bytes) {
   std::vector<Candidate> candidates;
   const auto consider = [&](const char* variant, const TableFacts& table) {
-    if (table.bytes <= max_bytes)
-      candidates.push_back({variant, one_table_ns<T>(job, table, build_runs(job))});
+    if (table.bytes <= max_bytes) candidates.push_back({variant, one_table_ns<T>(job, table)});
   };
   if (const auto range = job.narrow_key_range()) consider("perfect", direct_table<T>(job, *range));
   consider("linear_probing", hash_table<T>(job));
@@ -165,9 +162,12 @@ std::string choose_join(const JoinJob& job) {
 template <class T>
 u64 keys_for_one_table(const JoinJob& job) {
   if (job.build_keys().is_unique || job.workspace.input("build").is_read_over_link()) return 0;
-  u64 keys = build_runs(job) / 2;
-  while (keys != 0 && one_table_ns<T>(job, hash_table<T>(job), keys) + kSampleNs > radix_ns<T>(job, keys))
-    keys = keys * 3 / 4;
+  const auto is_worth_it = [&](u64 keys) {
+    const TableFacts table = hash_table<T>(job, slots_for_sampled_keys(keys, job.workspace.gpu()));
+    return one_table_ns<T>(job, table) + kSampleNs < radix_ns<T>(job, keys);
+  };
+  u64 keys = job.build_rows() / 2;
+  while (keys != 0 && !is_worth_it(keys)) keys = keys * 3 / 4;
   return keys;
 }
 

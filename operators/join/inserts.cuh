@@ -1,4 +1,5 @@
-// Puts a tile of build rows into a table in global memory. The whole block calls `insert`.
+// Puts a tile of build rows into a table in global memory. The whole block calls `insert`, which says whether
+// the thread has added a key.
 #pragma once
 
 #include "operators/common/pair_tile.cuh"
@@ -7,15 +8,15 @@
 
 namespace opsweep {
 
-template <class Table>
-using BuildTile = PairTile<typename Table::Key, kBuildRowsPerThread<Table>>;
+/// One row a thread, since a thread would wait for each row's atomics in turn.
+template <class T>
+using BuildTile = PairTile<T, 1>;
 
 /// Lets one row speak for all the rows of its key in a block's tile, since the atomics of a frequent key
 /// would queue on one address. Keys that meet in an entry race for it, which the most frequent is likely to
 /// win. The rows of the others speak for themselves.
-template <class T, u32 kRows>
-class EqualKeys {
- public:
+template <class T>
+struct EqualKeys {
   struct Entry {
     T key;
     u32 rows;
@@ -25,80 +26,65 @@ class EqualKeys {
     };
   };
 
-  /// A barrier must follow before an entry's `rows` are read.
-  __device__ explicit EqualKeys(const PairTile<T, kRows>& tile) {
+  /// A barrier must follow before the entry's `rows` are read.
+  __device__ explicit EqualKeys(const BuildTile<T>& tile) {
     constexpr u32 kEntryBits = 9;
     __shared__ Entry entries[1 << kEntryBits];
+    Entry& mine = entries[top_word(mixed_hash(tile.keys[0])) >> (32 - kEntryBits)];
     __syncthreads();
-    tile.for_each_live([&](u32 i) {
-      entries_[i] = &entries[top_word(mixed_hash(tile.keys[i])) >> (32 - kEntryBits)];
-      *entries_[i] = {tile.keys[i], 0, {0}};
-    });
+    if (tile.is_live(0)) mine = {tile.keys[0], 0, {0}};
     __syncthreads();
-    tile.for_each_live([&](u32 i) {
-      if (entries_[i]->key != tile.keys[i]) entries_[i] = nullptr;
-      if (entries_[i] != nullptr) ranks_[i] = atomicAdd(&entries_[i]->rows, 1);
-    });
+    if (tile.is_live(0) && mine.key == tile.keys[0]) {
+      entry = &mine;
+      rank = atomicAdd(&mine.rows, 1);
+    }
+    speaks = tile.is_live(0) && rank == 0;
   }
 
-  /// Null for a row that is on its own.
-  __device__ Entry* entry(u32 i) const { return entries_[i]; }
-  /// The row of rank 0 speaks.
-  __device__ u32 rank(u32 i) const { return ranks_[i]; }
-
- private:
-  Entry* entries_[kRows]{};
-  u32 ranks_[kRows]{};
+  Entry* entry = nullptr;  ///< Null for a row that is on its own.
+  u32 rank = 0;
+  bool speaks;
 };
 
-template <class Table>
-__device__ void insert(const Table& table, const BuildTile<Table>& tile) {
-  tile.for_each_live([&](u32 i) { table.insert_unique(tile.keys[i], tile.payloads[i]); });
+template <class Table, class T>
+__device__ bool insert(const Table& table, const BuildTile<T>& tile) {
+  if (tile.is_live(0)) table.insert_unique(tile.keys[0], tile.payloads[0]);
+  return tile.is_live(0);
 }
 
 template <class T>
-__device__ void insert(const FoldedTable<T>& table, const BuildTile<FoldedTable<T>>& tile) {
-  const EqualKeys keys(tile);
-  tile.for_each_live([&](u32 i) {
-    if (keys.rank(i) != 0) accumulate(&keys.entry(i)->sum, static_cast<u64>(tile.payloads[i]));
-  });
+__device__ bool insert(const FoldedTable<T>& table, const BuildTile<T>& tile) {
+  const EqualKeys<T> equal(tile);
+  const auto payload = static_cast<u64>(tile.payloads[0]);
+  if (equal.rank != 0) accumulate(&equal.entry->sum, payload);
   __syncthreads();
-  tile.for_each_live([&](u32 i) {
-    if (keys.rank(i) != 0) return;
-    Totals part = keys.entry(i) != nullptr ? Totals{keys.entry(i)->rows, keys.entry(i)->sum} : Totals{1};
-    part.sum += static_cast<u64>(tile.payloads[i]);
-    table.add(tile.keys[i], part);
-  });
+  if (!equal.speaks) return false;
+  return table.add(tile.keys[0], equal.entry != nullptr
+                                     ? Totals{equal.entry->rows, equal.entry->sum + payload}
+                                     : Totals{1, payload});
 }
 
 template <class T>
-__device__ void insert(const ListTable<T>& table, BuildTile<ListTable<T>> tile) {
-  const EqualKeys keys(tile);
+__device__ bool insert(const ListTable<T>& table, BuildTile<T> tile) {
+  const EqualKeys<T> equal(tile);
+  Repeat<T> row{.payload = tile.payloads[0]};
   __syncthreads();
-  Repeat<T> rows[kBuildRowsPerThread<ListTable<T>>]{};
-  tile.for_each_live([&](u32 i) {
-    if (keys.rank(i) == 0) rows[i].head = table.claim(tile.keys[i]).value;
-  });
-  tile.for_each_live([&](u32 i) {
-    if (keys.rank(i) == 0)
-      rows[i].rank = atomicAdd(&rows[i].head->rows, keys.entry(i) != nullptr ? keys.entry(i)->rows : 1);
-  });
-  // From here on, an entry's `rows` are those that its list had before.
-  tile.for_each_live([&](u32 i) {
-    if (keys.rank(i) != 0 || keys.entry(i) == nullptr) return;
-    keys.entry(i)->rows = rows[i].rank;
-    keys.entry(i)->head = rows[i].head;
-  });
+  if (equal.speaks) {
+    row.head = table.claim(tile.keys[0]).value;
+    row.rank = atomicAdd(&row.head->rows, equal.entry != nullptr ? equal.entry->rows : 1);
+    // From here on, the entry's `rows` are those that its list had before.
+    if (equal.entry != nullptr) *equal.entry = {.key = tile.keys[0], .rows = row.rank, .head = row.head};
+  }
   __syncthreads();
-  tile.for_each_live([&](u32 i) {
-    if (keys.rank(i) != 0) rows[i] = {keys.entry(i)->head, keys.entry(i)->rows + keys.rank(i)};
-    rows[i].payload = tile.payloads[i];
-    if (rows[i].rank != 0) return;
-    rows[i].head->first = rows[i].payload;
-    tile.drop(i);
-  });
+  if (equal.rank != 0) row = {equal.entry->head, equal.entry->rows + equal.rank, row.payload};
+  const bool is_first = equal.speaks && row.rank == 0;
+  if (is_first) {
+    row.head->first = row.payload;
+    tile.drop(0);
+  }
   append(tile, &table.counts->repeats, ListTable<T>::kMaxRows,
-         [&](u64 position, u32 i) { table.repeats[position] = rows[i]; });
+         [&](u64 position, u32 /*i*/) { table.repeats[position] = row; });
+  return is_first;
 }
 
 }  // namespace opsweep

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <random>
 
+#include "operators/common/cardinality/cardinality.hpp"
 #include "operators/common/partitioner/arguments.hpp"
 #include "operators/join/arguments.hpp"
 #include "tests/support/cases.hpp"
@@ -318,6 +319,19 @@ TEST(JoinAuto, UsesOneTableIfASampleFindsFewKeys) {
   }
 }
 
+TEST(JoinAuto, PartitionsAfterAllIfTheSampleMisleads) {
+  OPSWEEP_NEEDS_GPU();
+  std::vector<i64> keys(1 << 23);
+  std::iota(keys.begin(), keys.end(), 0);
+  const Value probe_keys = inline_column(keys);
+  for (u64 draw = 0; draw < KeySample::kRows; ++draw) keys[sampled_row(draw, keys.size())] = -1;
+  const Outcome outcome = run_case(make_case(
+      "join", "auto", {{"build_key", inline_column(keys)}, {"probe_key", probe_keys}, {"output", "rows"}}));
+  ASSERT_EQ(outcome.status, Status::ok) << outcome.message;
+  EXPECT_EQ(outcome.details.at("algorithm"), "radix");
+  EXPECT_EQ(std::ranges::count(outcome.phases, "build", &PhaseTimes::phase), 1);
+}
+
 TEST(JoinAuto, CopiesRowsToTheHostInBatches) {
   OPSWEEP_NEEDS_GPU();
   for (const i64 duplicates : {1, 2}) {
@@ -358,7 +372,7 @@ TEST(JoinPlan, KeepsScratchWithinTwoAndAHalfTimesTheInput) {
       for (const i64 duplicates : {1, 4}) {
         const i64 rows = (i64{1} << build_bits) + (i64{1} << probe_bits);
         // Duplicates add a table for the partitions that they crowd.
-        const i64 crowded = duplicates == 1 ? 0 : i64{48} << build_bits;
+        const i64 crowded = duplicates == 1 ? 0 : i64{64} << build_bits;
         const Case c = make_case("join", "auto",
                                  {{"build_rows", i64{1} << build_bits},
                                   {"probe_rows", i64{1} << probe_bits},

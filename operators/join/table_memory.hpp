@@ -17,6 +17,15 @@ constexpr u64 hash_table_bytes(u64 size, u64 rows) {
   return (size + 1) * sizeof(typename Table::Slot) + rows * kListBytes<Table>;
 }
 
+/// A table that is sized from a sample is given up if it gets so many times the keys.
+constexpr u64 kSampledKeysMargin = 2;
+
+/// Each thread that is running may add one more key before it learns of that.
+inline u64 slots_for_sampled_keys(u64 keys, const GpuLimits& gpu) {
+  return table_size_above(kSampledKeysMargin * keys * 3 / 2 +
+                          u64{gpu.multiprocessors} * gpu.threads_per_multiprocessor);
+}
+
 /// The slots of a join's one hash table, which it notes as `detail.table_slots`.
 template <class Slot>
 u64 noted_slots(const JoinJob& job) {
@@ -61,9 +70,16 @@ class GpuTable {
   [[nodiscard]] const Table& view() const { return table_; }
   [[nodiscard]] u64 slot_bytes() const { return to_clear_.size(); }
 
-  void clear(const Stream& stream) const { clear(stream, to_clear_.size()); }
-  void clear(const Stream& stream, u64 first_bytes) const {
-    fill(stream, to_clear_.subspan(0, first_bytes), 0);
+  /// A hash table in the first of these slots.
+  [[nodiscard]] GpuTable shrunk_to(u64 size) const {
+    GpuTable smaller = *this;
+    smaller.table_.size = std::min(size, table_.size);
+    smaller.to_clear_ = to_clear_.subspan(0, (smaller.table_.size + 1) * sizeof(typename Table::Slot));
+    return smaller;
+  }
+
+  void clear(const Stream& stream) const {
+    fill(stream, to_clear_, 0);
     fill(stream, counts_, 0);
   }
 

@@ -61,12 +61,17 @@ CardinalityEstimator<T>::CardinalityEstimator(Workspace& workspace)
           workspace.kernel<PartitionSketchArguments<T>>("estimate_keys", entry_for<T>("sketch_partition"))) {}
 
 template <class T>
-KeySample CardinalityEstimator<T>::sample(const Stream& stream, LaunchableSpan<const T> keys) const {
+void CardinalityEstimator<T>::start_sample(const Stream& stream, LaunchableSpan<const T> keys) const {
   const auto counts = LaunchableSpan(seen_.subspan(kSeenSlots + 1).data().template cast<SampleCounts>(), 1);
   fill(stream, seen_, 0);
   sample_.launch(stream, {KeySample::kRows / kSampleThreads, kSampleThreads},
                  {keys, {address_of(seen_), kSeenSlots}, counts.data()});
-  const SampleCounts counted = sampled_.read(stream, counts).front();
+  sampled_.post(stream, counts);
+}
+
+template <class T>
+KeySample CardinalityEstimator<T>::finish_sample() const {
+  const SampleCounts counted = sampled_.wait().front();
   return {counted.distinct_keys, counted.distinct_keys - counted.repeated_keys, counted.run_ends};
 }
 

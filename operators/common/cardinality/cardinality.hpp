@@ -34,13 +34,14 @@ u64 groups_in_sketch(std::span<const u32> registers);
 /// The GPU memory that an estimator takes, rounded up.
 constexpr u64 kMaxEstimatorBytes = 5 << 20;
 
-/// Each call waits for the GPU.
+/// Each call that gives a result waits for the GPU.
 template <class T>
 class CardinalityEstimator {
  public:
   explicit CardinalityEstimator(Workspace& workspace);
 
-  [[nodiscard]] KeySample sample(const Stream& stream, LaunchableSpan<const T> keys) const;
+  void start_sample(const Stream& stream, LaunchableSpan<const T> keys) const;
+  [[nodiscard]] KeySample finish_sample() const;
   /// Reads every key, and is right to a few percent whatever their distribution.
   [[nodiscard]] u64 sketch(const Stream& stream, LaunchableSpan<const T> keys) const;
   /// The groups in one partition. Hashing gives the others about as many.

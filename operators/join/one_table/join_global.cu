@@ -9,8 +9,17 @@ namespace {
 
 template <class Table>
 __device__ void build(const BuildArguments<Table>& arguments) {
-  for_each_pair_tile<BuildTile<Table>>(arguments.rows, arguments.rows.range(0),
-                                       [&](const auto& tile) { insert(arguments.table, tile); });
+  using Rows = BuildTile<typename Table::Key>;
+  for_each_pair_tile<Rows>(arguments.rows, arguments.rows.range(0), [&](const Rows& tile) {
+    if (!kHoldsRepeats<Table> || arguments.keys.is_null()) {
+      insert(arguments.table, tile);
+      return;
+    }
+    const volatile u64& keys = arguments.keys[0];
+    if (__syncthreads_or(threadIdx.x == 0 && keys > arguments.max_keys) != 0) return;
+    const u32 new_keys = __syncthreads_count(insert(arguments.table, tile));
+    if (threadIdx.x == 0 && new_keys != 0) atomic_add(arguments.keys.get(), new_keys);
+  });
 }
 
 template <template <class> class Sink, class Table>

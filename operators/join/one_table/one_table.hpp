@@ -16,7 +16,7 @@ class OneTable {
  public:
   OneTable(const JoinJob& job, const GpuTable<Table>& table)
       : table_(table),
-        block_(job.settings.optional_integer("block").value_or(256)),
+        block_(job.settings.optional_integer("block").value_or(kHoldsRepeats<Table> ? 512 : 256)),
         grid_(job.settings.optional_integer("grid")),
         build_blocks_(blocks_for(job.workspace.gpu(), kSeveralWaves)),
         probe_blocks_(blocks_for(job.workspace.gpu(), probe_waves(job.workspace.gpu()))),
@@ -24,11 +24,15 @@ class OneTable {
             "join_global", entry_for<T>(std::string("build_") + Table::kName))),
         probe_(job.workspace.kernel<ProbeArguments<Table>>("join_global", entry_for<T>(probe_name(job)))) {}
 
-  void build(Run& run) const {
+  /// Takes another table of the same kind.
+  void use(const GpuTable<Table>& table) { table_ = table; }
+
+  /// See BuildArguments for `keys` and `max_keys`.
+  void build(Run& run, LaunchablePtr<u64> keys = {}, u64 max_keys = 0) const {
     table_.clear(run.stream());
     run.for_each_chunk("build", [&](const Chunk& chunk) {
-      build_.launch(run.stream(), shape_for(chunk.rows / kBuildRowsPerThread<Table>, build_blocks_),
-                    {table_.view(), rows_of<T>(chunk)});
+      build_.launch(run.stream(), shape_for(chunk.rows, build_blocks_),
+                    {table_.view(), rows_of<T>(chunk), keys, max_keys});
     });
     table_.finish_building(run.stream());
   }

@@ -15,9 +15,9 @@ class CrowdedPartitions {
 
  public:
   /// Without the memory for that table, they stay with their blocks.
-  static bool have_room(const JoinJob& job, u32 bits) {
+  static bool have_room(const JoinJob& job, u32 bits, u64 other_bytes) {
     constexpr u64 kCounterBytes = 64;
-    const u64 counters = (kCounterBytes << bits) + kCounterBytes;
+    const u64 counters = (kCounterBytes << bits) + kCounterBytes + other_bytes;
     return kHoldsRepeats<Table> && job.build_rows() <= ListTable<T>::kMaxRows &&
            counters + hash_table_bytes<Table>(max_slots(job, bits), job.build_rows()) <=
                job.workspace.device_bytes_left();
@@ -61,7 +61,7 @@ class CrowdedPartitions {
     run.details["crowded_partitions"] = std::to_string(found.partitions);
     has_any_ = found.partitions != 0;
     if (!has_any_) return;
-    table_.clear(run.stream(), found.slots * sizeof(typename Table::Slot));
+    table_.shrunk_to(found.slots).clear(run.stream());
     launch(build_, run.stream(), build, rows, {});
     table_.finish_building(run.stream());
   }

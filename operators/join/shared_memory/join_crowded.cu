@@ -62,8 +62,8 @@ __device__ void for_each_crowded_tile(const CrowdedArguments<Table>& arguments, 
 
 template <class Table>
 __device__ void build(const CrowdedArguments<Table>& arguments) {
-  for_each_crowded_tile<BuildTile<Table>>(arguments,
-                                          [](const auto& tile, const Table& table) { insert(table, tile); });
+  for_each_crowded_tile<BuildTile<typename Table::Key>>(
+      arguments, [](const auto& tile, const Table& table) { insert(table, tile); });
 }
 
 template <template <class> class Sink, class Table>

@@ -1,9 +1,8 @@
 // The variant radix, which partitions both sides and joins each pair of partitions in shared memory.
 #include <algorithm>
 
-#include "operators/common/cardinality/cardinality.hpp"
 #include "operators/common/partitioner/partitioner.hpp"
-#include "operators/join/one_table/one_table.hpp"
+#include "operators/join/one_table/few_keys.hpp"
 #include "operators/join/shared_memory/crowded_partitions.hpp"
 #include "operators/join/shared_memory/shared_join_kernel.hpp"
 
@@ -29,30 +28,27 @@ class RadixJoin final : public GpuJoin<typename Table::Key> {
             job.workspace, plan, std::max(build_rows_, probe_rows_at_once_), kWithGaps)),
         build_(partitioner_for(build_rows_, job.workspace, plan)),
         probe_(partitioner_for(probe_rows_at_once_, job.workspace, plan)),
-        join_(job, plan.bits),
-        few_keys_(few_keys) {
+        join_(job, plan.bits) {
     plan.note(job.workspace);
-    if (few_keys != 0) estimator_.emplace(job.workspace);
-    if (!CrowdedPartitions<Table>::have_room(job, plan.bits)) return;
+    if (!CrowdedPartitions<Table>::have_room(job, plan.bits, few_keys != 0 ? kMaxEstimatorBytes : 0)) return;
     crowded_.emplace(job, plan.bits);
-    if (few_keys != 0) one_table_.emplace(job, crowded_->table());
+    if (few_keys != 0) few_keys_.emplace(job, crowded_->table(), few_keys);
   }
 
   void run(Run& run) override {
-    run.phase(one_table_ ? "estimate" : "partition");
-    this->clear_output(run);
+    run.phase(few_keys_ ? "estimate" : "partition");
     const ColumnRows<T> build = rows_of<T>(run.whole_input("build"));
+    if (few_keys_) few_keys_->start_sample(run.stream(), build);
+    build_.count(run.stream(), build);
     has_partitioned_ =
-        !one_table_ ||
-        estimator_->sample(run.stream(), {build.keys, build.rows}).likely_groups(build.rows) > few_keys_;
+        !few_keys_ || !few_keys_->try_to_join(run, build.rows, [&](const OneTable<Table>& table) {
+          this->clear_output(run);
+          run.for_each_chunk("probe", [&](const Chunk& chunk) {
+            table.probe(run.stream(), rows_of<T>(chunk), this->output());
+            this->write_long_lists(run.stream(), this->output());
+          });
+        });
     if (has_partitioned_) return join_partitions(run, build);
-    run.phase("build");
-    one_table_->build(run);
-    run.phase("probe");
-    run.for_each_chunk("probe", [&](const Chunk& chunk) {
-      one_table_->probe(run.stream(), rows_of<T>(chunk), this->output());
-      this->write_long_lists(run.stream(), this->output());
-    });
     run.details["algorithm"] = "linear_probing";
   }
 
@@ -64,14 +60,16 @@ class RadixJoin final : public GpuJoin<typename Table::Key> {
 
  private:
   void join_partitions(Run& run, const ColumnRows<T>& build) {
-    if (one_table_) run.phase("partition");
-    partition(run, build_, build);
+    run.phase("partition");
+    this->clear_output(run);
+    build_.scatter(run.stream(), build);
     if (crowded_) crowded_->find(run.stream(), build_.output());
     const JoinOutput<T> output = this->output_for_scrambled_keys();
     bool is_first = true;
     for_each_slice<T>(run, "probe", probe_rows_at_once_, [&](const ColumnRows<T>& probe) {
       run.phase("partition");
-      partition(run, probe_, probe);
+      probe_.count(run.stream(), probe);
+      probe_.scatter(run.stream(), probe);
       last_probe_rows_ = probe.rows;
       run.phase("join");
       join_.launch(run.stream(), crowded_ ? crowded_->others(build_.output()) : build_.output(),
@@ -100,10 +98,6 @@ class RadixJoin final : public GpuJoin<typename Table::Key> {
     return {workspace, plan,          Radix<T>::of_hash(plan.bits),
             kWithGaps, intermediate_, Partitioner<T>::allocate_output(workspace, "scratch", rows, kWithGaps)};
   }
-  static void partition(Run& run, const Partitioner<T>& partitioner, const ColumnRows<T>& rows) {
-    partitioner.count(run.stream(), rows);
-    partitioner.scatter(run.stream(), rows);
-  }
 
   u64 build_rows_;
   u64 probe_rows_at_once_;
@@ -113,9 +107,7 @@ class RadixJoin final : public GpuJoin<typename Table::Key> {
   Partitioner<T> probe_;
   SharedJoinKernel<PartitionedRows<T>> join_;
   std::optional<CrowdedPartitions<Table>> crowded_;
-  u64 few_keys_;
-  std::optional<CardinalityEstimator<T>> estimator_;
-  std::optional<OneTable<Table>> one_table_;
+  std::optional<FewKeys<Table>> few_keys_;
   bool has_partitioned_ = false;
 };
 

@@ -23,7 +23,8 @@ __device__ void for_each_tile_of(const SegmentArguments<Table>& arguments, Visit
 
 template <class Table>
 __device__ void build(const SegmentArguments<Table>& arguments) {
-  for_each_tile_of<BuildTile<Table>>(arguments, [&](const auto& tile) { insert(arguments.table, tile); });
+  for_each_tile_of<BuildTile<typename Table::Key>>(arguments,
+                                                   [&](const auto& tile) { insert(arguments.table, tile); });
 }
 
 template <template <class> class Sink, class Table>
