@@ -105,8 +105,9 @@ bool prefers_streaming(const Job& job) {
   // Streaming saves memory, but no copy overlaps its last chunk, which may be slow.
   constexpr u64 kMinStreamedChunks = 12;
   const bool is_sampled = input.rows > kMaxRowsUnsampled;
-  if (is_sampled && (input.is_read_over_link() || (input.chunks() >= kMinStreamedChunks && !input.stays)))
-    return true;
+  const bool arrives_slowly =
+      input.is_read_over_link() || (input.chunks() >= kMinStreamedChunks && !input.stays);
+  if (is_sampled && arrives_slowly && workspace.is_on_device("table")) return true;
   constexpr u64 kMaxCounterBytes = 128 << 20;
   const u64 input_bytes = input.rows * 2 * job.input().columns.front().value_bytes();
   const u64 scratch = is_sampled && workspace.is_on_device("scratch")

@@ -34,6 +34,9 @@ struct JoinOutput {
   bool keys_come_scrambled = false;
 };
 
+/// The threads of a block that builds or probes a table of repeated keys.
+constexpr u32 kRepeatsBlock = 512;
+
 template <class Table>
 struct BuildArguments {
   Table table;

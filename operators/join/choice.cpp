@@ -19,8 +19,9 @@ constexpr double kRadixLaunchesNs = 18'000;
 constexpr double kCrowdedLaunchesNs = 30'000;
 constexpr double kRepeatedKeysNsPerRow = 0.004;
 constexpr double kMergeLaunchesNs = 15'000;
-constexpr double kSampleNs = 12'000;
+constexpr double kSampleNs = 20'000;
 constexpr double kL1Bytes = 200 << 10;
+constexpr u64 kLineBytes = 128;
 constexpr u64 kMaxCounterBytes = 64;
 
 struct Candidate {
@@ -62,18 +63,26 @@ u64 build_runs(const JoinJob& job) { return job.build_keys().runs.value_or(job.b
 u64 probe_runs(const JoinJob& job) { return job.probe_keys().runs.value_or(job.probe_rows()); }
 bool lists_repeats(const JoinJob& job) { return job.writes_rows() && !job.build_keys().is_unique; }
 
+/// The share of random accesses to `bytes` that a cache misses.
+double misses(double cache_bytes, u64 bytes) {
+  return 1 - std::min(1.0, cache_bytes / std::max<u64>(bytes, 1));
+}
+
+/// Probes that match visit only the cache lines of the `keys` distinct keys. Half are taken to.
 template <class T>
-double one_table_ns(const JoinJob& job, const TableFacts& table) {
-  const auto misses = [&](double cache_bytes) {
-    return 1 - std::min(1.0, cache_bytes / std::max<u64>(table.slot_bytes, 1));
-  };
+double one_table_ns(const JoinJob& job, const TableFacts& table, u64 keys) {
+  const double l1_misses =
+      (misses(kL1Bytes, table.slot_bytes) + misses(kL1Bytes, std::min(table.slot_bytes, keys * kLineBytes))) /
+      2;
   // Each half of the L2 keeps its own copy of what its multiprocessors read.
-  const double l2_misses = misses(0.55 * job.workspace.gpu().l2_bytes);
+  const double l2_misses = misses(0.55 * job.workspace.gpu().l2_bytes, table.slot_bytes);
   const bool is_unique = job.build_keys().is_unique;
-  const double accesses = table.is_direct ? 1 : is_unique ? 1.15 : 1.5;
-  double searching = probe_runs(job) * accesses * misses(kL1Bytes) * (kL2AccessNs + l2_misses * kL2MissNs);
+  const double accesses = table.is_direct ? 1 : is_unique ? 1.15 : 1.9;
+  double searching = probe_runs(job) * accesses * l1_misses * (kL2AccessNs + l2_misses * kL2MissNs);
   const double atomics = table.is_direct ? 0.4 : lists_repeats(job) ? 1.5 : 1;
-  double inserting = build_runs(job) * kInsertNs * atomics * (1 + (is_unique ? 1 : 2) * l2_misses);
+  // Equal keys within a block share an insertion too.
+  const double inserts = std::min<double>(build_runs(job), job.build_rows() * (1.0 * keys / kRepeatsBlock));
+  double inserting = inserts * kInsertNs * atomics * (1 + (is_unique ? 1 : 0.6) * l2_misses);
   const double table_ns = table.slot_bytes * kStreamNsPerByte;
   if (table.is_direct && job.probe_keys().is_sorted) searching = std::min(searching, table_ns);
   if (table.is_direct && job.build_keys().is_sorted) inserting = std::min(inserting, table_ns);
@@ -101,8 +110,21 @@ double radix_ns(const JoinJob& job, u64 keys) {
   const double ns = kRadixLaunchesNs + passes * kPassLaunchesNs + (1.1 + 2.3 * passes) * stream_ns<T>(rows);
   if (job.build_keys().is_unique) return ns;
   const bool is_crowded = job.writes_rows() && job.build_rows() > kMaxChainRows * keys;
-  return ns + kRadixLaunchesNs + rows * kRepeatedKeysNsPerRow + (job.writes_rows() ? kCrowdedLaunchesNs : 0) +
+  return ns + kPassLaunchesNs + rows * kRepeatedKeysNsPerRow + (job.writes_rows() ? kCrowdedLaunchesNs : 0) +
          (is_crowded ? kCrowdedLaunchesNs + job.build_rows() * kInsertNs : 0);
+}
+
+/// The most distinct build keys with which one table would beat radix by more than it takes to find that out.
+template <class T>
+u64 keys_for_one_table(const JoinJob& job) {
+  if (job.build_keys().is_unique || job.workspace.input("build").is_read_over_link()) return 0;
+  const auto is_worth_it = [&](u64 keys) {
+    const TableFacts table = hash_table<T>(job, slots_for_sampled_keys(keys, job.workspace.gpu()));
+    return one_table_ns<T>(job, table, keys) + kSampleNs < radix_ns<T>(job, keys);
+  };
+  u64 keys = job.build_rows() / 2;
+  while (keys != 0 && !is_worth_it(keys)) keys = keys * 3 / 4;
+  return keys;
 }
 
 /// The variants with one table, if that takes at most `max_bytes`.
@@ -110,7 +132,8 @@ template <class T>
 std::vector<Candidate> one_table_candidates(const JoinJob& job, u64 max_bytes) {
   std::vector<Candidate> candidates;
   const auto consider = [&](const char* variant, const TableFacts& table) {
-    if (table.bytes <= max_bytes) candidates.push_back({variant, one_table_ns<T>(job, table)});
+    if (table.bytes <= max_bytes)
+      candidates.push_back({variant, one_table_ns<T>(job, table, build_runs(job))});
   };
   if (const auto range = job.narrow_key_range()) consider("perfect", direct_table<T>(job, *range));
   consider("linear_probing", hash_table<T>(job));
@@ -134,7 +157,7 @@ std::string choose_join(const JoinJob& job) {
   if (lists_repeats(job)) room -= room / 32;
   const u64 max_scratch = (job.build_rows() + job.probe_rows()) * sizeof(Pair<T>) * 5 / 2;
   const u64 max_table_bytes = std::min(room, std::max(max_scratch, hash_table<T>(job).bytes));
-  const std::string any_table = cheapest(one_table_candidates<T>(job, max_table_bytes), "spilling");
+  std::string any_table = cheapest(one_table_candidates<T>(job, max_table_bytes), "spilling");
   // The link is slower than any table, and one table lets the probe side stream past it.
   if (workspace.input("probe").starts_on_host()) return any_table;
 
@@ -153,22 +176,10 @@ std::string choose_join(const JoinJob& job) {
     candidates.push_back({"merge", merge_ns<T>(job)});
   constexpr u64 kMaxRadixCounterBytes = 64 << 20;
   if (landing + max_scratch + std::min(max_scratch, kMaxRadixCounterBytes) <= room) {
-    candidates.push_back({"radix", radix_ns<T>(job, build_runs(job))});
+    candidates.push_back(
+        {"radix", radix_ns<T>(job, build_runs(job)) + (keys_for_one_table<T>(job) != 0 ? kSampleNs : 0)});
   }
   return cheapest(candidates, any_table);
-}
-
-/// The most distinct build keys with which one table would beat radix by more than it takes to find that out.
-template <class T>
-u64 keys_for_one_table(const JoinJob& job) {
-  if (job.build_keys().is_unique || job.workspace.input("build").is_read_over_link()) return 0;
-  const auto is_worth_it = [&](u64 keys) {
-    const TableFacts table = hash_table<T>(job, slots_for_sampled_keys(keys, job.workspace.gpu()));
-    return one_table_ns<T>(job, table) + kSampleNs < radix_ns<T>(job, keys);
-  };
-  u64 keys = job.build_rows() / 2;
-  while (keys != 0 && !is_worth_it(keys)) keys = keys * 3 / 4;
-  return keys;
 }
 
 }  // namespace

@@ -311,9 +311,11 @@ TEST(JoinAuto, UsesOneTableIfASampleFindsFewKeys) {
   OPSWEEP_NEEDS_GPU();
   for (const auto& [duplicates, algorithm] :
        {std::pair<i64, std::string>{2, "radix"}, {1 << 14, "linear_probing"}}) {
-    const Outcome outcome = run_case(
-        make_case("join", "auto",
-                  {{"build_rows", i64{1} << 23}, {"probe_rows", i64{1} << 27}, {"duplicates", duplicates}}));
+    const Outcome outcome = run_case(make_case("join", "auto",
+                                               {{"build_rows", i64{1} << 22},
+                                                {"probe_rows", i64{1} << 24},
+                                                {"key_bytes", i64{8}},
+                                                {"duplicates", duplicates}}));
     ASSERT_EQ(outcome.status, Status::ok) << outcome.message;
     EXPECT_EQ(outcome.details.at("algorithm"), algorithm);
   }

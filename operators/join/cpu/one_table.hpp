@@ -51,7 +51,7 @@ class OneTableCpuJoin final : public CpuJoin<typename Kind::Key> {
   }
 
   template <class Visit>
-  void for_each_morsel(u64 rows, Visit visit) const {
+  void for_each_morsel(u64 rows, const Visit& visit) const {
     constexpr u64 kMorselRows = 1 << 14;
 #pragma omp parallel for num_threads(threads_) schedule(dynamic) if (rows > kMorselRows)
     for (u64 first = 0; first < rows; first += kMorselRows)

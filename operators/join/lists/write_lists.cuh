@@ -100,7 +100,7 @@ __device__ void write_lists(const JoinOutput<T>& output, const Probes& probes,
                             const Values<List<T>, Probes::kRows>& lists) {
   u64 rows = 0;
   probes.for_each_live([&](u32 i) { rows += lists[i].rows; });
-  rows = warp_sum(rows);
+  rows = any_in_warp(rows >> 16 != 0) ? warp_sum(rows) : warp_sum(static_cast<u32>(rows));
   u64 position = reserve_for_warp(rows, &output.totals->matches);
   if (rows == 0 || position + rows > output.keys.size()) return;
 #pragma unroll

@@ -16,7 +16,7 @@ class OneTable {
  public:
   OneTable(const JoinJob& job, const GpuTable<Table>& table)
       : table_(table),
-        block_(job.settings.optional_integer("block").value_or(kHoldsRepeats<Table> ? 512 : 256)),
+        block_(job.settings.optional_integer("block").value_or(kHoldsRepeats<Table> ? kRepeatsBlock : 256)),
         grid_(job.settings.optional_integer("grid")),
         build_blocks_(blocks_for(job.workspace.gpu(), kSeveralWaves)),
         probe_blocks_(blocks_for(job.workspace.gpu(), probe_waves(job.workspace.gpu()))),
