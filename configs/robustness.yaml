@@ -7,11 +7,11 @@ benchmarks:
     operator: join
     variant: [auto, shared_memory, linear_probing, radix]
     key_bytes: [4, 8]
-    build_rows: [2^10, 2^16, 2^20, 2^12, 2^22, 2^27]
+    build_rows: [2^10, 2^16, 2^20, 2^12, 2^22, 2^25]
     probe_rows: &sizes [2^10, 2^16, 2^20, 2^24, 2^24, 2^27]
     together: [build_rows, probe_rows]
     placement: &placements [device, pinned, pinned+copy]
-    exclude: [{variant: shared_memory, build_rows: [2^16, 2^20, 2^22, 2^27]}]
+    exclude: [{variant: shared_memory, build_rows: [2^16, 2^20, 2^22, 2^25]}]
   - {<<: *join, name: join-gaps, keys: dense, stride: 3, variant: [auto, shared_memory, linear_probing, radix, perfect]}
   - {<<: *join, name: join-sorted, keys: sorted, stride: 3, variant: [auto, shared_memory, linear_probing, radix, perfect, merge]}
   - {<<: *join, name: join-strided, keys: strided, stride: 2584}
@@ -31,11 +31,12 @@ benchmarks:
     groups: [2^5, 2^11, 2^15, 2^4, 2^18, 2^24]
     together: [rows, groups]
     placement: *placements
+    exclude: [{variant: [shared_memory, streaming], groups: 2^24}]
   - {<<: *groups, name: groups-dense, keys: dense}
   - {<<: *groups, name: groups-strided, keys: strided, stride: 2584}
   - {<<: *groups, name: groups-clustered, keys: clustered}
   - {<<: *groups, name: groups-skewed, zipf: 1.25}
-  - {<<: *groups, name: groups-burst, groups: [16, 16, 16, 16, 1024, 1024], burst: 3%}
+  - {<<: *groups, name: groups-burst, groups: [16, 16, 16, 16, 1024, 1024], burst: 3%, exclude: [{variant: streaming, rows: 2^27}]}
 
   - &partition
     name: partition-uniform

@@ -84,7 +84,9 @@ void expect_all_variants_verify(const std::vector<i64>& sizes, const Placer& pla
       for (Settings settings : outputs(*description)) {
         std::ranges::copy(sized(*description, rows), std::back_inserter(settings));
         for (const Variant& variant : description->variants) {
-          const Case c = make_case(*description, variant.name, settings, placements);
+          Settings suited = settings;
+          if (variant.name == "merge") suited.emplace_back("keys", "sorted");
+          const Case c = make_case(*description, variant.name, suited, placements);
           if (c.runs_on_cpu()) continue;
           if (makes_no_sense(c) || is_refused_by_variant(c)) {
             EXPECT_EQ(run_case(c).status, Status::unsupported);
