@@ -18,7 +18,7 @@ benchmarks:
   - {<<: *join, name: join-skewed, zipf: 1.25}
   - {<<: *join, name: join-duplicates, duplicates: 1000}
   - {<<: *join, name: join-clustered, keys: clustered, duplicates: 4}
-  - {<<: *join, name: rows-uniform, output: rows, placement.output: device}
+  - {<<: *join, name: rows-uniform, output: rows}
   - {<<: *join, name: rows-sentinel, output: rows, sentinel_rate: 10%}
   - {<<: *join, name: rows-lists, output: rows, duplicates: 1024, match_rate: 0.1%}
 
