@@ -4,4 +4,4 @@ benchmarks:
   - name: tpch
     operator: query
     query: [tpch/q1, tpch/q3, tpch/q5, tpch/q6, tpch/q12, tpch/q14, tpch/q19]
-    tables: ../../../work/main/data/tpch
+    tables: ../../data/tpch

@@ -8,8 +8,6 @@ import pytest
 from driver import CHECKOUT, Opsweep
 
 CONFIGS = sorted((CHECKOUT / "configs").rglob("*.yaml"))
-WITHOUT_RESULTS = [CHECKOUT / f"configs/{name}.yaml" for name in ("ssb", "ssb-placements", "tpch")]
-MEASURED = [config for config in CONFIGS if config not in WITHOUT_RESULTS]
 TABLES = {
     "orders": "o_orderkey,o_custkey\n1,2\n",
     "lineitem": "l_orderkey,l_partkey,l_shipdate,l_discount,l_quantity,l_extendedprice\n"
@@ -33,13 +31,7 @@ def planned(opsweep, config):
     return json.loads(opsweep("plan", config.relative_to(CHECKOUT), "--json").stdout)
 
 
-@pytest.mark.parametrize("config", WITHOUT_RESULTS, ids=lambda path: path.stem)
-def test_a_shipped_experiment_without_results_plans(beside_tables, config):
-    assert planned(beside_tables, config)
-    assert not (CHECKOUT / "results" / config.stem).exists()
-
-
-@pytest.mark.parametrize("config", MEASURED, ids=lambda path: path.stem)
+@pytest.mark.parametrize("config", CONFIGS, ids=lambda path: path.stem)
 def test_a_shipped_experiment_plans_the_cases_of_its_results(beside_tables, config):
     plan = planned(beside_tables, config)
     kept = json.loads((CHECKOUT / "results" / config.stem / "manifest.json").read_text())
