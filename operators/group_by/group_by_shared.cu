@@ -9,9 +9,9 @@ namespace {
 
 /// The blocks' warps take rows in turn, so that all share a stretch of rows that their tables have no room
 /// for.
-template <class T>
+template <SharedGroupsUse kUse, class T>
 __device__ void group(const SharedGroupArguments<ColumnRows<T>>& arguments) {
-  const SharedGroups<T, false> table(arguments.shape, arguments.global);
+  const SharedGroups<T, kUse> table(arguments.shape, arguments.global);
   __syncthreads();
   // A warp's place in its block's tile is added to this.
   const u32 warps_before = warp_in_block() * (gridDim.x - 1) + blockIdx.x;
@@ -37,7 +37,7 @@ __device__ void group(const SharedGroupArguments<PartitionedRows<T>>& arguments)
   // all the small partitions that skew leaves.
   constexpr u64 kWorkPerPartition = 8192;
   const PartitionedRows<T>& source = arguments.source;
-  const SharedGroups<T, true> table(arguments.shape, arguments.global);
+  const SharedGroups<T, SharedGroupsUse::partitions> table(arguments.shape, arguments.global);
   __syncthreads();
   const auto work_before = [&](u32 partition) {
     return source.rows_before(partition) + partition * kWorkPerPartition;
@@ -59,7 +59,10 @@ __device__ void group(const SharedGroupArguments<PartitionedRows<T>>& arguments)
 }  // namespace
 
 #define OPSWEEP_BOUNDS __launch_bounds__(kSharedGroupThreads)
-OPSWEEP_ENTRIES(columns, OPSWEEP_BOUNDS, SharedGroupArguments<ColumnRows<T>>, group)
+OPSWEEP_ENTRIES(columns, OPSWEEP_BOUNDS, SharedGroupArguments<ColumnRows<T>>,
+                group<SharedGroupsUse::few_groups>)
+OPSWEEP_ENTRIES(filling_columns, OPSWEEP_BOUNDS, SharedGroupArguments<ColumnRows<T>>,
+                group<SharedGroupsUse::many_groups>)
 OPSWEEP_ENTRIES(partitions, OPSWEEP_BOUNDS, SharedGroupArguments<PartitionedRows<T>>, group)
 
 }  // namespace opsweep

@@ -8,12 +8,12 @@ namespace {
 
 // Up to here, tables for a group a row cost less than finding out how many there are.
 constexpr u64 kMaxRowsUnsampled = 3 << 19;
+// With so few rows to a block, a large shared table would hold most only to pass them on.
 constexpr u64 kUnsampledSharedGroups = 96;
-// Each row that misses the shared table holds up its warp for a trip to global memory.
-constexpr double kMaxSpilledShare = 1.0 / 32;
-
-// A visit to a large global table costs as much as partitioning and grouping so many bytes of rows.
-constexpr double kBytesPerVisit = 64;
+// A visit to a large global table costs as much as partitioning and grouping so many bytes of rows: one for a
+// run of keys, and one for a row that has missed the shared table.
+constexpr double kBytesPerRun = 51;
+constexpr double kBytesPerMiss = 110;
 
 template <class T>
 class HashGroupBy final : public Workload {
@@ -22,7 +22,7 @@ class HashGroupBy final : public Workload {
       : variant_(job.settings.variant().name),
         estimator_(job.workspace),
         global_(job, slots_for_any_groups(job.input().rows()) + 1),
-        shared_(job),
+        shared_(job, job.input().rows() <= kMaxRowsUnsampled ? kUnsampledSharedGroups : kAnyGroups),
         may_prefetch_(may_prefetch(job)),
         add_rows_(job.workspace.kernel<GlobalGroupArguments<T>>("group_by_global", entry_for<T>("rows"))),
         add_runs_(job.workspace.kernel<GlobalGroupArguments<T>>("group_by_global", entry_for<T>("runs"))) {
@@ -45,9 +45,7 @@ class HashGroupBy final : public Workload {
           (estimate.has_long_runs ? add_runs_ : add_rows_)
               .launch(run.stream(), global_shape(input.rows), {input, may_prefetch_, table});
         } else {
-          // With so few rows to a block, a large shared table would hold most only to pass them on.
-          const u64 groups = input.rows <= kMaxRowsUnsampled ? kUnsampledSharedGroups : estimate.groups;
-          shared_.add_rows(run.stream(), input, input.rows, 0, groups, table, global_.output());
+          shared_.add_rows(run.stream(), input, input.rows, 0, estimate.groups, table, global_.output());
         }
       });
     }
@@ -73,8 +71,11 @@ class HashGroupBy final : public Workload {
     if (keys.size() <= kMaxRowsUnsampled) return {keys.size(), true};
     estimator_.start_sample(stream, keys);
     const KeySample sample = estimator_.finish_sample();
-    const bool has_long_runs = sample.run_share() * kBytesPerVisit <= 1.25 * sizeof(Pair<T>);
-    if (sample.distinct_keys <= shared_.comfortable_groups() && sample.missed_share() <= kMaxSpilledShare)
+    const bool has_long_runs = sample.run_share() * kBytesPerRun <= sizeof(Pair<T>);
+    // Rare keys need no room, but some take it before a frequent one comes.
+    const bool holds_frequent_keys =
+        sample.distinct_keys - sample.single_keys / 2 <= shared_.comfortable_groups();
+    if (holds_frequent_keys && sample.missed_share() * kBytesPerMiss <= sizeof(Pair<T>))
       return {sample.likely_groups(keys.size()), true, has_long_runs};
     const std::optional<u64> even = sample.even_groups(keys.size());
     if (even && (!partitioned_ || has_long_runs || partitioned_->is_safe_guess(*even)))

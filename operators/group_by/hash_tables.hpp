@@ -79,17 +79,25 @@ class GlobalGroupTable {
 /// Whether kernels may have the input's next rows wait in L2. Those from across the link would come twice.
 inline bool may_prefetch(const Job& job) { return !job.workspace.input("input").is_read_over_link(); }
 
+constexpr u64 kAnyGroups = u64{1} << 48;
+
 /// A table in each block's shared memory.
 template <class Source>
 class SharedGroupTables {
   using T = typename Source::Key;
 
  public:
-  explicit SharedGroupTables(const Job& job)
-      : gpu_(usable_limits(job.settings, job.workspace.gpu())),
+  /// No table is laid out for more than `max_groups`.
+  explicit SharedGroupTables(const Job& job, u64 max_groups = kAnyGroups)
+      : max_groups_(max_groups),
+        gpu_(usable_limits(job.settings, job.workspace.gpu())),
         may_prefetch_(may_prefetch(job)),
         kernel_(job.workspace.kernel<SharedGroupArguments<Source>>("group_by_shared",
-                                                                   entry_for<T>(Source::kName))) {}
+                                                                   entry_for<T>(Source::kName))),
+        filling_kernel_(std::is_same_v<Source, ColumnRows<T>>
+                            ? job.workspace.kernel<SharedGroupArguments<Source>>(
+                                  "group_by_shared", entry_for<T>("filling_columns"))
+                            : kernel_) {}
 
   /// The groups that the largest table takes before searches grow long.
   [[nodiscard]] u64 comfortable_groups() const { return slots_in(gpu_.shared_bytes_per_block, 0) * 6 / 10; }
@@ -98,14 +106,16 @@ class SharedGroupTables {
   /// `groups` is how many to expect in one partition.
   void add_rows(const Stream& stream, const Source& source, u64 rows, u32 partition_bits, u64 groups,
                 const GlobalGroups<T>& global, const GroupOutput<T>& output) const {
-    const SharedGroupsShape<T> shape = shape_for(rows >> partition_bits, groups);
+    const SharedGroupsShape<T> shape = shape_for(rows >> partition_bits, std::min(groups, max_groups_));
     const u32 resident = shape.bytes() <= half_bytes() ? 2 : 1;
     const u32 threads = kSharedGroupThreads / resident;
     const u64 work = partition_bits != 0 ? u64{1} << partition_bits : rows / threads;
     const auto grid = static_cast<u32>(std::clamp<u64>(work, 1, resident * gpu_.multiprocessors));
     // Prefetching slows a plain stream of rows, and helps one that stalls for searches or drains.
-    const bool prefetch = partition_bits != 0 || (may_prefetch_ && shape.slots < 8 * groups);
-    kernel_.launch(stream, {grid, threads, shape.bytes()}, {source, shape, prefetch, global, output});
+    const bool prefetch =
+        partition_bits != 0 || (may_prefetch_ && shape.slots < 8 * std::min(groups, max_groups_));
+    (groups > shape.max_groups() ? filling_kernel_ : kernel_)
+        .launch(stream, {grid, threads, shape.bytes()}, {source, shape, prefetch, global, output});
   }
 
  private:
@@ -142,9 +152,11 @@ class SharedGroupTables {
     return maximum;
   }
 
+  u64 max_groups_;
   GpuLimits gpu_;
   bool may_prefetch_;
   Kernel<SharedGroupArguments<Source>> kernel_;
+  Kernel<SharedGroupArguments<Source>> filling_kernel_;
 };
 
 }  // namespace opsweep

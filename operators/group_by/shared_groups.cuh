@@ -6,12 +6,22 @@
 
 namespace opsweep {
 
+enum class SharedGroupsUse : u8 {
+  few_groups,
+  /// The table is expected to fill, and has a fast path for the rows that miss it.
+  many_groups,
+  /// Keys come scrambled, and new ones often enough to have a fast path for them.
+  partitions,
+};
+
 /// A block's groups in shared memory, by double hashing, since a warp waits for its longest search. Rows of
 /// keys that find it full go to the global table. The used slots are listed, so emptying it costs only as
-/// much as it holds. A table that `kTakesPartitions` gets its keys scrambled, and meets new ones often enough
-/// to have a fast path for them.
-template <class T, bool kTakesPartitions>
+/// much as it holds.
+template <class T, SharedGroupsUse kUse>
 class SharedGroups {
+  static constexpr bool kTakesPartitions = kUse == SharedGroupsUse::partitions;
+  static constexpr bool kFills = kUse == SharedGroupsUse::many_groups;
+
  public:
   /// Clears the table; a barrier must follow.
   __device__ SharedGroups(const SharedGroupsShape<T>& shape, const GlobalGroups<T>& global)
@@ -50,12 +60,12 @@ class SharedGroups {
     }
 #pragma unroll
     for (u32 i = 0; i < Rows::kRows; ++i) add_high_half(low[i], high[i]);
-    if (!kTakesPartitions && tile.live != 0 && !has_room()) add_known_globally(tile);
+    if (kFills && tile.live != 0 && !has_room()) add_known_globally(tile);
   }
 
   __device__ void add(T key, u64 sum) const {
-    // Searching a full table takes longer than the way to the global one. Only partitions must be kept whole.
-    const u32 slot = kTakesPartitions || key == 0 || has_room() ? claim(key) : kNoSlot;
+    // Searching a full table takes longer than the way to the global one.
+    const u32 slot = !kFills || key == 0 || has_room() ? claim(key) : kNoSlot;
     if (slot != kNoSlot) {
       const u32 low = my_low_half(slot);
       add_high_half(low, add_low_half(low, sum));

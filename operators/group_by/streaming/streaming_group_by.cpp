@@ -25,9 +25,7 @@ class StreamingGroupBy final : public Workload {
         starting_slots_(full_size_ > 2 * kStartingSize ? kStartingSize + 2 : 0),
         spill_(spill_unless_roomy(job)),
         global_(job, spill_ ? spill_->table_slots(job) : starting_slots_ + full_size_ + 1),
-        shared_(job),
-        shared_groups_(job.workspace.input("input").starts_on_host() ? kFewGroups
-                                                                     : shared_.comfortable_groups()),
+        shared_(job, job.workspace.input("input").starts_on_host() ? kFewGroups : kAnyGroups),
         sample_(job.workspace, kSampledSlots),
         regroup_(job.workspace.kernel<RegroupArguments<T>>("group_by_global", entry_for<T>("regroup"))) {
     if (spill_) spill_->set_output(job.workspace, global_.output());
@@ -62,7 +60,7 @@ class StreamingGroupBy final : public Workload {
     u64 unsampled_rows = 0;
     std::optional<double> load;
     const bool took_all = for_each_slice<T>(run, "input", kSliceRows, [&](const ColumnRows<T>& rows) {
-      shared_.add_rows(stream, rows, rows.rows, 0, shared_groups_, table, global_.output());
+      shared_.add_rows(stream, rows, rows.rows, 0, kAnyGroups, table, global_.output());
       unsampled_rows += rows.rows;
       if (table.table.size >= full_size_ || unsampled_rows < rows_per_sample) return true;
       unsampled_rows = 0;
@@ -99,7 +97,6 @@ class StreamingGroupBy final : public Workload {
   std::optional<SpilledGroups<T>> spill_;
   GlobalGroupTable<T> global_;
   SharedGroupTables<ColumnRows<T>> shared_;
-  u64 shared_groups_;
   Mailbox<GroupSlot<T>> sample_;
   Kernel<RegroupArguments<T>> regroup_;
 };
