@@ -79,10 +79,12 @@ double one_table_ns(const JoinJob& job, const TableFacts& table, u64 keys) {
   const bool is_unique = job.build_keys().is_unique;
   const double accesses = table.is_direct ? 1 : is_unique ? 1.15 : 1.9;
   double searching = probe_runs(job) * accesses * l1_misses * (kL2AccessNs + l2_misses * kL2MissNs);
-  const double atomics = table.is_direct ? 0.4 : lists_repeats(job) ? 1.5 : 1;
+  double insertion = 1 + l2_misses;
+  if (table.is_direct) insertion = 0.4 + 1.3 * l2_misses;
+  if (!is_unique) insertion = (lists_repeats(job) ? 1.5 : 1) * (1 + 0.6 * l2_misses);
   // Equal keys within a block share an insertion too.
   const double inserts = std::min<double>(build_runs(job), job.build_rows() * (1.0 * keys / kRepeatsBlock));
-  double inserting = inserts * kInsertNs * atomics * (1 + (is_unique ? 1 : 0.6) * l2_misses);
+  double inserting = inserts * kInsertNs * insertion;
   const double table_ns = table.slot_bytes * kStreamNsPerByte;
   if (table.is_direct && job.probe_keys().is_sorted) searching = std::min(searching, table_ns);
   if (table.is_direct && job.build_keys().is_sorted) inserting = std::min(inserting, table_ns);
