@@ -13,7 +13,8 @@
 namespace opsweep {
 namespace {
 
-constexpr u64 kCpuMorselRows = 16 * kPageRows;
+// A shorter one would cost more in launches than the link takes to bring it.
+constexpr u64 kMinGpuMorselRows = 128 * kPageRows;
 
 class MorselQueue {
  public:
@@ -23,6 +24,10 @@ class MorselQueue {
   RowRange draw(u64 rows) {
     const u64 first = std::min(rows_, next_.fetch_add(rows, std::memory_order_relaxed));
     return {first, std::min(first + rows, rows_)};
+  }
+  /// Morsels shrink toward the end, so that all finish together. This is one of `parts` of what is left.
+  RowRange draw_share(u64 parts, u64 min_rows, u64 max_rows) {
+    return draw(std::min(std::max(round_up(left() / parts, kPageRows), min_rows), max_rows));
   }
   [[nodiscard]] u64 left() const { return rows_ - std::min(rows_, next_.load(std::memory_order_relaxed)); }
 
@@ -45,10 +50,14 @@ class Preparations {
     for (const Run::CpuStep& step : steps) queues_.emplace_back(step.rows);
   }
 
+  /// Until then they would only take memory bandwidth from what the GPU does first.
+  void start() { has_started_ = true; }
+
   /// Says whether they were completed. Work that will be too late is given up early, as it takes memory
   /// bandwidth from the link.
   bool take_part(const MorselQueue& input) {
     constexpr double kMaxLag = 1.0 / 16;
+    while (!steps_.empty() && !has_started_ && input.left() != 0) std::this_thread::yield();
     for (std::size_t i = 0; i < steps_.size(); ++i) {
       while (!queues_[i].is_done()) {
         if (input.left() == 0 || input.share_done() > queues_.back().share_done() + kMaxLag)
@@ -66,6 +75,7 @@ class Preparations {
  private:
   const std::vector<Run::CpuStep>& steps_;
   std::deque<MorselQueue> queues_;
+  std::atomic<bool> has_started_ = false;
   std::atomic<bool> is_given_up_ = false;
 };
 
@@ -84,7 +94,9 @@ void Run::share_input(const std::string& role, int threads, const Feed::Consume&
                       const std::function<void(RowRange)>& on_cpu, const std::vector<CpuStep>& preparations) {
   // Enough to keep the link busy, and no more: what the GPU has drawn, the CPU cannot take over.
   constexpr u64 kGpuMorselsInFlight = 3;
-  while (morsels_done_.size() < kGpuMorselsInFlight) morsels_done_.emplace_back(Event::Use::ordering);
+  while (morsels_done_.size() <= kGpuMorselsInFlight) morsels_done_.emplace_back(Event::Use::ordering);
+  const Event& earlier_work_done = morsels_done_.back();
+  earlier_work_done.record(*stream_);
   const PlacedInput& input = inputs_.at(role);
   MorselQueue queue(input.shape.rows);
   Preparations cpu(preparations);
@@ -96,14 +108,15 @@ void Run::share_input(const std::string& role, int threads, const Feed::Consume&
     for (u64 slot = 0;; slot = (slot + 1) % kGpuMorselsInFlight) {
       morsels_done_[slot].synchronize();
       queue.count_as_done(in_flight[slot]);
-      // Morsels shrink toward the end, so that both sides finish together.
-      const u64 tapered = std::max(kCpuMorselRows, round_up(queue.left() / 16, kPageRows));
       const RowRange morsel =
-          queue.draw(std::min(cpu_is_ready ? tapered : queue.left(), input.shape.transfer_rows));
+          queue.draw_share(cpu_is_ready ? 16 : 1, kMinGpuMorselRows, input.shape.transfer_rows);
       if (morsel.size() == 0) break;
       input.feed->bring(*stream_, morsel.begin, morsel.size(), on_gpu);
       morsels_done_[slot].record(*stream_);
       gpu_rows += in_flight[slot] = morsel.size();
+      if (slot + 1 != kGpuMorselsInFlight) continue;
+      earlier_work_done.synchronize();
+      cpu.start();
     }
     input.feed->finish();
   };
@@ -115,11 +128,12 @@ void Run::share_input(const std::string& role, int threads, const Feed::Consume&
       drive_gpu();
     } catch (...) {
       failure = std::current_exception();
+      cpu.start();
     }
   } else if (cpu.take_part(queue)) {
     cpu_is_ready = true;
-    for (auto morsel = queue.draw(kCpuMorselRows); morsel.size() != 0; morsel = queue.draw(kCpuMorselRows))
-      on_cpu(morsel);
+    const auto draw = [&] { return queue.draw_share(u64{16} * threads, kPageRows, 16 * kPageRows); };
+    for (RowRange morsel = draw(); morsel.size() != 0; morsel = draw()) on_cpu(morsel);
   }
   if (failure) std::rethrow_exception(failure);
   details["gpu_share"] =
