@@ -63,7 +63,7 @@ Description describe() {
             make_streaming_group_by,
             Processor::gpu,
             {"shared_memory_limit"},
-            {"table", "scratch"}},
+            {"table"}},
            {"cub",
             "CUB's radix sort and reduction by key",
             make_cub_group_by,
