@@ -9,6 +9,12 @@ namespace opsweep {
 template <class T>
 using Bits = std::make_unsigned_t<T>;
 
+/// A key below `first` wraps to a large offset.
+template <class Key>
+OPSWEEP_HOST_DEVICE Bits<Key> offset_from(Key first, Key key) {
+  return static_cast<Bits<Key>>(key) - static_cast<Bits<Key>>(first);
+}
+
 /// The top bytes of a constant, as wide as T. It is odd, so multiplying by it loses nothing of a key.
 template <class T, u64 kConstant>
 constexpr Bits<T> kMultiplier = static_cast<Bits<T>>(kConstant >> (64 - 8 * sizeof(T))) | 1;
@@ -43,10 +49,15 @@ OPSWEEP_HOST_DEVICE T unscrambled(T key) {
   return static_cast<T>(bits ^ bits >> 4 * sizeof(T));
 }
 
+template <class T>
+OPSWEEP_HOST_DEVICE Bits<T> hash_of_scrambled(T scrambled_key) {
+  return static_cast<Bits<T>>(scrambled_key) * kHashMultiplier<T>;
+}
+
 /// A bijection whose top bits are as good as random for keys of any stride.
 template <class T>
 OPSWEEP_HOST_DEVICE Bits<T> hash_of(T key) {
-  return scrambled(key) * kHashMultiplier<T>;
+  return hash_of_scrambled(scrambled(key));
 }
 
 /// It is independent of `hash_of`, so the keys of one partition still spread over a table.

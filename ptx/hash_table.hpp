@@ -201,12 +201,6 @@ struct MultiTable {
   }
 };
 
-/// A key below `first` wraps to a large offset.
-template <class Key>
-OPSWEEP_HOST_DEVICE Bits<Key> offset_from(Key first, Key key) {
-  return static_cast<Bits<Key>>(key) - static_cast<Bits<Key>>(first);
-}
-
 /// For keys that are each of `size` consecutive values once: the key is the address. Every value is
 /// written, so there is nothing to clear.
 template <class KeyType, class ValueType>

@@ -17,7 +17,7 @@ struct KeyBitmap {
   /// A key outside the range gets the spare bit. `Key` must hold every key of the range.
   template <class Key>
   [[nodiscard]] OPSWEEP_HOST_DEVICE u32 position(Key key) const {
-    const Bits<Key> offset = static_cast<Bits<Key>>(key) - static_cast<Bits<Key>>(min_key);
+    const Bits<Key> offset = offset_from(static_cast<Key>(min_key), key);
     return offset < size ? static_cast<u32>(offset) : size;
   }
   [[nodiscard]] OPSWEEP_HOST_DEVICE bool has(u32 position) const {

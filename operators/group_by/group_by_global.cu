@@ -80,8 +80,8 @@ struct RangeAdder {
   __device__ void add_known(Rows& /*tile*/) const {}
 
   __device__ void add(T scrambled_key, u64 sum) const {
-    const T key = unscrambled(scrambled_key);
-    if (hash_of(key) - hashes.min <= hashes.max - hashes.min) opsweep::add(groups, key, sum);
+    if (hash_of_scrambled(scrambled_key) - hashes.min <= hashes.max - hashes.min)
+      opsweep::add(groups, unscrambled(scrambled_key), sum);
   }
 };
 

@@ -106,14 +106,14 @@ class SharedGroupTables {
   /// `groups` is how many to expect in one partition.
   void add_rows(const Stream& stream, const Source& source, u64 rows, u32 partition_bits, u64 groups,
                 const GlobalGroups<T>& global, const GroupOutput<T>& output) const {
-    const SharedGroupsShape<T> shape = shape_for(rows >> partition_bits, std::min(groups, max_groups_));
+    const u64 laid_out_groups = std::min(groups, max_groups_);
+    const SharedGroupsShape<T> shape = shape_for(rows >> partition_bits, laid_out_groups);
     const u32 resident = shape.bytes() <= half_bytes() ? 2 : 1;
     const u32 threads = kSharedGroupThreads / resident;
     const u64 work = partition_bits != 0 ? u64{1} << partition_bits : rows / threads;
     const auto grid = static_cast<u32>(std::clamp<u64>(work, 1, resident * gpu_.multiprocessors));
     // Prefetching slows a plain stream of rows, and helps one that stalls for searches or drains.
-    const bool prefetch =
-        partition_bits != 0 || (may_prefetch_ && shape.slots < 8 * std::min(groups, max_groups_));
+    const bool prefetch = partition_bits != 0 || (may_prefetch_ && shape.slots < 8 * laid_out_groups);
     (groups > shape.max_groups() ? filling_kernel_ : kernel_)
         .launch(stream, {grid, threads, shape.bytes()}, {source, shape, prefetch, global, output});
   }

@@ -9,6 +9,8 @@ namespace opsweep {
 constexpr u32 kMaxShortListRows = 64;
 constexpr u32 kListPieceRows = 1024;
 constexpr u32 kListThreads = 256;
+/// The pieces of long lists take at most one of so many parts of the GPU memory that the output leaves.
+constexpr u64 kListPiecesBudgetDivisor = 32;
 
 /// Output rows that one probe row has with a stretch of a long list.
 template <class T>
@@ -70,8 +72,7 @@ struct SharedTableShape {
 
   template <class T>
   [[nodiscard]] OPSWEEP_HOST_DEVICE u32 bucket_of(T scrambled_key) const {
-    return top_word(static_cast<Bits<T>>(scrambled_key) * kHashMultiplier<T>) << partition_bits >>
-           (32 - bucket_bits);
+    return top_word(hash_of_scrambled(scrambled_key)) << partition_bits >> (32 - bucket_bits);
   }
 };
 

@@ -153,10 +153,9 @@ std::string choose_join(const JoinJob& job) {
     return cheapest(one_table_candidates<T>(job, 2 * hash_table<T>(job).bytes), {});
 
   const u64 output_bytes = workspace.is_on_device("output") ? job.output_room() * 3 * sizeof(T) : 0;
-  // Repeated keys take a thirty-second of the rest for the pieces of long lists.
   u64 room = workspace.device_bytes_left() -
              std::min(workspace.device_bytes_left(), output_bytes + kMaxCounterBytes);
-  if (lists_repeats(job)) room -= room / 32;
+  if (lists_repeats(job)) room -= room / kListPiecesBudgetDivisor;
   const u64 max_scratch = (job.build_rows() + job.probe_rows()) * sizeof(Pair<T>) * 5 / 2;
   const u64 max_table_bytes = std::min(room, std::max(max_scratch, hash_table<T>(job).bytes));
   std::string any_table = cheapest(one_table_candidates<T>(job, max_table_bytes), "spilling");

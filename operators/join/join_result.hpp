@@ -107,7 +107,7 @@ class GpuJoin : public JoinWorkload {
   static u64 max_pieces(const JoinJob& job) {
     if (job.build_keys().is_unique) return 0;
     return std::min(job.output_room() / kMaxShortListRows,
-                    job.workspace.device_bytes_left() / 32 / sizeof(ListPiece<T>));
+                    job.workspace.device_bytes_left() / kListPiecesBudgetDivisor / sizeof(ListPiece<T>));
   }
 
   LaunchableSpan<u64> counters_;  ///< The totals, and the count of pieces.

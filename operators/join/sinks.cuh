@@ -85,13 +85,8 @@ class RowSink {
     const auto has_rows_left = [&](bool /*has_more*/) { return position != end; };
     for_each_match(probes, table, probes.keys, has_rows_left, [&](const auto& matched, const auto& partners) {
 #pragma unroll
-      for (u32 i = 0; i < Probes::kRows; ++i) {
-        const u32 lanes = __ballot_sync(kWholeWarp, matched.is_live(i));
-        if (matched.is_live(i))
-          write_row(output_, position + __popc(lanes & lanes_below()), probes.keys[i], partners[i],
-                    probes.payloads[i]);
-        position += __popc(lanes);
-      }
+      for (u32 i = 0; i < Probes::kRows; ++i)
+        position = write_lanes_rows(output_, position, matched.is_live(i), probes.pair(i), partners[i]);
     });
   }
 

@@ -12,7 +12,7 @@ namespace {
 constexpr u64 kSeenSlots = 4 * KeySample::kRows;
 constexpr auto kDraws = static_cast<double>(KeySample::kRows);
 
-/// How many equally likely keys, up to `most`, would show `distinct` of them in a sample.
+/// How many equally likely keys, up to `maximum`, would show `distinct` of them in a sample.
 double keys_showing(double distinct, double maximum) {
   double minimum = 1;
   while (maximum - minimum > 0.01) {

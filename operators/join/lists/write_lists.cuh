@@ -15,6 +15,16 @@ __device__ void write_row(const JoinOutput<T>& output, u64 position, T key, T bu
   output.probe_payloads[position] = probe_payload;
 }
 
+/// Has each lane that `has_row` write it, side by side, and gives the position after them.
+template <class T>
+__device__ u64 write_lanes_rows(const JoinOutput<T>& output, u64 position, bool has_row, Pair<T> probe,
+                                T build_payload) {
+  const u32 lanes = __ballot_sync(kWholeWarp, has_row);
+  if (has_row)
+    write_row(output, position + __popc(lanes & lanes_below()), probe.key, build_payload, probe.payload);
+  return position + __popc(lanes);
+}
+
 template <class Value>
 __device__ Value from_lane(u32 source, Value value) {
   if constexpr (std::is_pointer_v<Value>) {
@@ -43,12 +53,7 @@ __device__ void write_piece(const JoinOutput<T>& output, const ListPiece<T>& pie
 template <class T>
 __device__ u64 write_short_lists(const JoinOutput<T>& output, u64 position, Pair<T> probe,
                                  const List<T>& list, u32 rows) {
-  if (!any_in_warp(rows > 1)) {
-    const u32 lanes = __ballot_sync(kWholeWarp, rows != 0);
-    if (rows != 0)
-      write_row(output, position + __popc(lanes & lanes_below()), probe.key, list.first, probe.payload);
-    return position + __popc(lanes);
-  }
+  if (!any_in_warp(rows > 1)) return write_lanes_rows(output, position, rows != 0, probe, list.first);
   const u32 through_mine = warp_inclusive_sum(rows);
   const u32 total = from_lane(kWarpSize - 1, through_mine);
   for (u32 row = lane(); row - lane() < total; row += kWarpSize) {

@@ -27,8 +27,7 @@ class FewKeys {
   }
 
   /// Waits for the sample, and if it shows few keys, builds the table and calls `probe(table)`. Says whether
-  /// that
-  /// has given the whole join.
+  /// that has given the whole join.
   template <class Probe>
   bool try_to_join(Run& run, u64 rows, Probe probe) {
     const u64 keys = estimator_.finish_sample().likely_groups(rows);

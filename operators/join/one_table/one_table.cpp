@@ -25,7 +25,7 @@ class OneTableJoin final : public GpuJoin<typename Table::Key> {
     build(run);
     run.phase("probe");
     if (outbox_) return probe_through_outbox(run);
-    run.for_each_chunk("probe", [&](const Chunk& chunk) { probe(run, rows_of<T>(chunk), this->output()); });
+    run.for_each_chunk("probe", [&](const Chunk& chunk) { probe(run, chunk); });
   }
 
   [[nodiscard]] bool is_paced_by_cpu() const override { return outbox_.has_value(); }

@@ -18,7 +18,7 @@ class RadixJoin final : public GpuJoin<typename Table::Key> {
 
  public:
   /// If a sample finds no more than `few_keys` build keys, it partitions nothing and uses one table.
-  explicit RadixJoin(const JoinJob& job, u64 few_keys = 0) : RadixJoin(job, few_keys, plan_for(job)) {}
+  RadixJoin(const JoinJob& job, u64 few_keys) : RadixJoin(job, few_keys, plan_for(job)) {}
 
   RadixJoin(const JoinJob& job, u64 few_keys, const PartitionPlan& plan)
       : GpuJoin<T>(job),
@@ -39,6 +39,7 @@ class RadixJoin final : public GpuJoin<typename Table::Key> {
     run.phase(few_keys_ ? "estimate" : "partition");
     const ColumnRows<T> build = rows_of<T>(run.whole_input("build"));
     if (few_keys_) few_keys_->start_sample(run.stream(), build);
+    // It keeps the GPU busy while the CPU waits for the sample.
     build_.count(run.stream(), build);
     has_partitioned_ =
         !few_keys_ || !few_keys_->try_to_join(run, build.rows, [&](const OneTable<Table>& table) {
@@ -113,7 +114,7 @@ class RadixJoin final : public GpuJoin<typename Table::Key> {
 
 }  // namespace
 
-std::unique_ptr<Workload> make_radix_join(const Job& job) { return make_with_hash_table<RadixJoin>(job); }
+std::unique_ptr<Workload> make_radix_join(const Job& job) { return make_sampling_join(job, 0); }
 
 std::unique_ptr<Workload> make_sampling_join(const Job& job, u64 max_keys) {
   return make_with_hash_table<RadixJoin>(job, max_keys);

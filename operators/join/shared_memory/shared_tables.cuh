@@ -69,9 +69,7 @@ class ChainedTable {
 
   __device__ u32* head(T key) const { return shared_memory<u32>() + shape_.bucket_of(key); }
   __device__ Pair<T>* entries() const { return shared_memory<Pair<T>>(sizeof(u32) << shape_.bucket_bits); }
-  __device__ Bits<T> tag_of(T key) const {
-    return static_cast<Bits<T>>(key) * kHashMultiplier<T> << link_bits_;
-  }
+  __device__ Bits<T> tag_of(T key) const { return hash_of_scrambled(key) << link_bits_; }
 
   __device__ void insert(Pair<T> row, u32 index) const {
     const u32 previous = atomicExch(head(row.key), index);
