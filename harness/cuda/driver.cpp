@@ -7,7 +7,7 @@
 namespace opsweep {
 
 void* driver_entry_point(const char* name) {
-  // The functions used have the same signatures in every toolkit that we build with.
+  // Those that OPSWEEP_DRIVER names have the same signatures in every toolkit that we build with.
   constexpr unsigned kApiVersion = 12080;
   void* entry = nullptr;
   check(cudaGetDriverEntryPointByVersion(name, &entry, kApiVersion, cudaEnableDefault, nullptr),

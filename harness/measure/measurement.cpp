@@ -44,9 +44,9 @@ Measurement::Measurement(const Case& c, const Inputs& inputs, const Reference& r
       run_(stream_of(gpu), timeline_, inputs_) {
   for (const Relation& input : inputs) place(input, columns);
   for (const Allocation& memory : workspace_.allocations()) buffers_.push_back(&memory);
-  for (const auto& [name, memory] : workspace_.fetchable_spills()) {
+  for (const auto& [name, memories] : workspace_.fetchable_spills()) {
     const FeedShape& shape = workspace_.input(name);
-    inputs_[name] = {shape, {}, make_feed(shape, {memory}, memory->spec(), transfers_)};
+    inputs_[name] = {shape, {}, make_feed(shape, memories, memories.front()->spec(), transfers_)};
     moves_chunks_ = true;
   }
   loop_.emplace(gpu, cache, timeline_, timed_work());

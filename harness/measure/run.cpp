@@ -9,6 +9,7 @@
 #include <deque>
 #include <exception>
 #include <thread>
+#include <utility>
 
 namespace opsweep {
 namespace {
@@ -88,6 +89,23 @@ Chunk Run::whole_input(const std::string& role) {
     whole = chunk;
   });
   return whole;
+}
+
+void Run::fetch(const std::string& spill, std::span<const RowRange> ranges, const Feed::Consume& consume) {
+  const PlacedInput& input = inputs_.at(spill);
+  std::vector<RowRange> chunk;
+  u64 room = input.shape.transfer_rows;
+  for (RowRange left : ranges) {
+    while (left.size() != 0) {
+      chunk.push_back({left.begin, left.begin + std::min(left.size(), room)});
+      left.begin = chunk.back().end;
+      room -= chunk.back().size();
+      if (room != 0) break;
+      input.feed->gather(*stream_, std::exchange(chunk, {}), consume);
+      room = input.shape.transfer_rows;
+    }
+  }
+  if (!chunk.empty()) input.feed->gather(*stream_, chunk, consume);
 }
 
 void Run::share_input(const std::string& role, int threads, const Feed::Consume& on_gpu,

@@ -42,10 +42,9 @@ class Run {
   /// Needs `Workspace::whole_input`. The chunk stays valid for the rest of the run.
   Chunk whole_input(const std::string& role);
 
-  /// Brings a piece of a spill from `Workspace::allocate_fetchable_spill`, as a chunk of one column.
-  void fetch(const std::string& spill, u64 first, u64 count, const Feed::Consume& consume) {
-    inputs_.at(spill).feed->bring(*stream_, first, count, consume);
-  }
+  /// Brings ranges of a spill from `Workspace::allocate_fetchable_spill`, packed into as few chunks as hold
+  /// them. Whatever writes the spill must have finished.
+  void fetch(const std::string& spill, std::span<const RowRange> ranges, const Feed::Consume& consume);
 
   /// Work on `rows` items that CPU threads do in morsels. `take` must not throw.
   struct CpuStep {

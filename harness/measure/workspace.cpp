@@ -72,9 +72,13 @@ void Workspace::cpu_input(const std::string& role) {
   for (FeedShape::Column& column : feeds_.at(role).columns) column.placement = placements::cpu;
 }
 
-void Workspace::add_spill_feed(const std::string& name, const FeedShape& shape) {
-  feeds_.emplace(name, shape);
-  if (allocates_) spills_.emplace(name, &allocations_.back());
+void Workspace::add_spill_column(const std::string& name, ColumnLayout layout, u64 chunk_rows) {
+  FeedShape& shape = feeds_[name];
+  shape.columns.push_back({placements::pinned_copy, layout});
+  shape.chunk_rows = shape.transfer_rows = chunk_rows;
+  // Rows may be fetched any number of times, so they always go through the ring of buffers.
+  shape.rows = kMaxCountedBytes;
+  if (allocates_) spills_[name].push_back(&allocations_.back());
 }
 
 Role::Kind Workspace::kind_of(const std::string& role) const {

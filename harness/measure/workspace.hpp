@@ -83,15 +83,12 @@ class Workspace {
     return {LaunchableSpan<T>::from_raw(data, count), {data, data != nullptr ? count : 0}};
   }
 
-  /// As `allocate_spill`, for items that `Run::fetch` will copy back in pieces of at most `piece_items`.
+  /// As `allocate_spill`, for a further column of the spill `name`, which `Run::fetch` will copy back in
+  /// chunks of at most `chunk_rows`.
   template <class T>
-  Spill<T> allocate_fetchable_spill(const std::string& name, u64 count, u64 piece_items) {
-    const Spill<T> spill = allocate_spill<T>(count);
-    add_spill_feed(name, {.columns = {{placements::pinned_copy, {sizeof(T)}}},
-                          .rows = count,
-                          .chunk_rows = piece_items,
-                          .transfer_rows = piece_items,
-                          .streams = 2});
+  Spill<T> allocate_fetchable_spill(const std::string& name, u64 rows, u64 chunk_rows) {
+    const Spill<T> spill = allocate_spill<T>(rows);
+    add_spill_column(name, {sizeof(T)}, std::min(rows, chunk_rows));
     return spill;
   }
 
@@ -121,13 +118,15 @@ class Workspace {
   [[nodiscard]] std::optional<std::string> broken_guard() const;
   [[nodiscard]] const std::deque<Allocation>& allocations() const { return allocations_; }
 
-  [[nodiscard]] const std::map<std::string, const Allocation*>& fetchable_spills() const { return spills_; }
+  [[nodiscard]] const std::map<std::string, std::vector<const Allocation*>>& fetchable_spills() const {
+    return spills_;
+  }
 
  private:
   [[nodiscard]] Role::Kind kind_of(const std::string& role) const;
 
   /// Makes the latest allocation one that `Run::fetch` can read.
-  void add_spill_feed(const std::string& name, const FeedShape& shape);
+  void add_spill_column(const std::string& name, ColumnLayout layout, u64 chunk_rows);
   template <class T>
   T* take(const Placement& placement, u64 count, Role::Kind kind, std::string_view name) {
     return reinterpret_cast<T*>(take_bytes(placement, count, sizeof(T), kind, name));
@@ -143,7 +142,7 @@ class Workspace {
   MemoryNeeds requested_;
   u64 output_bytes_ = 0;
   std::deque<Allocation> allocations_;
-  std::map<std::string, const Allocation*> spills_;
+  std::map<std::string, std::vector<const Allocation*>> spills_;
   std::map<const Allocation*, std::string> guarded_;  ///< Each has its name for messages.
   Details details_;
 };

@@ -1,9 +1,11 @@
 #include "harness/memory/copy.hpp"
 
+#include <cudaTypedefs.h>
 #include <fmt/core.h>
 
 #include <cstring>
 
+#include "harness/cuda/driver.hpp"
 #include "harness/cuda/error.hpp"
 
 namespace opsweep {
@@ -51,6 +53,26 @@ void clear_bytes(Region<std::byte> target) {
 void copy_bytes(const Stream& stream, void* target, const void* source, u64 bytes) {
   if (bytes != 0)
     check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDefault, stream.get()), "queue a copy");
+}
+
+void copy_batch(const Stream& stream, std::span<const Span> spans) {
+  // CUDA 13 gave it another signature, and drivers keep this one too.
+  static const auto queue =
+      reinterpret_cast<PFN_cuMemcpyBatchAsync_v12080>(driver_entry_point("cuMemcpyBatchAsync"));
+  std::vector<CUdeviceptr> targets;
+  std::vector<CUdeviceptr> sources;
+  std::vector<std::size_t> sizes;
+  for (const Span& span : spans) {
+    targets.push_back(reinterpret_cast<CUdeviceptr>(span.target));
+    sources.push_back(reinterpret_cast<CUdeviceptr>(span.source));
+    sizes.push_back(span.bytes);
+  }
+  CUmemcpyAttributes in_stream_order{.srcAccessOrder = CU_MEMCPY_SRC_ACCESS_ORDER_STREAM};
+  std::size_t first = 0;
+  std::size_t failed = 0;
+  check(queue(targets.data(), sources.data(), sizes.data(), sizes.size(), &in_stream_order, &first, 1,
+              &failed, stream.get()),
+        "queue a batch of copies");
 }
 
 void fill_bytes(const Stream& stream, void* address, u64 bytes, u8 value) {

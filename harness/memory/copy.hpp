@@ -41,6 +41,15 @@ void fill(const Stream& stream, LaunchableSpan<T> target, u8 value) {
 
 void copy_bytes(const Stream& stream, void* target, const void* source, u64 bytes);
 
+struct Span {
+  const std::byte* source;
+  std::byte* target;
+  u64 bytes;
+};
+
+/// Queues many copies at once, which keeps the link busy even if each is only some tens of kilobytes.
+void copy_batch(const Stream& stream, std::span<const Span> spans);
+
 /// Queues a copy for the copy engine.
 template <class T>
 void copy(const Stream& stream, LaunchablePtr<T> target, LaunchableSpan<const T> source) {

@@ -87,18 +87,18 @@ class PipelinedFeed final : public Feed {
   void stop() override { is_stopped_ = true; }
 
   void bring(const Stream& stream, u64 first_row, u64 rows, const Consume& consume) override {
-    if (pieces_ == 0) {
-      // No piece may start before the clock does, nor before earlier work has left the buffers.
-      for (const Slot& slot : slots_) slot.consumed.record(stream);
-    }
-    const u64 offset = in_ring_ ? pieces_ % slots_.size() * shape_.transfer_rows : first_row;
-    times_.waiting.begin(stream);
-    for (u64 done = 0; done < rows; done += shape_.transfer_rows) {
-      stream.wait_for(move(first_row + done, offset + done, std::min(shape_.transfer_rows, rows - done)));
-    }
-    times_.waiting.end(stream);
-    consume(chunk_of(routes_, first_row, offset, rows));
-    if (in_ring_) slots_[(pieces_ - 1) % slots_.size()].consumed.record(stream);
+    deliver(stream, first_row, rows, consume, [&](u64 offset) {
+      for (u64 done = 0; done < rows; done += shape_.transfer_rows) {
+        const RowRange piece{first_row + done, first_row + std::min(rows, done + shape_.transfer_rows)};
+        stream.wait_for(move({&piece, 1}, offset + done));
+      }
+    });
+  }
+
+  void gather(const Stream& stream, std::span<const RowRange> ranges, const Consume& consume) override {
+    u64 rows = 0;
+    for (const RowRange& range : ranges) rows += range.size();
+    deliver(stream, 0, rows, consume, [&](u64 offset) { stream.wait_for(move(ranges, offset)); });
   }
 
   void finish() override {
@@ -116,8 +116,23 @@ class PipelinedFeed final : public Feed {
     Event consumed{Event::Use::ordering};
   };
 
+  /// `land(offset)` has the stream wait for the chunk's rows, which it sends to that row of the buffers.
+  template <class Land>
+  void deliver(const Stream& stream, u64 first_row, u64 rows, const Consume& consume, Land land) {
+    if (pieces_ == 0) {
+      // No piece may start before the clock does, nor before earlier work has left the buffers.
+      for (const Slot& slot : slots_) slot.consumed.record(stream);
+    }
+    const u64 offset = in_ring_ ? pieces_ % slots_.size() * shape_.transfer_rows : first_row;
+    times_.waiting.begin(stream);
+    land(offset);
+    times_.waiting.end(stream);
+    consume(chunk_of(routes_, first_row, offset, rows));
+    if (in_ring_) slots_[(pieces_ - 1) % slots_.size()].consumed.record(stream);
+  }
+
   /// Gives the event of the piece's arrival.
-  const Event& move(u64 first_row, u64 offset, u64 rows) {
+  const Event& move(std::span<const RowRange> ranges, u64 offset) {
     const u64 slot = pieces_ % slots_.size();
     const Stream& stream = streams_[pieces_ % streams_.size()];
     ++pieces_;
@@ -130,12 +145,20 @@ class PipelinedFeed final : public Feed {
       for (const Route& route : routes_) {
         const auto& [placement, layout] = route.column;
         if (placement.access != access) continue;
-        const u64 begin = layout.offset_of(first_row);
-        piece.push_back({route.source->data() + begin, route.target(first_row, offset),
-                         layout.offset_of(first_row + rows) - begin});
+        u64 landed_row = offset;
+        for (const RowRange& range : ranges) {
+          const u64 begin = layout.offset_of(range.begin);
+          piece.push_back({route.source->data() + begin, route.target(range.begin, landed_row),
+                           layout.offset_of(range.end) - begin});
+          landed_row += range.size();
+        }
       }
       mover->prepare(slot, piece);
-      for (const Span& span : piece) mover->queue(stream, span);
+      if (ranges.size() > 1) {
+        copy_batch(stream, piece);
+      } else {
+        for (const Span& span : piece) mover->queue(stream, span);
+      }
     }
     times_.moving.end(stream);
     slots_[slot].arrived.record(stream);

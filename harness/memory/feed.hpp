@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <memory>
+#include <span>
 #include <stdexcept>
 #include <vector>
 
@@ -12,6 +13,7 @@
 #include "harness/memory/allocation.hpp"
 #include "harness/relation/column_type.hpp"
 #include "ptx/launchable.hpp"
+#include "ptx/tile.hpp"
 
 namespace opsweep {
 
@@ -109,6 +111,12 @@ class Feed {
   /// starts at a multiple of kPageRows. `finish` follows the last.
   virtual void bring(const Stream& stream, u64 first_row, u64 rows, const Consume& consume) = 0;
   virtual void finish() {}
+
+  /// For a spill: copies ranges, none empty and `transfer_rows` rows at most in all, into one chunk.
+  virtual void gather(const Stream& /*stream*/, std::span<const RowRange> /*ranges*/,
+                      const Consume& /*consume*/) {
+    throw std::logic_error("only copied columns can be gathered");
+  }
 
   /// Forgets an input that stayed, for the next repetition.
   virtual void reset() {}

@@ -4,7 +4,6 @@
 #include <cstring>
 
 #include "harness/cuda/error.hpp"
-#include "harness/memory/copy.hpp"
 
 namespace opsweep {
 namespace {

@@ -3,18 +3,13 @@
 #include <memory>
 #include <vector>
 
+#include "harness/memory/copy.hpp"
 #include "harness/memory/feed.hpp"
 
 namespace opsweep {
 
-/// One column's part of a piece.
-struct Span {
-  const std::byte* source;
-  std::byte* target;
-  u64 bytes;
-};
-
-/// One way of moving a piece of the input to the GPU. Pieces take turns at a few slots.
+/// One way of moving a piece of the input to the GPU. A piece has a span for each column, and pieces take
+/// turns at a few slots.
 class Mover {
  public:
   virtual ~Mover() = default;

@@ -74,15 +74,9 @@ struct HashRange {
   Bits<T> max;
 };
 
-/// Groups neighbouring partitions of every piece of a spill.
 template <class T>
 struct SpilledGroupArguments {
-  LaunchablePtr<const Pair<T>> rows;
-  /// Where the first of these partitions starts in the first piece. The others follow it.
-  LaunchablePtr<const u64> directory;
-  u32 partitions;
-  u32 entries_per_piece;
-  u32 blocks_per_piece;
+  LaunchableSpan<const Pair<T>> rows;
   HashRange<T> hashes;
   GlobalGroups<T> global;
 };

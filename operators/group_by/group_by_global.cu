@@ -87,17 +87,9 @@ struct RangeAdder {
 
 template <class T>
 __device__ void group_spilled(const SpilledGroupArguments<T>& arguments) {
-  const u64* entries =
-      &arguments.directory[u64{blockIdx.x / arguments.blocks_per_piece} * arguments.entries_per_piece];
-  // The directory is across the link.
-  __shared__ u64 bounds[2];
-  if (threadIdx.x < 2) bounds[threadIdx.x] = entries[threadIdx.x * arguments.partitions];
-  __syncthreads();
-  RowRange rows{bounds[0], bounds[1]};
-  const u32 skipped = blockIdx.x % arguments.blocks_per_piece * GroupTile<PartitionedRows<T>>::block_rows();
-  if (skipped != 0) rows.begin = first_tile(rows) + skipped;
-  add_rows(PartitionedRows<T>{arguments.rows}, rows, RangeAdder<T>{arguments.global, arguments.hashes}, false,
-           arguments.blocks_per_piece);
+  const RowRange rows{blockIdx.x * GroupTile<PartitionedRows<T>>::block_rows(), arguments.rows.size()};
+  add_rows(PartitionedRows<T>{arguments.rows.data()}, rows, RangeAdder<T>{arguments.global, arguments.hashes},
+           false, gridDim.x);
 }
 
 template <class T>

@@ -4,9 +4,12 @@
 
 namespace opsweep {
 
-struct PostArguments {
-  LaunchableSpan<const u32> words;
-  LaunchablePtr<u32> mailbox;
+constexpr u32 kCopyThreads = 256;
+constexpr u32 kWordsPerCopyThread = 4;
+
+struct CopyWordsArguments {
+  LaunchableSpan<const u32> source;
+  LaunchablePtr<u32> target;
 };
 
 }  // namespace opsweep

@@ -1,11 +1,13 @@
 #include "operators/common/mailbox/arguments.hpp"
-#include "ptx/threads.cuh"
+#include "ptx/load.cuh"
 
 namespace opsweep {
 
-extern "C" __global__ void post(PostArguments arguments) {
-  if (thread_in_grid() < arguments.words.size())
-    arguments.mailbox[thread_in_grid()] = arguments.words[thread_in_grid()];
+extern "C" __global__ void copy_words(CopyWordsArguments arguments) {
+  for_each_tile<Tile<kWordsPerCopyThread>>(arguments.source.size(), [&](auto tile) {
+    const auto words = load(tile, arguments.source);
+    tile.for_each_live([&](u32 i) { arguments.target[tile.row(i)] = words[i]; });
+  });
 }
 
 }  // namespace opsweep

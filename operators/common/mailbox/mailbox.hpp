@@ -3,8 +3,7 @@
 #include <optional>
 #include <span>
 
-#include "harness/measure/workspace.hpp"
-#include "operators/common/mailbox/arguments.hpp"
+#include "operators/common/mailbox/kernel_copy.hpp"
 
 namespace opsweep {
 
@@ -16,17 +15,13 @@ class Mailbox {
 
  public:
   Mailbox(Workspace& workspace, u64 capacity)
-      : items_(workspace.allocate_spill<T>(capacity)),
-        post_(workspace.kernel<PostArguments>("mailbox", "post")) {
+      : items_(workspace.allocate_spill<T>(capacity)), copy_(workspace) {
     if (workspace.device() != nullptr) posted_.emplace(Event::Use::ordering);
   }
 
   /// Queues the delivery of `items`, to the places from `first` on.
   void post(const Stream& stream, LaunchableSpan<const T> items, u64 first = 0) const {
-    constexpr u32 kBlock = 256;
-    const auto words = items.template cast<const u32>();
-    post_.launch(stream, {static_cast<u32>(words.size() / kBlock + 1), kBlock},
-                 {words, items_.for_gpu.subspan(first, items.size()).template cast<u32>().data()});
+    copy_(stream, items_.for_gpu.subspan(first, items.size()).data(), items);
     posted_->record(stream);
   }
 
@@ -41,11 +36,9 @@ class Mailbox {
     return wait();
   }
 
-  [[nodiscard]] LaunchableSpan<const T> for_gpu() const { return items_.for_gpu; }
-
  private:
   Workspace::Spill<T> items_;
-  Kernel<PostArguments> post_;
+  KernelCopy copy_;
   std::optional<Event> posted_;  ///< Empty while the workspace only counts.
 };
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "operators/common/mailbox/outbox.hpp"
+#include "operators/common/mailbox/spill_directory.hpp"
 #include "operators/group_by/hash_tables.hpp"
 
 namespace opsweep {
@@ -14,12 +15,18 @@ namespace opsweep {
 /// ways at once.
 template <class T>
 class SpilledGroups {
+  static constexpr const char* kSpill = "spill";
+
  public:
   explicit SpilledGroups(const Job& job)
       : piece_rows_(piece_rows_for(job)),
         round_size_(slots_for_any_groups(piece_rows_)),
         radix_(Radix<T>::of_hash(bits_for(job))),
-        spill_(job.workspace.allocate_spill<Pair<T>>(job.input().rows()).for_gpu),
+        spill_(
+            job.workspace.allocate_fetchable_spill<Pair<T>>(kSpill, job.input().rows(), piece_rows_).for_gpu),
+        landed_keys_(job.workspace.allocate_on_device<T>(
+            job.workspace.input("input").is_read_over_link() ? piece_rows_ : 0)),
+        copy_(job.workspace),
         directory_(job.workspace, max_pieces(job.workspace.input("input")) * entries_per_piece()),
         pieces_(job.workspace, {Outbox::Column(spill_)}, piece_rows_),
         add_spilled_(
@@ -53,21 +60,20 @@ class SpilledGroups {
 
   void group(Run& run, const GlobalGroupTable<T>& global) {
     run.phase("partition");
-    const std::vector<u64> rows = spill(run);
+    const SpillDirectory directory = spill(run);
     run.phase("group");
     global.clear_counters(run.stream());
     rounds_ = 0;
-    for (u32 first = 0, end = 0; first < rows.size(); first = end) {
-      u64 taken = rows[end++];
-      while (end < rows.size() && taken + rows[end] <= piece_rows_) taken += rows[end++];
-      if (taken != 0) group_round(run.stream(), global, {first_hash(first), first_hash(end) - 1}, taken);
+    for (u32 first = 0, end = 0; first < directory.partitions; first = end) {
+      end = directory.end_of_round(first, piece_rows_);
+      group_round(run, global, directory, {first_hash(first), first_hash(end) - 1});
     }
     if (groups_) groups_->finish(run.stream(), global.output().groups);
     run.details["spill_rounds"] = std::to_string(rounds_);
   }
 
  private:
-  /// The buffers of both passes take about a third of the budget.
+  /// The buffers of both passes take about half of the budget.
   static u64 piece_rows_for(const Job& job) {
     const u64 affordable = device_bytes_beside_output(job) / (20 * sizeof(Pair<T>));
     const u64 rows = std::min(affordable, job.workspace.input("input").transfer_rows);
@@ -87,53 +93,55 @@ class SpilledGroups {
   [[nodiscard]] u32 unused_hash_bits() const { return 8 * sizeof(T) - radix_.bits; }
   [[nodiscard]] Bits<T> first_hash(u32 partition) const { return Bits<T>{partition} << unused_hash_bits(); }
 
-  /// Leaves the directory with each partition's position in each piece, and gives the partitions' rows.
-  std::vector<u64> spill(Run& run) {
-    piece_count_ = 0;
-    for_each_slice<T>(run, "input", piece_rows_, [&](const ColumnRows<T>& rows) {
+  SpillDirectory spill(Run& run) {
+    u64 pieces = 0;
+    for_each_slice<T>(run, "input", piece_rows_, [&](ColumnRows<T> rows) {
+      if (!landed_keys_.empty()) {
+        // Keys are read twice, and should cross the link once.
+        copy_(run.stream(), landed_keys_.data(), {rows.keys, rows.rows});
+        rows.keys = landed_keys_.data();
+      }
       pieces_.send(run.stream(), [&](u32 slot) {
         partitioners_[slot].count(run.stream(), rows);
         partitioners_[slot].scatter(run.stream(), rows);
         const LaunchableSpan<const u64> offsets = partitioners_[slot].output().offsets;
-        directory_.post(run.stream(), offsets, piece_count_++ * entries_per_piece());
+        directory_.post(run.stream(), offsets, pieces++ * entries_per_piece());
         return offsets.subspan(radix_.partitions()).data();
       });
       return true;
     });
     pieces_.finish(run.stream());
-    const std::span<u64> directory = directory_.wait();
-    std::vector<u64> rows(radix_.partitions());
-    for (u64 piece = 0, first_row = 0; piece < piece_count_; ++piece) {
-      const std::span<u64> entries = directory.subspan(piece * entries_per_piece(), entries_per_piece());
-      for (u32 partition = 0; partition < rows.size(); ++partition)
-        rows[partition] += entries[partition + 1] - entries[partition];
-      for (u64& entry : entries) entry += first_row;
-      first_row = entries.back();
-    }
-    return rows;
+    run.stream().synchronize();
+    const std::span<u64> positions = directory_.wait().first(pieces * entries_per_piece());
+    for (u64 entry = entries_per_piece(); entry < positions.size(); ++entry)
+      positions[entry] += positions[entry - entry % entries_per_piece() - 1];
+    return {positions, radix_.partitions()};
   }
 
-  /// The partitions that `hashes` lie in have `rows` rows. If their groups turn out too many, each half of
-  /// the hashes gets a round.
-  void group_round(const Stream& stream, const GlobalGroupTable<T>& global, HashRange<T> hashes, u64 rows) {
+  /// If the groups turn out too many, each half of the hashes gets a round.
+  void group_round(Run& run, const GlobalGroupTable<T>& global, const SpillDirectory& directory,
+                   HashRange<T> hashes) {
     constexpr u64 kMaxProbes = 128;
-    constexpr u64 kMinBlocks = 256;
+    const Stream& stream = run.stream();
+    const auto first = static_cast<u32>(hashes.min >> unused_hash_bits());
+    const auto end = static_cast<u32>(hashes.max >> unused_hash_bits()) + 1;
+    const u64 rows = directory.rows(first, end);
+    if (rows == 0) return;
     ++rounds_;
     const bool may_overflow = rows > piece_rows_;
     const GlobalGroups<T> table =
         global.cleared(stream, std::min(round_size_, 2 * rows + 2), may_overflow ? kMaxProbes : round_size_);
-    const auto first = static_cast<u32>(hashes.min >> unused_hash_bits());
-    const auto end = static_cast<u32>(hashes.max >> unused_hash_bits()) + 1;
-    const auto blocks_per_piece = static_cast<u32>(ceil_div(kMinBlocks, piece_count_));
-    add_spilled_.launch(stream, {static_cast<u32>(piece_count_ * blocks_per_piece), kGlobalGroupThreads},
-                        {spill_.data(), directory_.for_gpu().subspan(first).data(), end - first,
-                         entries_per_piece(), blocks_per_piece, hashes, table});
+    run.fetch(kSpill, directory.segments(first, end), [&](const Chunk& chunk) {
+      const auto blocks =
+          static_cast<u32>(ceil_div<u64>(chunk.rows, kGlobalGroupThreads * kGroupRowsPerThread<T>));
+      add_spilled_.launch(stream, {blocks, kGlobalGroupThreads}, {chunk.column<Pair<T>>(0), hashes, table});
+    });
     if (may_overflow) global.post_overflow(stream);
     if (!may_overflow || !global.has_overflowed()) return collect(stream, global, table);
     global.forget_overflow(stream);
     const Bits<T> middle = std::midpoint(hashes.min, hashes.max);
-    group_round(stream, global, {hashes.min, middle}, rows);
-    group_round(stream, global, {middle + 1, hashes.max}, rows);
+    group_round(run, global, directory, {hashes.min, middle});
+    group_round(run, global, directory, {middle + 1, hashes.max});
   }
 
   void collect(const Stream& stream, const GlobalGroupTable<T>& global, const GlobalGroups<T>& table) {
@@ -150,12 +158,13 @@ class SpilledGroups {
   u64 round_size_;  ///< Of a round's table.
   Radix<T> radix_;
   LaunchableSpan<Pair<T>> spill_;
+  LaunchableSpan<T> landed_keys_;
+  KernelCopy copy_;
   Mailbox<u64> directory_;
   Outbox pieces_;
   std::vector<Partitioner<T>> partitioners_;  ///< One for each slot of `pieces_`.
   std::optional<Outbox> groups_;              ///< For an output on the host.
   Kernel<SpilledGroupArguments<T>> add_spilled_;
-  u64 piece_count_ = 0;
   u64 rounds_ = 0;
 };
 

@@ -1,17 +1,10 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
-#include "ptx/tile.hpp"
+#include "operators/common/mailbox/spill_directory.hpp"
 
 namespace opsweep {
-
-/// Where the spilled rows of one side lie: for each chunk, `partitions + 1` positions.
-struct SpillDirectory {
-  std::span<const u64> positions;
-  u32 partitions;
-};
 
 /// One filling of the table, and the rows to probe it with.
 struct SpillRound {

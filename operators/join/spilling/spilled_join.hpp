@@ -25,8 +25,8 @@ class SpilledJoin : public GpuJoin<typename Table::Key> {
           rows(workspace.input(role).rows),
           chunk_rows(std::max<u64>(workspace.input(role).transfer_rows, 1)),
           chunks(ceil_div(rows, chunk_rows)),
-          piece_rows(std::max<u64>(chunk_rows / 4, kPageRows)),
-          spill(workspace.allocate_fetchable_spill<Pair<T>>(spill_name(), rows, piece_rows)),
+          spill(workspace.allocate_fetchable_spill<Pair<T>>(spill_name(), rows,
+                                                            std::max(chunk_rows / 3, kPageRows))),
           directory(workspace.allocate_spill<u64>(chunks * (partitions + 1))) {}
 
     [[nodiscard]] std::string spill_name() const { return role + " spill"; }
@@ -37,7 +37,6 @@ class SpilledJoin : public GpuJoin<typename Table::Key> {
     u64 rows;
     u64 chunk_rows;
     u64 chunks;
-    u64 piece_rows;  ///< The most rows that come back from the spill at once.
     Workspace::Spill<Pair<T>> spill;
     Workspace::Spill<u64> directory;
   };
@@ -104,12 +103,9 @@ class SpilledJoin : public GpuJoin<typename Table::Key> {
   }
 
   /// Copies the rows back first. Kernels that read so many scattered segments in place got half the link.
-  void take_spilled(Run& run, const Side& side, const RowRange& segment) const {
-    for (u64 done = 0; done < segment.size(); done += side.piece_rows) {
-      run.fetch(
-          side.spill_name(), segment.begin + done, std::min(side.piece_rows, segment.size() - done),
-          [&](const Chunk& piece) { take(run, side, piece.column<Pair<T>>(0).data(), {0, piece.rows}); });
-    }
+  void take_spilled(Run& run, const Side& side, std::span<const RowRange> segments) const {
+    run.fetch(side.spill_name(), segments,
+              [&](const Chunk& piece) { take(run, side, piece.column<Pair<T>>(0).data(), {0, piece.rows}); });
   }
 
   void run(Run& run) final {
@@ -127,9 +123,9 @@ class SpilledJoin : public GpuJoin<typename Table::Key> {
                           {probe_side_.directory.for_cpu, radix_.partitions()}, policy_.capacity);
     for (const SpillRound& round : rounds) {
       table_->clear(run.stream());
-      for (const RowRange& segment : round.build) take_spilled(run, build_side_, segment);
+      take_spilled(run, build_side_, round.build);
       table_->finish_building(run.stream());
-      for (const RowRange& segment : round.probe) take_spilled(run, probe_side_, segment);
+      take_spilled(run, probe_side_, round.probe);
     }
     run.details["spill_rounds"] = std::to_string(rounds.size());
   }
