@@ -99,11 +99,12 @@ Case& Case::place(std::string_view name, Placement placement) {
   }
   if (const auto known = std::ranges::find(placements_, name, &Placed::name); known != placements_.end()) {
     known->placement = placement;
+    known->given = true;
     return *this;
   }
   for (const Role& role : description_->roles) {
     for (const std::string& column : role.columns) {
-      const Placed placed{&role, column, placement};
+      const Placed placed{&role, column, placement, true};
       if (placed.name() != name) continue;
       const auto later_role = std::ranges::upper_bound(placements_, &role, {}, &Placed::role);
       placements_.insert(later_role, placed);
@@ -119,7 +120,7 @@ Case& Case::resolve() {
     return p.role->kind == Role::scratch && std::ranges::count(variant_->roles, p.role->name) == 0;
   });
   // A placement that every column overrides should not count, so the role takes its first column's.
-  for (auto& [role, column, own] : placements_) {
+  for (auto& [role, column, own, given] : placements_) {
     const std::size_t listed = std::ranges::count(placements_, role, &Placed::role);
     if (column.empty() && listed > 1 && listed > role->columns.size())
       own = placement(role->name, role->columns.front());

@@ -36,6 +36,7 @@ class Case {
     const Role* role;
     std::string_view column;  ///< Empty for the role.
     Placement placement;
+    bool given = false;
 
     /// `ROLE` or `ROLE.COLUMN`.
     [[nodiscard]] std::string name() const;

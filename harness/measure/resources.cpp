@@ -52,7 +52,7 @@ NumaPolicy numa_policy_for(const Case& c, const Device* device) {
 void check_placements(const Case& c, const Device& device) {
   using enum NumaPolicy::Mode;
   const NumaPolicy::Mode numa = numa_policy_for(c, nullptr).mode;
-  for (const auto& [role, column, placement] : c.placements()) {
+  for (const auto& [role, column, placement, given] : c.placements()) {
     const auto refuse_if = [name = placement.name](bool refused, std::string_view reason) {
       if (refused) throw Unsupported(fmt::format("{} {}", name, reason));
     };

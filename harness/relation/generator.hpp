@@ -27,6 +27,7 @@ class Generator {
   [[nodiscard]] OPSWEEP_HOST_DEVICE int value_bytes() const { return recipe_.value_bytes; }
 
   OPSWEEP_HOST_DEVICE i64 operator()(u64 row) const {
+    if (recipe_.layout == KeyLayout::reversed) row = recipe_.rows - 1 - row;
     const int unused_bits = 64 - 8 * recipe_.value_bytes;
     return static_cast<i64>(bits_of(row) << unused_bits) >> unused_bits;
   }

@@ -25,6 +25,7 @@ enum class KeyLayout : u8 {
   sorted,     ///< The same, ascending. The selected rows of a `split` column come last.
   strided,    ///< Multiples of the stride, which wrap at the width; shuffled.
   clustered,  ///< Spread over the whole range; equal keys lie together.
+  reversed,   ///< As `sorted`, but descending.
 };
 
 /// `count` evenly spaced values, each as likely as the others.
@@ -75,9 +76,9 @@ constexpr u64 last_key_number(const Recipe& recipe) {
   return (all_ones / 2 - 1) / recipe.stride;
 }
 
-/// Whether the rows come in the order of their key numbers.
+/// Whether the rows come in the order of their key numbers, up or down.
 OPSWEEP_HOST_DEVICE constexpr bool is_in_order(KeyLayout layout) {
-  return layout == KeyLayout::sorted || layout == KeyLayout::clustered;
+  return layout == KeyLayout::sorted || layout == KeyLayout::clustered || layout == KeyLayout::reversed;
 }
 
 /// The selected rows of a `split` column are those in [-bound, bound - 1].

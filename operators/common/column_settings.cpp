@@ -6,14 +6,14 @@
 
 namespace opsweep {
 
-void resolve_width(Case& c, std::string_view width, Names columns) {
+void resolve_width(Case& c, std::string_view width, Names columns, int otherwise) {
   if (!c.given(width)) {
     int widest = 0;
     for (const auto name : columns) {
       if (const ColumnSource* column = c.column(name)) widest = std::max(widest, column->file_value_bytes);
     }
     const auto& allowed = c.description().parameter(width).allowed;
-    c.derive(width, *std::ranges::lower_bound(allowed, widest != 0 ? widest : 4));
+    c.derive(width, *std::ranges::lower_bound(allowed, widest != 0 ? widest : otherwise));
   }
   for (const auto name : columns) {
     try {
@@ -54,21 +54,26 @@ void check_payload(const Case& c, std::string_view payload, std::string_view key
   }
 }
 
+Column key_column(const Case& c, std::string_view key, const Recipe& generated) {
+  const ColumnSource* given = c.column(key);
+  return given != nullptr ? Column(*given, generated.value_bytes) : Column(generated);
+}
+
+Column payload_column(const Case& c, std::string_view payload, const Column& keys, int bytes, u32 number) {
+  if (const ColumnSource* given = c.column(payload)) return {*given, bytes};
+  if (!keys.follows_recipe())
+    return Column({.pattern = Pattern::row_number, .rows = keys.rows(), .value_bytes = bytes});
+  return Column({.pattern = Pattern::uniform,
+                 .rows = keys.rows(),
+                 .value_bytes = bytes,
+                 .seed = keys.recipe().seed,
+                 .stream = ~keys.recipe().stream - 2 * number});
+}
+
 std::vector<Column> keyed_columns(const Case& c, std::string_view key, std::string_view payload,
                                   const Recipe& generated_keys) {
-  const int width = generated_keys.value_bytes;
-  const ColumnSource* keys = c.column(key);
-  const ColumnSource* payloads = c.column(payload);
-  if (keys == nullptr) {
-    return {Column(generated_keys), Column({.pattern = Pattern::uniform,
-                                            .rows = generated_keys.rows,
-                                            .value_bytes = width,
-                                            .seed = generated_keys.seed,
-                                            .stream = ~generated_keys.stream})};
-  }
-  if (payloads != nullptr) return {Column(*keys, width), Column(*payloads, width)};
-  return {Column(*keys, width),
-          Column({.pattern = Pattern::row_number, .rows = keys->rows, .value_bytes = width})};
+  const Column keys = key_column(c, key, generated_keys);
+  return {keys, payload_column(c, payload, keys, keys.value_bytes())};
 }
 
 }  // namespace opsweep

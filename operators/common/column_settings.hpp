@@ -13,9 +13,9 @@ namespace opsweep {
 
 using Names = std::initializer_list<std::string_view>;
 
-/// Unless `width` is given, makes it that of the widest of `columns` read from a file, else 4. Then checks
-/// that the given columns fit it.
-void resolve_width(Case& c, std::string_view width, Names columns);
+/// Unless `width` is given, makes it that of the widest of `columns` read from a file, else `otherwise`. Then
+/// checks that the given columns fit it.
+void resolve_width(Case& c, std::string_view width, Names columns, int otherwise = 4);
 
 /// If `column` is given, it decides `rows`, and the generator's settings may not be given.
 void resolve_given_column(Case& c, std::string_view column, std::string_view rows, Names generator_settings);
@@ -23,7 +23,13 @@ void resolve_given_column(Case& c, std::string_view column, std::string_view row
 /// If `payload` is given, `key` must be too, and as long.
 void check_payload(const Case& c, std::string_view payload, std::string_view key);
 
-/// Keys and payloads. A payload that is not given is the row number beside given keys, else random.
+Column key_column(const Case& c, std::string_view key, const Recipe& generated);
+
+/// A payload that is not given is the row number beside given keys, else random. Each `number` gives other
+/// values.
+Column payload_column(const Case& c, std::string_view payload, const Column& keys, int bytes, u32 number = 0);
+
+/// Keys, and payloads as wide.
 std::vector<Column> keyed_columns(const Case& c, std::string_view key, std::string_view payload,
                                   const Recipe& generated_keys);
 

@@ -11,7 +11,7 @@ namespace opsweep {
 namespace {
 
 // In the order of KeyLayout.
-constexpr std::array kKeyLayoutNames{"sparse", "dense", "sorted", "strided", "clustered"};
+constexpr std::array kKeyLayoutNames{"sparse", "dense", "sorted", "strided", "clustered", "reversed"};
 
 KeyLayout layout_of(const Case& c) {
   return static_cast<KeyLayout>(std::ranges::find(kKeyLayoutNames, c.word("keys")) - kKeyLayoutNames.begin());
@@ -20,13 +20,14 @@ KeyLayout layout_of(const Case& c) {
 }  // namespace
 
 Parameter keys_parameter() {
-  return word_parameter("keys",
-                        "Over the whole range; from 1; from 1, in order; multiples of stride; in runs",
-                        {kKeyLayoutNames.begin(), kKeyLayoutNames.end()});
+  return word_parameter(
+      "keys", "Over the whole range; from 1; from 1, in order; multiples of stride; in runs; descending",
+      {kKeyLayoutNames.begin(), kKeyLayoutNames.end()});
 }
 
 Parameter stride_parameter() {
-  return auto_parameter("stride", "Distance between dense, sorted or strided keys; 1, or 2^16 if strided", 1,
+  return auto_parameter("stride",
+                        "Distance between keys that are not sparse or clustered; 1, or 2^16 if strided", 1,
                         i64{1} << 62, Effect::task);
 }
 

@@ -7,12 +7,13 @@
 namespace opsweep {
 
 /// A tile with the key and the payload of each of its rows. A dead row holds any that it had before.
-template <class T, u32 kRows, u32 kRun = 1>
+template <class T, u32 kRows, u32 kRun = 1, class P = T>
 struct PairTile : Tile<kRows, kRun> {
   using Rows = Tile<kRows, kRun>;
+  static constexpr bool kHasPayloads = kPayloadBytes<P> != 0;
 
   Values<T, kRows> keys{};
-  Values<T, kRows> payloads{};
+  Values<std::conditional_t<kHasPayloads, P, T>, kRows> payloads{};
 
   /// Takes those rows of the block's tile at `start` that lie in `range`. Loading in place spares copies that
   /// would wait for the loads.
@@ -25,7 +26,11 @@ struct PairTile : Tile<kRows, kRun> {
     });
   }
 
-  __device__ Pair<T> pair(u32 i) const { return {keys[i], payloads[i]}; }
+  __device__ Pair<T, P> pair(u32 i) const {
+    Pair<T, P> row{keys[i]};
+    if constexpr (kHasPayloads) row.payload = payloads[i];
+    return row;
+  }
 
   __device__ void scramble_keys() {
 #pragma unroll
@@ -33,17 +38,17 @@ struct PairTile : Tile<kRows, kRun> {
   }
 
  private:
-  __device__ void set(u32 i, Pair<T> pair) {
+  __device__ void set(u32 i, Pair<T, P> pair) {
     keys.set(i, pair.key);
-    payloads.set(i, pair.payload);
+    if constexpr (kHasPayloads) payloads.set(i, pair.payload);
   }
 
-  __device__ void read_whole(const ColumnRows<T>& source) {
+  __device__ void read_whole(const ColumnRows<T, P>& source) {
     keys = load(*this, source.keys.get());
-    payloads = load(*this, source.payloads.get());
+    if constexpr (kHasPayloads) payloads = load(*this, source.payloads.get());
   }
 
-  __device__ void read_whole(const PartitionedRows<T>& source) {
+  __device__ void read_whole(const PartitionedRows<T, P>& source) {
     const auto pairs = load(*this, source.rows.get());
 #pragma unroll
     for (u32 i = 0; i < kRows; ++i) set(i, pairs[i]);
@@ -52,16 +57,17 @@ struct PairTile : Tile<kRows, kRun> {
 
 /// A PairTile whose runs are 16 bytes of the source, for kernels that do not care which lane gets which row.
 template <class Source, u32 kRows>
-using VectorPairTile = PairTile<typename Source::Key, kRows, kRowsPerVector<typename Source::Item>>;
+using VectorPairTile =
+    PairTile<typename Source::Key, kRows, kRowsPerVector<typename Source::Item>, typename Source::Payload>;
 
-template <class T>
-__device__ void prefetch_rows(const ColumnRows<T>& source, u64 first, u32 rows) {
+template <class T, class P>
+__device__ void prefetch_rows(const ColumnRows<T, P>& source, u64 first, u32 rows) {
   prefetch_to_l2(&source.keys[first], rows * sizeof(T));
-  prefetch_to_l2(&source.payloads[first], rows * sizeof(T));
+  if constexpr (kPayloadBytes<P> != 0) prefetch_to_l2(&source.payloads[first], rows * sizeof(P));
 }
-template <class T>
-__device__ void prefetch_rows(const PartitionedRows<T>& source, u64 first, u32 rows) {
-  prefetch_to_l2(&source.rows[first], rows * sizeof(Pair<T>));
+template <class T, class P>
+__device__ void prefetch_rows(const PartitionedRows<T, P>& source, u64 first, u32 rows) {
+  prefetch_to_l2(&source.rows[first], rows * sizeof(Pair<T, P>));
 }
 
 /// Where the first tile of a range starts, so that every warp loads whole cache lines.
@@ -101,15 +107,21 @@ __device__ void for_each_share(const Source& source, WorkBefore work_before, Vis
   const u64 begin = share * blockIdx.x;
   const u64 end = begin + share;
 
-  u32 partition = 0;
-  for (u32 step = source.partitions() / 2; step > 0; step /= 2) {
-    if (work_before(partition + step) <= begin) partition += step;
-  }
-  for (; partition < source.partitions(); ++partition) {
+  const auto partition_at = [&](u64 work) {
+    u32 partition = 0;
+    for (u32 step = source.partitions() / 2; step > 0; step /= 2) {
+      if (work_before(partition + step) <= work) partition += step;
+    }
+    return partition;
+  };
+  for (u32 partition = partition_at(begin); partition < source.partitions(); ++partition) {
     const RowRange rows = source.range(partition);
     const u64 rows_end = work_before(partition + 1);
     const u64 rows_begin = rows_end - rows.size();
     if (rows_begin >= end) return;
+    // Few keys leave thousands of partitions empty, which would take long to step through.
+    if (rows.size() == 0 && work_before(partition) == rows_end)
+      partition = max(partition + 1, partition_at(rows_end)) - 1;
     const u64 from = max(begin, rows_begin);
     const u64 to = min(end, rows_end);
     if (from < to)

@@ -8,19 +8,20 @@
 
 namespace opsweep {
 
-template <class T>
-ColumnRows<T> rows_of(const Chunk& chunk) {
-  return {chunk.column<T>(0).data(), chunk.column<T>(1).data(), chunk.rows};
+template <class T, class P = T>
+ColumnRows<T, P> rows_of(const Chunk& chunk) {
+  return {chunk.column<T>(0).data(),
+          kPayloadBytes<P> != 0 ? chunk.column<P>(1).data() : LaunchablePtr<const P>(), chunk.rows};
 }
 
 /// Calls `take(rows)` for an input's chunks in slices of at most `max_rows`, until it returns false. Says
 /// whether it never did. An input that is read in place would otherwise come whole.
-template <class T, class Take>
+template <class T, class P = T, class Take>
 bool for_each_slice(Run& run, const std::string& role, u64 max_rows, Take take) {
   bool goes_on = true;
   run.for_each_chunk(role, [&](const Chunk& chunk) {
     for (u64 first = 0; first < chunk.rows && goes_on; first += max_rows)
-      goes_on = take(rows_of<T>(chunk).slice(first, std::min(max_rows, chunk.rows - first)));
+      goes_on = take(rows_of<T, P>(chunk).slice(first, std::min(max_rows, chunk.rows - first)));
     if (!goes_on) run.stop_input(role);
   });
   return goes_on;

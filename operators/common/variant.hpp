@@ -8,6 +8,7 @@
 #include "harness/measure/run.hpp"
 #include "harness/measure/workspace.hpp"
 #include "operators/common/observe.hpp"
+#include "operators/common/pairs.hpp"
 
 namespace opsweep {
 
@@ -41,6 +42,12 @@ T* address_of(LaunchableSpan<T> memory) {
 template <class T>
 std::string entry_for(const std::string& name) {
   return name + "_" + std::to_string(sizeof(T));
+}
+
+/// The same for rows of a key and a payload. The payload's width is named only if it is another.
+template <class T, class P>
+std::string entry_for(const std::string& name) {
+  return entry_for<T>(name) + (std::is_same_v<T, P> ? "" : "_" + std::to_string(kPayloadBytes<P>));
 }
 
 }  // namespace opsweep

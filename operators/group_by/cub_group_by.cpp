@@ -11,21 +11,18 @@ namespace {
 
 template <class T>
 class CubGroupBy final : public Workload {
-  static constexpr u32 kKeyBits = 8 * sizeof(T);
-
  public:
   explicit CubGroupBy(const Job& job)
       : sorted_{job.workspace.allocate<T>("scratch", job.input().rows()),
                 job.workspace.allocate<T>("scratch", job.input().rows())},
-        scratch_(job.workspace.allocate<std::byte>("scratch",
-                                                   cub_sort_scratch_bytes<T>(job.input().rows(), kKeyBits))),
+        scratch_(job.workspace.allocate<std::byte>("scratch", cub_sort_scratch_bytes<T>(job.input().rows()))),
         output_(allocate_groups<T>(job, job.workspace.allocate_on_device<u64>(1).data())) {
     job.workspace.whole_input("input");
   }
 
   void run(Run& run) override {
     run.phase("sort");
-    cub_sort(run.stream(), rows_of<T>(run.whole_input("input")), 0, kKeyBits, sorted_, scratch_);
+    CubSort<T>::sort(run.stream(), rows_of<T>(run.whole_input("input")), sorted_, scratch_);
     run.phase("group");
     cub_reduce_by_key(run.stream(), sorted_, output_, scratch_);
   }
@@ -33,7 +30,7 @@ class CubGroupBy final : public Workload {
   [[nodiscard]] Result observe() const override { return observe_groups(output_); }
 
  private:
-  SortedColumns<T> sorted_;
+  OutputColumns<T> sorted_;
   LaunchableSpan<std::byte> scratch_;
   GroupOutput<T> output_;
 };

@@ -15,7 +15,7 @@ struct Widen {
 }  // namespace
 
 template <class T>
-void cub_reduce_by_key(const Stream& stream, const SortedColumns<T>& rows, const GroupOutput<T>& output,
+void cub_reduce_by_key(const Stream& stream, const OutputColumns<T>& rows, const GroupOutput<T>& output,
                        LaunchableSpan<std::byte> scratch) {
   std::size_t scratch_bytes = scratch.size();
   check(cub::DeviceReduce::ReduceByKey(
@@ -27,9 +27,9 @@ void cub_reduce_by_key(const Stream& stream, const SortedColumns<T>& rows, const
         "run CUB's reduction by key");
 }
 
-template void cub_reduce_by_key(const Stream&, const SortedColumns<i32>&, const GroupOutput<i32>&,
+template void cub_reduce_by_key(const Stream&, const OutputColumns<i32>&, const GroupOutput<i32>&,
                                 LaunchableSpan<std::byte>);
-template void cub_reduce_by_key(const Stream&, const SortedColumns<i64>&, const GroupOutput<i64>&,
+template void cub_reduce_by_key(const Stream&, const OutputColumns<i64>&, const GroupOutput<i64>&,
                                 LaunchableSpan<std::byte>);
 
 }  // namespace opsweep

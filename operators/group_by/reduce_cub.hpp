@@ -10,7 +10,7 @@ constexpr u64 kMaxCubReducedRows = (u64{1} << 31) - 1;
 
 /// Sums each run of equal keys. A sort's scratch memory is more than enough.
 template <class T>
-void cub_reduce_by_key(const Stream& stream, const SortedColumns<T>& rows, const GroupOutput<T>& output,
+void cub_reduce_by_key(const Stream& stream, const OutputColumns<T>& rows, const GroupOutput<T>& output,
                        LaunchableSpan<std::byte> scratch);
 
 }  // namespace opsweep

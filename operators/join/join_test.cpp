@@ -266,8 +266,8 @@ TEST(RadixJoin, RepeatsThePassesThatASampleMisleads) {
   constexpr u64 kLineKeys = kSampleLineBytes / sizeof(i32);
   std::vector<i64> keys(1 << 23, 7);
   for (u64 sample = 0; sample < keys.size() / kLineKeys / kMaxSampleStride; ++sample) {
-    std::iota(&keys[sampled_line(sample, kMaxSampleStride) * kLineKeys],
-              &keys[sampled_line(sample, kMaxSampleStride) * kLineKeys] + kLineKeys, sample * kLineKeys);
+    std::iota(&keys[stratified_row(sample, kMaxSampleStride) * kLineKeys],
+              &keys[stratified_row(sample, kMaxSampleStride) * kLineKeys] + kLineKeys, sample * kLineKeys);
   }
   const Value probe_keys = inline_column(keys);
   for (const char* scatter : {"direct", "reorder", "write_combining"}) {

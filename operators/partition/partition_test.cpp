@@ -10,7 +10,7 @@ INSTANTIATE_TEST_SUITE_P(, Partition, ::testing::Values("direct", "reorder", "wr
 
 TEST_P(Partition, IsRightAtEdgeSizes) {
   for (const i64 width : {4, 8}) {
-    const i64 tile = kMaxScatterThreads * kScatterRowsPerThread<i32> * 4 / width;
+    const i64 tile = kMaxScatterThreads * kScatterRowsPerThread<Pair<i32>> * 4 / width;
     for (const i64 rows : {i64{0}, i64{1}, tile - 1, tile, tile + 1}) {
       EXPECT_TRUE(verifies(make_case("partition", GetParam(), {{"rows", rows}, {"key_bytes", width}})));
     }

@@ -79,7 +79,8 @@ class CubPartition final : public Workload {
       multiply_.launch(run.stream(), over_rows, {{input.keys, rows_}, radix_.multiplier, hashes_.data()});
       input.keys = hashes_.data();
     }
-    cub_sort(run.stream(), input, by_hash_ ? 8 * sizeof(T) - radix_.bits : 0, radix_.bits, output_, scratch_);
+    CubSort<T>::sort(run.stream(), input, output_, scratch_, by_hash_ ? 8 * sizeof(T) - radix_.bits : 0,
+                     radix_.bits);
     if (by_hash_)
       multiply_.launch(run.stream(), over_rows, {output_.keys, inverse_multiplier(), output_.keys.data()});
     run.phase("offsets");
@@ -108,7 +109,7 @@ class CubPartition final : public Workload {
   Radix<T> radix_;
   bool by_hash_;
   u64 rows_;
-  SortedColumns<T> output_;
+  OutputColumns<T> output_;
   LaunchableSpan<u64> offsets_;
   LaunchableSpan<T> hashes_;
   LaunchableSpan<std::byte> scratch_;

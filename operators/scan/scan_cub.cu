@@ -5,15 +5,11 @@
 #include <cub/device/device_select.cuh>
 
 #include "harness/cuda/error.hpp"
+#include "operators/common/raw_pointer.hpp"
 #include "operators/scan/scan_cub.hpp"
 
 namespace opsweep {
 namespace {
-
-template <class T>
-T* raw(LaunchablePtr<T> pointer) {
-  return static_cast<T*>(pointer.address());
-}
 
 template <class T>
 struct Holds {

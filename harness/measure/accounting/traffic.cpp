@@ -51,7 +51,7 @@ Work work_of(const Case& c, const Inputs& inputs, const Resources& resources, u6
           {Flow::Way::read, c.placement(input.name, column.name), stored, on_gpu / std::max<u64>(stored, 1)});
     }
   }
-  for (const auto& [role, column, placement] : c.placements()) {
+  for (const auto& [role, column, placement, given] : c.placements()) {
     if (role->kind == Role::output) work.flows.push_back({Flow::Way::written, placement, output_bytes});
   }
   c.description().implementation->revise(work, c, answers);

@@ -24,4 +24,25 @@ class KernelCopy {
   Kernel<CopyWordsArguments> kernel_;
 };
 
+/// For work that reads keys twice: brings those that lie across the link to GPU memory first.
+template <class T>
+class LandedKeys {
+ public:
+  LandedKeys(Workspace& workspace, const FeedShape& input, u64 max_rows)
+      : keys_(workspace.allocate_on_device<T>(input.columns.front().is_read_over_link() ? max_rows : 0)),
+        copy_(workspace) {}
+
+  template <class Rows>
+  Rows operator()(const Stream& stream, Rows rows) const {
+    if (keys_.empty()) return rows;
+    copy_(stream, keys_.data(), {rows.keys, rows.rows});
+    rows.keys = keys_.data();
+    return rows;
+  }
+
+ private:
+  LaunchableSpan<T> keys_;
+  KernelCopy copy_;
+};
+
 }  // namespace opsweep

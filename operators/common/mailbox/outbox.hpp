@@ -35,6 +35,9 @@ class Outbox {
   /// counted.
   void send(const Stream& stream, const std::function<LaunchablePtr<const u64>(u32)>& write);
 
+  /// The same for a batch whose rows are known beforehand, which spares the CPU a wait.
+  void send(const Stream& stream, u64 rows, const std::function<void(u32)>& write);
+
   /// Has the stream wait for the last copy, and store the rows of all batches in `total`. Those for which
   /// there was no room are counted, but not written. The next batch starts the columns anew.
   void finish(const Stream& stream, LaunchablePtr<u64> total = {});
@@ -43,14 +46,17 @@ class Outbox {
   struct Slot {
     std::vector<LaunchableSpan<std::byte>> columns;
     Mailbox<u64> rows;
+    std::optional<Event> filled{};
     std::optional<Event> emptied{};
   };
 
-  void copy_out(const Slot& slot);
+  void copy_out_counted();
+  void copy_out(const Slot& slot, u64 rows);
 
   std::vector<Column> columns_;
   std::vector<Slot> slots_;
   std::optional<Stream> copies_;  ///< Empty while the workspace only counts, as the events are.
+  const Slot* being_counted_ = nullptr;
   u64 batches_ = 0;
   u64 rows_ = 0;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "operators/common/pairs.hpp"
+#include "operators/common/sampling.hpp"
 
 namespace opsweep {
 
@@ -8,12 +9,6 @@ constexpr u32 kHistogramBlock = 1024;
 
 constexpr u32 kSampleLineBytes = 128;
 constexpr u32 kMaxSampleStride = 64;
-
-/// The cache line of keys that a sample takes from its `stride` lines. The jitter keeps periodic keys from
-/// falling in step with it.
-OPSWEEP_HOST_DEVICE u64 sampled_line(u64 sample, u32 stride) {
-  return sample * stride + (u64{fibonacci_hash(static_cast<i32>(sample))} * stride >> 32);
-}
 
 template <class T>
 struct HistogramArguments {
@@ -58,23 +53,23 @@ enum class ScatterMethod : u8 {
 
 constexpr u32 kMaxScatterThreads = 512;
 constexpr u32 kMaxPartitionsPerThread = 4;
-template <class T>
-constexpr u32 kScatterRowsPerThread = 128 / sizeof(Pair<T>);
+template <class Row>
+constexpr u32 kScatterRowsPerThread = 128 / sizeof(Row);
 /// GPU memory is written in sectors of 32 bytes, and a part of one costs more than the whole.
-template <class T>
-constexpr u32 kRowsPerSector = 32 / sizeof(Pair<T>);
+template <class Row>
+constexpr u32 kRowsPerSector = 32 / sizeof(Row);
 
 /// Where a scatter's arrays lie in shared memory. The counters have a spare entry for rows past the end.
-template <class T>
+template <class Row>
 struct ScatterSharedLayout {
   OPSWEEP_HOST_DEVICE ScatterSharedLayout(ScatterMethod method, u32 fanout, u32 threads) {
     const bool combining = method == ScatterMethod::write_combining;
-    const u32 held_rows = combining ? fanout * (kRowsPerSector<T> - 1) : 0;
+    const u32 held_rows = combining ? fanout * (kRowsPerSector<Row> - 1) : 0;
     // A run is padded by the rows held from earlier tiles, and up to the next sector.
     const u32 tile_rows =
-        method == ScatterMethod::direct ? 0 : threads * kScatterRowsPerThread<T> + 2 * held_rows;
-    held = tile_rows * sizeof(Pair<T>);
-    targets = held + held_rows * sizeof(Pair<T>);
+        method == ScatterMethod::direct ? 0 : threads * kScatterRowsPerThread<Row> + 2 * held_rows;
+    held = tile_rows * sizeof(Row);
+    targets = held + held_rows * sizeof(Row);
     counts = targets + (combining ? 0 : fanout * sizeof(u64));
     positions = counts + (fanout + 1) * sizeof(u32);
     bytes = positions + (fanout + 1) * sizeof(u32);
@@ -94,7 +89,7 @@ struct ScatterArguments {
   u32 fanout;                         ///< Of this pass.
   bool prefetch;                      ///< Has the next tile wait in L2.
   Cursors cursors;
-  LaunchablePtr<Pair<typename Source::Key>> output;
+  LaunchablePtr<typename Source::Row> output;
   LaunchablePtr<const u32> only_if;  ///< Null to run in any case.
 };
 

@@ -30,8 +30,8 @@ void finish_streaming() {
 
 }  // namespace
 
-template <class T>
-CpuPartitioner<T>::CpuPartitioner(Workspace& workspace, Radix<T> radix)
+template <class T, class P>
+CpuPartitioner<T, P>::CpuPartitioner(Workspace& workspace, Radix<T> radix)
     : radix_(radix),
       stripes_(workspace.threads()),
       stride_(round_up<u64>(radix.partitions(), 16)),
@@ -41,20 +41,26 @@ CpuPartitioner<T>::CpuPartitioner(Workspace& workspace, Radix<T> radix)
       positions_(workspace.allocate_on_host<u64>(Role::scratch, stripes_ * stride_)),
       lines_(workspace.allocate_on_host<Line>(Role::scratch, stripes_ * stride_)) {}
 
-template <class T>
-RowRange CpuPartitioner<T>::stripe(u64 index, u64 rows) const {
+template <class T, class P>
+RowRange CpuPartitioner<T, P>::stripe(u64 index, u64 rows) const {
   return {rows * index / stripes_, rows * (index + 1) / stripes_};
 }
 
-template <class T>
-void CpuPartitioner<T>::count(std::span<const T> keys) {
+template <class T, class P>
+void CpuPartitioner<T, P>::count(std::span<const T> keys) {
+  count(keys.size(), [=](u64 row) { return keys[row]; });
+}
+
+template <class T, class P>
+template <class KeyAt>
+void CpuPartitioner<T, P>::count(u64 rows, KeyAt key_at) {
 #pragma omp parallel for num_threads(stripes_)
   for (u64 index = 0; index < stripes_; ++index) {
     const Radix<T> radix = radix_;
     const auto counts = positions_.subspan(index * stride_, stride_);
     std::ranges::fill(counts, 0);
-    const RowRange mine = stripe(index, keys.size());
-    for (const T key : keys.subspan(mine.begin, mine.size())) ++counts[radix(key)];
+    const RowRange mine = stripe(index, rows);
+    for (u64 row = mine.begin; row < mine.end; ++row) ++counts[radix(key_at(row))];
   }
   u64 position = 0;
   for (u64 partition = 0; partition < radix_.partitions(); ++partition) {
@@ -67,15 +73,24 @@ void CpuPartitioner<T>::count(std::span<const T> keys) {
   offsets_.back() = position;
 }
 
-template <class T>
-void CpuPartitioner<T>::scatter(std::span<const T> keys, std::span<const T> payloads, Pair<T>* output) {
+template <class T, class P>
+void CpuPartitioner<T, P>::scatter(std::span<const T> keys, std::span<const P> payloads, Row* output) {
+  const auto row_at = [=](u64 row) { return Row::at(keys.data(), payloads.data(), row); };
 #pragma omp parallel for num_threads(stripes_)
-  for (u64 index = 0; index < stripes_; ++index) scatter_stripe(index, keys, payloads, output);
+  for (u64 index = 0; index < stripes_; ++index) scatter_stripe(index, keys.size(), row_at, output);
 }
 
-template <class T>
-void CpuPartitioner<T>::scatter_stripe(u64 index, std::span<const T> keys, std::span<const T> payloads,
-                                       Pair<T>* output) {
+template <class T, class P>
+void CpuPartitioner<T, P>::partition(std::span<const Row> rows, Row* output) {
+  count(rows.size(), [=](u64 row) { return rows[row].key; });
+#pragma omp parallel for num_threads(stripes_)
+  for (u64 index = 0; index < stripes_; ++index)
+    scatter_stripe(index, rows.size(), [=](u64 row) { return rows[row]; }, output);
+}
+
+template <class T, class P>
+template <class RowAt>
+void CpuPartitioner<T, P>::scatter_stripe(u64 index, u64 rows, RowAt row_at, Row* output) {
   const Radix<T> radix = radix_;
   const u64* starts = &starts_[index * stride_];
   u64* positions = &positions_[index * stride_];
@@ -88,11 +103,12 @@ void CpuPartitioner<T>::scatter_stripe(u64 index, std::span<const T> keys, std::
     }
   };
 
-  const RowRange mine = stripe(index, keys.size());
+  const RowRange mine = stripe(index, rows);
   for (u64 row = mine.begin; row < mine.end; ++row) {
-    const u32 partition = radix(keys[row]);
+    const Row pair = row_at(row);
+    const u32 partition = radix(pair.key);
     const u64 position = positions[partition]++;
-    lines[partition].rows[position % kRowsPerLine] = {keys[row], payloads[row]};
+    lines[partition].rows[position % kRowsPerLine] = pair;
     if ((position + 1) % kRowsPerLine != 0) continue;
     if (const u64 line_begin = position + 1 - kRowsPerLine; line_begin >= starts[partition]) {
       stream_line(&output[line_begin], &lines[partition]);
@@ -106,7 +122,8 @@ void CpuPartitioner<T>::scatter_stripe(u64 index, std::span<const T> keys, std::
   finish_streaming();
 }
 
-template class CpuPartitioner<i32>;
-template class CpuPartitioner<i64>;
+#define OPSWEEP_INSTANTIATE(T, P) template class CpuPartitioner<T, P>;
+OPSWEEP_FOR_EACH_ROW_TYPE(OPSWEEP_INSTANTIATE)
+#undef OPSWEEP_INSTANTIATE
 
 }  // namespace opsweep

@@ -7,27 +7,38 @@
 
 namespace opsweep {
 
-/// Partitions rows densely in one pass on CPU threads, combining writes into whole cache lines.
-template <class T>
+/// Partitions rows densely in one pass on CPU threads, combining writes into whole cache lines. The rows of a
+/// partition keep their order.
+template <class T, class P = T>
 class CpuPartitioner {
  public:
+  using Row = Pair<T, P>;
+
   CpuPartitioner(Workspace& workspace, Radix<T> radix);
+
+  /// Takes another radix of no more bits.
+  void use(Radix<T> radix) { radix_ = radix; }
 
   void count(std::span<const T> keys);
   /// `output` is aligned to a cache line.
-  void scatter(std::span<const T> keys, std::span<const T> payloads, Pair<T>* output);
+  void scatter(std::span<const T> keys, std::span<const P> payloads, Row* output);
+  /// Both steps, for rows that an earlier pass wrote.
+  void partition(std::span<const Row> rows, Row* output);
 
   /// The rows in earlier partitions, with one more entry for the total.
   [[nodiscard]] std::span<const u64> offsets() const { return offsets_; }
 
  private:
-  static constexpr u64 kRowsPerLine = 64 / sizeof(Pair<T>);
+  static constexpr u64 kRowsPerLine = 64 / sizeof(Row);
   struct alignas(64) Line {
-    Pair<T> rows[kRowsPerLine];
+    Row rows[kRowsPerLine];
   };
 
   [[nodiscard]] RowRange stripe(u64 index, u64 rows) const;
-  void scatter_stripe(u64 index, std::span<const T> keys, std::span<const T> payloads, Pair<T>* output);
+  template <class KeyAt>
+  void count(u64 rows, KeyAt key_at);
+  template <class RowAt>
+  void scatter_stripe(u64 index, u64 rows, RowAt row_at, Row* output);
 
   Radix<T> radix_;
   u64 stripes_;  ///< One a thread.

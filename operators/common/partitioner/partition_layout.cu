@@ -19,7 +19,7 @@ __device__ void for_each_sampled_key(LaunchableSpan<const T> keys, u32 stride, V
 #pragma unroll
     for (u32 i = 0; i < kLoadsInFlight; ++i) {
       const u64 vector = min(first + i * threads_in_grid(), vectors - 1);
-      const u64 line = sampled_line(vector / kVectorsPerLine, stride);
+      const u64 line = stratified_row(vector / kVectorsPerLine, stride);
       load_once<16>(&loaded[i],
                     keys.get() + line * kKeysPerLine + vector % kVectorsPerLine * kRowsPerVector<T>);
     }

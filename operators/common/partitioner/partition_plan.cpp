@@ -22,12 +22,12 @@ ScatterMethod method_for(const PartitionKnobs& knobs, const GpuLimits& gpu) {
 }
 
 /// The largest block whose tile fits, as longer runs write faster.
-template <class T>
+template <class T, class P>
 std::optional<LaunchShape> shape_for(u32 bits, const PartitionKnobs& knobs, const GpuLimits& gpu) {
   const u32 fanout = 1U << bits;
   for (const u32 block : {512U, 256U, 128U}) {
     if (block != knobs.block.value_or(block) || fanout > block * kMaxPartitionsPerThread) continue;
-    const u32 bytes = ScatterSharedLayout<T>(method_for(knobs, gpu), fanout, block).bytes;
+    const u32 bytes = ScatterSharedLayout<Pair<T, P>>(method_for(knobs, gpu), fanout, block).bytes;
     if (bytes > gpu.shared_bytes_per_block) continue;
     const u32 resident = std::min(kMaxScatterThreads / block, gpu.shared_bytes_per_block / bytes);
     return LaunchShape{gpu.multiprocessors * resident, block, bytes};
@@ -70,16 +70,16 @@ GpuLimits usable_limits(const Case& c, GpuLimits limits) {
   return limits;
 }
 
-template <class T>
+template <class T, class P>
 u32 widest_pass(const PartitionKnobs& knobs, const GpuLimits& gpu) {
   u32 bits = 0;
-  while (shape_for<T>(bits + 1, knobs, gpu)) ++bits;
+  while (shape_for<T, P>(bits + 1, knobs, gpu)) ++bits;
   return bits;
 }
 
-template <class T>
+template <class T, class P>
 PartitionPlan plan_partitioning(u32 bits, const PartitionKnobs& knobs, const GpuLimits& gpu) {
-  const u32 widest = widest_pass<T>(knobs, gpu);
+  const u32 widest = widest_pass<T, P>(knobs, gpu);
   const u32 passes = knobs.passes.value_or(bits <= widest ? 1 : 2);
   if (bits > passes * widest || bits < passes) {
     throw Unsupported(fmt::format("{} radix bits cannot be split over {} passes of 1 to {} bits each", bits,
@@ -90,14 +90,15 @@ PartitionPlan plan_partitioning(u32 bits, const PartitionKnobs& knobs, const Gpu
                      .histogram_bins = std::min(1U << bits, std::bit_floor(gpu.shared_bytes_per_block / 4))};
   for (u32 pass = 0; pass < passes; ++pass) {
     const u32 pass_bits = (bits + pass) / passes;
-    plan.passes.push_back({pass_bits, *shape_for<T>(pass_bits, knobs, gpu)});
+    plan.passes.push_back({pass_bits, *shape_for<T, P>(pass_bits, knobs, gpu)});
   }
   return plan;
 }
 
-template u32 widest_pass<i32>(const PartitionKnobs&, const GpuLimits&);
-template u32 widest_pass<i64>(const PartitionKnobs&, const GpuLimits&);
-template PartitionPlan plan_partitioning<i32>(u32, const PartitionKnobs&, const GpuLimits&);
-template PartitionPlan plan_partitioning<i64>(u32, const PartitionKnobs&, const GpuLimits&);
+#define OPSWEEP_INSTANTIATE(T, P)                                          \
+  template u32 widest_pass<T, P>(const PartitionKnobs&, const GpuLimits&); \
+  template PartitionPlan plan_partitioning<T, P>(u32, const PartitionKnobs&, const GpuLimits&);
+OPSWEEP_FOR_EACH_ROW_TYPE(OPSWEEP_INSTANTIATE)
+#undef OPSWEEP_INSTANTIATE
 
 }  // namespace opsweep

@@ -47,11 +47,11 @@ PartitionKnobs partition_knobs(const Case& c, std::string_view method);
 GpuLimits usable_limits(const Case& c, GpuLimits limits);
 
 /// The most bits that one pass can take.
-template <class T>
+template <class T, class P = T>
 u32 widest_pass(const PartitionKnobs& knobs, const GpuLimits& gpu);
 
 /// Throws Unsupported if the knobs do not allow so many bits.
-template <class T>
+template <class T, class P = T>
 PartitionPlan plan_partitioning(u32 bits, const PartitionKnobs& knobs, const GpuLimits& gpu);
 
 }  // namespace opsweep

@@ -15,6 +15,9 @@ constexpr u64 kFirstPassSpareDivisor = 10;
 // Below this many rows, counting them all is quicker than the launches that an estimate adds.
 constexpr u64 kMinSampledRows = 1 << 23;
 
+template <class T, class P>
+constexpr const char* kScatterModule = std::is_same_v<T, P> ? "partition_scatter" : "partition_unlike";
+
 Cursors allocate_cursors(Workspace& workspace, u64 partitions) {
   const LaunchablePtr<u64> words = workspace.allocate_on_device<u64>(3 * partitions + 1).data();
   if (words.is_null()) return {};
@@ -27,24 +30,33 @@ u64 room_for(u64 rows, bool with_gaps, u64 spare_divisor) {
 
 }  // namespace
 
-template <class T>
-LaunchableSpan<Pair<T>> Partitioner<T>::allocate_intermediate(Workspace& workspace, const PartitionPlan& plan,
-                                                              u64 max_rows, Layout layout) {
+template <class T, class P>
+u64 Partitioner<T, P>::intermediate_room(u64 max_rows, Layout layout) {
+  return room_for(max_rows, layout == Layout::with_gaps, kFirstPassSpareDivisor);
+}
+
+template <class T, class P>
+u64 Partitioner<T, P>::output_room(u64 max_rows, Layout layout) {
+  return room_for(max_rows, layout == Layout::with_gaps, kLastPassSpareDivisor);
+}
+
+template <class T, class P>
+LaunchableSpan<Pair<T, P>> Partitioner<T, P>::allocate_intermediate(Workspace& workspace,
+                                                                    const PartitionPlan& plan, u64 max_rows,
+                                                                    Layout layout) {
   if (plan.passes.size() == 1) return {};
-  return workspace.allocate<Pair<T>>("scratch",
-                                     room_for(max_rows, layout == Layout::with_gaps, kFirstPassSpareDivisor));
+  return workspace.allocate<Row>("scratch", intermediate_room(max_rows, layout));
 }
 
-template <class T>
-LaunchableSpan<Pair<T>> Partitioner<T>::allocate_output(Workspace& workspace, const std::string& role,
-                                                        u64 max_rows, Layout layout) {
-  return workspace.allocate<Pair<T>>(role,
-                                     room_for(max_rows, layout == Layout::with_gaps, kLastPassSpareDivisor));
+template <class T, class P>
+LaunchableSpan<Pair<T, P>> Partitioner<T, P>::allocate_output(Workspace& workspace, const std::string& role,
+                                                              u64 max_rows, Layout layout) {
+  return workspace.allocate<Row>(role, output_room(max_rows, layout));
 }
 
-template <class T>
-Partitioner<T>::Partitioner(Workspace& workspace, const PartitionPlan& plan, Radix<T> radix, Layout layout,
-                            LaunchableSpan<Pair<T>> intermediate, LaunchableSpan<Pair<T>> output)
+template <class T, class P>
+Partitioner<T, P>::Partitioner(Workspace& workspace, const PartitionPlan& plan, Radix<T> radix, Layout layout,
+                               LaunchableSpan<Row> intermediate, LaunchableSpan<Row> output)
     : radix_(radix),
       layout_(layout),
       histogram_bins_(plan.histogram_bins),
@@ -54,11 +66,11 @@ Partitioner<T>::Partitioner(Workspace& workspace, const PartitionPlan& plan, Rad
       lay_out_dense_(workspace.kernel<LayoutArguments>("partition_layout", "lay_out_dense")),
       lay_out_estimated_(workspace.kernel<LayoutArguments>("partition_layout", "lay_out_estimated")),
       settle_estimate_(workspace.kernel<LayoutArguments>("partition_layout", "settle_estimate")),
-      first_scatter_(workspace.kernel<ScatterArguments<ColumnRows<T>>>(
-          "partition_scatter", entry_for<T>(name_of(plan.method) + "_columns"))),
-      second_scatter_(workspace.kernel<ScatterArguments<PartitionedRows<T>>>(
-          "partition_scatter", entry_for<T>(name_of(plan.method) + "_partitions"))) {
-  const u32 alignment = plan.method == ScatterMethod::write_combining ? kRowsPerSector<T> : 1;
+      first_scatter_(workspace.kernel<ScatterArguments<ColumnRows<T, P>>>(
+          kScatterModule<T, P>, entry_for<T, P>(name_of(plan.method) + "_columns"))),
+      second_scatter_(workspace.kernel<ScatterArguments<PartitionedRows<T, P>>>(
+          kScatterModule<T, P>, entry_for<T, P>(name_of(plan.method) + "_partitions"))) {
+  const u32 alignment = plan.method == ScatterMethod::write_combining ? kRowsPerSector<Row> : 1;
   Radix<T> so_far = radix;
   so_far.bits = 0;
   for (const PassPlan& pass : plan.passes) {
@@ -82,14 +94,14 @@ Partitioner<T>::Partitioner(Workspace& workspace, const PartitionPlan& plan, Rad
   }
 }
 
-template <class T>
-u32 Partitioner<T>::sample_stride(u64 rows) const {
+template <class T, class P>
+u32 Partitioner<T, P>::sample_stride(u64 rows) const {
   if (layout_ == Layout::dense || rows < kMinSampledRows) return 1;
   return std::clamp<u64>(rows / (kSamplesPerPartition * radix_.partitions()), 1, kMaxSampleStride);
 }
 
-template <class T>
-void Partitioner<T>::count(const Stream& stream, const ColumnRows<T>& input) const {
+template <class T, class P>
+void Partitioner<T, P>::count(const Stream& stream, const ColumnRows<T, P>& input) const {
   const u32 stride = sample_stride(input.rows);
   const u32 grid = std::clamp<u64>(input.rows / stride / (8 * kHistogramBlock), 1, multiprocessors_);
   fill(stream, histogram_, 0);
@@ -97,31 +109,31 @@ void Partitioner<T>::count(const Stream& stream, const ColumnRows<T>& input) con
                      {{input.keys, input.rows}, radix_, stride, histogram_bins_, histogram_.data()});
 }
 
-template <class T>
-void Partitioner<T>::scatter(const Stream& stream, const ColumnRows<T>& input) const {
+template <class T, class P>
+void Partitioner<T, P>::scatter(const Stream& stream, const ColumnRows<T, P>& input) const {
   run_pass(stream, passes_.front(), first_scatter_, input, input.rows);
   if (passes_.size() == 2)
     run_pass(stream, passes_.back(), second_scatter_, passes_.front().output(), input.rows);
 }
 
-template <class T>
-u32 Partitioner<T>::repeated_passes(u64 rows) const {
+template <class T, class P>
+u32 Partitioner<T, P>::repeated_passes(u64 rows) const {
   if (sample_stride(rows) == 1) return 0;
   return std::ranges::count_if(passes_, [](const Pass& pass) {
     return download(LaunchableSpan(pass.layout.overflowed, 1)).front() != 0;
   });
 }
 
-template <class T>
+template <class T, class P>
 template <class Source>
-void Partitioner<T>::run_pass(const Stream& stream, const Pass& pass,
-                              const Kernel<ScatterArguments<Source>>& kernel, const Source& source,
-                              u64 rows) const {
+void Partitioner<T, P>::run_pass(const Stream& stream, const Pass& pass,
+                                 const Kernel<ScatterArguments<Source>>& kernel, const Source& source,
+                                 u64 rows) const {
   LayoutArguments layout = pass.layout;
   layout.rows = rows;
   const LaunchShape layout_shape{ceil_div(layout.partitions, kLayoutBlock), kLayoutBlock};
   LaunchShape shape = pass.plan.shape;
-  shape.grid = std::clamp<u64>(ceil_div<u64>(rows, shape.block * kScatterRowsPerThread<T>), 1, shape.grid);
+  shape.grid = std::clamp<u64>(ceil_div<u64>(rows, shape.block * kScatterRowsPerThread<Row>), 1, shape.grid);
   const u32 fanout = 1U << pass.plan.bits;
   // With more digits than threads, a tile takes long enough to order that memory would idle meanwhile.
   const bool prefetch = fanout >= shape.block;
@@ -140,7 +152,8 @@ void Partitioner<T>::run_pass(const Stream& stream, const Pass& pass,
   scatter_to(layout.dense, layout.overflowed);
 }
 
-template class Partitioner<i32>;
-template class Partitioner<i64>;
+#define OPSWEEP_INSTANTIATE(T, P) template class Partitioner<T, P>;
+OPSWEEP_FOR_EACH_ROW_TYPE(OPSWEEP_INSTANTIATE)
+#undef OPSWEEP_INSTANTIATE
 
 }  // namespace opsweep

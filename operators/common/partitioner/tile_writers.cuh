@@ -13,6 +13,7 @@ template <class Source, ScatterMethod kMethod>
 class TileWriter {
  public:
   using T = typename Source::Key;
+  using Row = typename Source::Row;
 
   __device__ explicit TileWriter(const ScatterArguments<Source>& arguments)
       : arguments_(arguments), layout_(kMethod, arguments.fanout, blockDim.x) {
@@ -44,7 +45,7 @@ class TileWriter {
   }
   __device__ bool run_fits(u32 slot, u32 rows) const { return run_begins_[slot] + rows <= room_ends_[slot]; }
 
-  __device__ Pair<T>* tile() const { return shared_memory<Pair<T>>(); }
+  __device__ Row* tile() const { return shared_memory<Row>(); }
   __device__ u32* counts() const { return shared_memory<u32>(layout_.counts); }
   __device__ u32* positions() const { return shared_memory<u32>(layout_.positions); }
   __device__ u64* targets() const { return shared_memory<u64>(layout_.targets); }
@@ -53,7 +54,7 @@ class TileWriter {
   static constexpr u64 kDropped = u64{1} << 63;
 
   const ScatterArguments<Source>& arguments_;
-  ScatterSharedLayout<T> layout_;
+  ScatterSharedLayout<Row> layout_;
   u32 first_partition_ = 0;
   u64 run_begins_[kMaxPartitionsPerThread]{};
   u64 room_ends_[kMaxPartitionsPerThread]{};
@@ -73,7 +74,7 @@ class DirectWriter : public TileWriter<Source, ScatterMethod::direct> {
     });
   }
 
-  __device__ void place(u32 digit, Pair<typename Source::Key> row, bool present) {
+  __device__ void place(u32 digit, typename Source::Row row, bool present) {
     if (!present || this->targets()[digit] == this->kDropped) return;
     this->arguments_.output[this->targets()[digit] + atomicAdd(&this->positions()[digit], 1)] = row;
   }
@@ -103,7 +104,7 @@ class ReorderWriter : public TileWriter<Source, ScatterMethod::reorder> {
     });
   }
 
-  __device__ void place(u32 digit, Pair<typename Source::Key> row, bool present) {
+  __device__ void place(u32 digit, typename Source::Row row, bool present) {
     const u32 position = atomicAdd(&this->positions()[digit], 1);
     if (present) this->tile()[position] = row;
   }
@@ -135,8 +136,8 @@ class ReorderWriter : public TileWriter<Source, ScatterMethod::reorder> {
 /// Writes only whole sectors, each run with one bulk copy. The odd rows wait for the next tile.
 template <class Source>
 class CombiningWriter : public TileWriter<Source, ScatterMethod::write_combining> {
-  using T = typename Source::Key;
-  static constexpr u32 kSector = kRowsPerSector<T>;
+  using Row = typename Source::Row;
+  static constexpr u32 kSector = kRowsPerSector<Row>;
 
  public:
   using CombiningWriter::TileWriter::TileWriter;
@@ -160,7 +161,7 @@ class CombiningWriter : public TileWriter<Source, ScatterMethod::write_combining
     });
   }
 
-  __device__ void place(u32 digit, Pair<T> row, bool present) {
+  __device__ void place(u32 digit, Row row, bool present) {
     const u32 position = atomicAdd(&this->positions()[digit], 1);
     if (present) this->tile()[position] = row;
   }
@@ -168,7 +169,7 @@ class CombiningWriter : public TileWriter<Source, ScatterMethod::write_combining
   __device__ void finish_placing() { publish_to_bulk_stores(); }
 
   __device__ void write_out() {
-    const Pair<T>* run = this->tile() + first_start_;
+    const Row* run = this->tile() + first_start_;
     this->for_each_owned([&](u32 slot, u32 digit) {
       if (run_rows(slot) != 0) write_run(slot, digit, run);
       for_each_odd(odd_rows(slot), [&](u32 i) { held(digit, i) = run[run_rows(slot) + i]; });
@@ -190,8 +191,8 @@ class CombiningWriter : public TileWriter<Source, ScatterMethod::write_combining
  private:
   __device__ u32 odd_rows(u32 slot) const { return rows_[slot] % kSector; }
   __device__ u32 run_rows(u32 slot) const { return rows_[slot] - odd_rows(slot); }
-  __device__ Pair<T>& held(u32 digit, u32 i) const {
-    return shared_memory<Pair<T>>(this->layout_.held)[i * this->arguments_.fanout + digit];
+  __device__ Row& held(u32 digit, u32 i) const {
+    return shared_memory<Row>(this->layout_.held)[i * this->arguments_.fanout + digit];
   }
 
   template <class Visit>
@@ -202,7 +203,7 @@ class CombiningWriter : public TileWriter<Source, ScatterMethod::write_combining
     }
   }
 
-  __device__ void write_run(u32 slot, u32 digit, const Pair<T>* run) {
+  __device__ void write_run(u32 slot, u32 digit, const Row* run) {
     const u64 begin = this->run_begins_[slot];
     u32 rows = run_rows(slot);
     if (!this->run_fits(slot, rows)) {
@@ -212,11 +213,11 @@ class CombiningWriter : public TileWriter<Source, ScatterMethod::write_combining
 #pragma unroll 1
       for (u32 i = rows; i < rows + kSector; ++i) write_wrapped(digit, begin + i, run[i]);
     }
-    if (rows != 0) store_bulk(&this->arguments_.output[begin], run, rows * sizeof(Pair<T>));
+    if (rows != 0) store_bulk(&this->arguments_.output[begin], run, rows * sizeof(Row));
   }
 
   /// Treats the partition's room as a ring. Rows far outside it, after a wrong estimate, are dropped.
-  __device__ void write_wrapped(u32 digit, u64 position, Pair<T> row) const {
+  __device__ void write_wrapped(u32 digit, u64 position, Row row) const {
     const u64* bounds = &this->arguments_.cursors.bounds[this->first_partition_ + digit];
     const auto room = static_cast<i64>(bounds[1] - bounds[0]);
     auto offset = static_cast<i64>(position - bounds[0]);

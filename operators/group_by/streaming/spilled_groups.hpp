@@ -24,9 +24,7 @@ class SpilledGroups {
         radix_(Radix<T>::of_hash(bits_for(job))),
         spill_(
             job.workspace.allocate_fetchable_spill<Pair<T>>(kSpill, job.input().rows(), piece_rows_).for_gpu),
-        landed_keys_(job.workspace.allocate_on_device<T>(
-            job.workspace.input("input").is_read_over_link() ? piece_rows_ : 0)),
-        copy_(job.workspace),
+        landed_keys_(job.workspace, job.workspace.input("input"), piece_rows_),
         directory_(job.workspace, max_pieces(job.workspace.input("input")) * entries_per_piece()),
         pieces_(job.workspace, {Outbox::Column(spill_)}, piece_rows_),
         add_spilled_(
@@ -95,12 +93,8 @@ class SpilledGroups {
 
   SpillDirectory spill(Run& run) {
     u64 pieces = 0;
-    for_each_slice<T>(run, "input", piece_rows_, [&](ColumnRows<T> rows) {
-      if (!landed_keys_.empty()) {
-        // Keys are read twice, and should cross the link once.
-        copy_(run.stream(), landed_keys_.data(), {rows.keys, rows.rows});
-        rows.keys = landed_keys_.data();
-      }
+    for_each_slice<T>(run, "input", piece_rows_, [&](const ColumnRows<T>& piece) {
+      const ColumnRows<T> rows = landed_keys_(run.stream(), piece);
       pieces_.send(run.stream(), [&](u32 slot) {
         partitioners_[slot].count(run.stream(), rows);
         partitioners_[slot].scatter(run.stream(), rows);
@@ -158,8 +152,7 @@ class SpilledGroups {
   u64 round_size_;  ///< Of a round's table.
   Radix<T> radix_;
   LaunchableSpan<Pair<T>> spill_;
-  LaunchableSpan<T> landed_keys_;
-  KernelCopy copy_;
+  LandedKeys<T> landed_keys_;
   Mailbox<u64> directory_;
   Outbox pieces_;
   std::vector<Partitioner<T>> partitioners_;  ///< One for each slot of `pieces_`.

@@ -16,8 +16,6 @@ struct MergeArguments {
   /// For summing over duplicates: the build payloads' sum up to and including each row. Else null.
   LaunchablePtr<const u64> running_sums;
   ColumnRows<T> probe;
-  /// Both sides ascend once these bits of their keys are flipped.
-  T flipped_bits;
   /// For each tile of probe rows, the build rows that it can meet.
   LaunchablePtr<RowRange> windows;
   JoinOutput<T> output;

@@ -14,7 +14,6 @@ struct SortedRows {
   const T* keys;
   const T* payloads;
   Index size;
-  T flipped_bits;
 
   template <bool kPast>
   __device__ Index bisect(T key, Index first, Index count) const {
@@ -34,8 +33,7 @@ struct SortedRows {
  private:
   template <bool kPast>
   __device__ bool is_before(Index row, T key) const {
-    const T found = keys[row] ^ flipped_bits;
-    return kPast ? found <= (key ^ flipped_bits) : found < (key ^ flipped_bits);
+    return kPast ? keys[row] <= key : keys[row] < key;
   }
 };
 
@@ -45,8 +43,7 @@ __device__ void bound_windows(const MergeArguments<T>& arguments) {
   const u64 tile = thread_in_grid() / 2;
   const u64 first = tile * kMergeTileRows<T>;
   if (first >= probe.rows) return;
-  const SortedRows<T, u64> build{arguments.build.keys.get(), nullptr, arguments.build.rows,
-                                 arguments.flipped_bits};
+  const SortedRows<T, u64> build{arguments.build.keys.get(), nullptr, arguments.build.rows};
   // Both bounds are searches of the same kind, so that a warp's threads keep in step.
   const bool is_end = thread_in_grid() % 2 != 0;
   const T key = probe.keys[is_end ? min(first + kMergeTileRows<T>, probe.rows) - 1 : first];
@@ -116,12 +113,11 @@ __device__ void merge(const MergeArguments<T>& arguments) {
       }
       wait_for_copies_to_shared();
       __syncthreads();
-      partners = find_partners<Partner>(
-          probes, SortedRows<T, u32>{keys, payloads, rows, arguments.flipped_bits}, window.begin, arguments);
+      partners =
+          find_partners<Partner>(probes, SortedRows<T, u32>{keys, payloads, rows}, window.begin, arguments);
     } else {
-      partners = find_partners<Partner>(
-          probes, SortedRows<T, u64>{build_keys, build_payloads, window.size(), arguments.flipped_bits},
-          window.begin, arguments);
+      partners = find_partners<Partner>(probes, SortedRows<T, u64>{build_keys, build_payloads, window.size()},
+                                        window.begin, arguments);
     }
     sink.take(probes, partners);
   }

@@ -1,6 +1,5 @@
 // The joins of sorted sides: merge takes them as they come, and sort_merge sorts them first.
 #include <algorithm>
-#include <limits>
 
 #include "operators/common/slices.hpp"
 #include "operators/common/sort_cub.hpp"
@@ -13,8 +12,6 @@ namespace {
 
 template <class T>
 class MergeJoin final : public GpuJoin<T> {
-  static constexpr u32 kKeyBits = 8 * sizeof(T);
-
  public:
   explicit MergeJoin(const JoinJob& job)
       : GpuJoin<T>(job),
@@ -40,10 +37,7 @@ class MergeJoin final : public GpuJoin<T> {
       if (sorts_) run.phase("sort");
       const ColumnRows<T> probe = sorted(run, chunk, probe_);
       if (sorts_) run.phase("merge");
-      // The sort takes keys as unsigned numbers.
-      const T flipped_bits = sorts_ ? std::numeric_limits<T>::min() : 0;
-      const MergeArguments<T> arguments{build,        running_sums_.data(), probe,
-                                        flipped_bits, windows_.data(),      this->output()};
+      const MergeArguments<T> arguments{build, running_sums_.data(), probe, windows_.data(), this->output()};
       const u64 tiles = tiles_in(chunk.rows);
       bound_windows_.launch(run.stream(),
                             {static_cast<u32>(ceil_div<u64>(2 * tiles, kMergeThreads)), kMergeThreads},
@@ -56,26 +50,26 @@ class MergeJoin final : public GpuJoin<T> {
  private:
   static u64 tiles_in(u64 rows) { return ceil_div<u64>(rows, kMergeTileRows<T>); }
 
-  SortedColumns<T> room_to_sort(Workspace& workspace, u64 rows) const {
+  OutputColumns<T> room_to_sort(Workspace& workspace, u64 rows) const {
     return {workspace.allocate<T>("scratch", sorts_ ? rows : 0),
             workspace.allocate<T>("scratch", sorts_ ? rows : 0)};
   }
 
   [[nodiscard]] u64 scratch_bytes() const {
-    if (sorts_) return cub_sort_scratch_bytes<T>(std::max(build_.keys.size(), probe_.keys.size()), kKeyBits);
+    if (sorts_) return cub_sort_scratch_bytes<T>(std::max(build_.keys.size(), probe_.keys.size()));
     return running_sums_.empty() ? 0 : cub_running_sums_scratch_bytes(running_sums_.size());
   }
 
-  ColumnRows<T> sorted(Run& run, const Chunk& chunk, const SortedColumns<T>& room) const {
+  ColumnRows<T> sorted(Run& run, const Chunk& chunk, const OutputColumns<T>& room) const {
     if (!sorts_) return rows_of<T>(chunk);
-    cub_sort(run.stream(), rows_of<T>(chunk), 0, kKeyBits, room, scratch_);
-    return {room.keys.data(), room.payloads.data(), chunk.rows};
+    CubSort<T>::sort(run.stream(), rows_of<T>(chunk), room, scratch_);
+    return room.first(chunk.rows);
   }
 
   bool sorts_;
   u64 max_blocks_;
-  SortedColumns<T> build_;
-  SortedColumns<T> probe_;
+  OutputColumns<T> build_;
+  OutputColumns<T> probe_;
   LaunchableSpan<u64> running_sums_;
   LaunchableSpan<std::byte> scratch_;
   LaunchableSpan<RowRange> windows_;

@@ -1,0 +1,153 @@
+#pragma once
+
+#include "operators/common/mailbox/mailbox.hpp"
+#include "operators/common/partitioner/partitioner.hpp"
+#include "operators/common/sort_cub.hpp"
+#include "operators/sort/bucket_plan.hpp"
+
+namespace opsweep {
+
+/// Partitions the rows by the top bits of their keys' range, and sorts each bucket in shared memory.
+template <class T, class P>
+class RadixSort final : public GpuSort<T, P> {
+  using Row = Pair<T, P>;
+  using Buckets = PartitionedRows<T, P>;
+  static constexpr auto kWithGaps = Partitioner<T, P>::Layout::with_gaps;
+
+ public:
+  static u64 scratch_bytes(const Job& job, const BucketPlan<T, P>& plan) {
+    constexpr u64 kBytesPerBucket = 160;
+    const u64 rows = job.input().rows();
+    return (first_room(rows) + second_room(rows)) * sizeof(Row) + (kBytesPerBucket << plan.radix().bits);
+  }
+
+  /// It leaves the rows to CUB if a sample shows that a greater share than `max_strays` would be strays.
+  RadixSort(const Job& job, const BucketPlan<T, P>& plan, double max_strays)
+      : GpuSort<T, P>(job),
+        plan_(plan),
+        max_strays_(max_strays),
+        varying_bits_(varying_bits(job)),
+        blocks_(16 * job.workspace.gpu().multiprocessors),
+        first_(job.workspace.allocate<Row>("scratch", first_room(job.workspace.whole_input("input").rows))),
+        second_(job.workspace.allocate<Row>("scratch", second_room(job.input().rows()))),
+        partitioner_(job.workspace, plan.partitioning(), plan.radix(), kWithGaps, first_, second_),
+        listed_(job.workspace.allocate_on_device<u32>(plan.radix().partitions() + 2)),
+        oversize_(job.workspace.allocate_on_device<OversizeBucket<T>>(plan.radix().partitions())),
+        counts_(job.workspace.allocate_on_device<BucketCounts>(1)),
+        foreseen_(job.workspace, 1),
+        counted_(job.workspace, 1),
+        foresee_(job.workspace.kernel<ForeseeArguments<T>>("sort_oversize", entry_for<T>("foresee"))),
+        sort_buckets_(
+            job.workspace.kernel<BucketArguments<Buckets>>("sort_buckets", entry_for<T, P>("partitions"))),
+        split_(stray_kernel(job, "split")),
+        locate_(stray_kernel(job, "locate")),
+        place_(stray_kernel(job, "place")) {
+    plan.partitioning().note(job.workspace);
+  }
+
+  void run(Run& run) override {
+    const Stream& stream = run.stream();
+    run.phase("estimate");
+    const ColumnRows<T, P> input = rows_of<T, P>(run.whole_input("input"));
+    partitioner_.count(stream, input);
+    if (max_strays_ < 1 && likely_strays(stream, input) > max_strays_) {
+      run.details["algorithm"] = "cub";
+      run.phase("sort");
+      return CubSort<T, P>::sort(stream, input, this->output(), second_.template cast<std::byte>(), 0,
+                                 varying_bits_);
+    }
+    run.details.erase("algorithm");
+    run.phase("partition");
+    partitioner_.scatter(stream, input);
+    run.phase("sort");
+    fill(stream, counts_, 0);
+    BucketArguments<Buckets> buckets{
+        partitioner_.output(), plan_.radix(),    this->output(), plan_.max_rows(), 0,
+        listed_.data(),        oversize_.data(), counts_.data()};
+    sort_buckets_.launch(stream, plan_.usual_shape(), buckets);
+    counted_.post(stream, counts_);
+    for (LaunchShape shape = plan_.usual_shape(); const auto larger = plan_.larger_shape(shape);
+         shape = *larger) {
+      buckets.sorted_rows = plan_.rows_of(shape);
+      sort_buckets_.launch(stream, *larger, buckets);
+    }
+    const u64 oversize = counted_.wait().front().oversize;
+    run.details["oversize_buckets"] = std::to_string(oversize);
+    if (oversize != 0) sort_oversize(run, buckets, input.rows);
+  }
+
+ private:
+  /// Both buffers later take columns, and the second CUB's counts too.
+  static u64 first_room(u64 rows) {
+    return Partitioner<T, P>::intermediate_room(rows, kWithGaps) + kColumnAlignment;
+  }
+  static u64 second_room(u64 rows) {
+    return std::max(Partitioner<T, P>::output_room(rows, kWithGaps),
+                    cub_sort_scratch_bytes<T, P>(rows) / sizeof(Row) + kColumnAlignment);
+  }
+
+  static Kernel<StrayArguments<Buckets>> stray_kernel(const Job& job, const std::string& name) {
+    return job.workspace.kernel<StrayArguments<Buckets>>("sort_oversize", entry_for<T, P>(name));
+  }
+
+  [[nodiscard]] double likely_strays(const Stream& stream, const ColumnRows<T, P>& input) const {
+    // Any oversize bucket should get several.
+    const u64 samples = std::min(input.rows, std::max<u64>(16 * input.rows / plan_.max_rows(), 1024));
+    const auto counts = listed_.subspan(plan_.radix().partitions()).template cast<Foreseen>();
+    const u32 stride = partitioner_.sample_stride(input.rows);
+    fill(stream, listed_, 0);
+    foresee_.launch(
+        stream, {static_cast<u32>(std::min<u64>(samples / kStrayThreads + 1, blocks_ / 16)), kStrayThreads},
+        {{input.keys, input.rows},
+         samples,
+         plan_.radix(),
+         partitioner_.histogram(),
+         plan_.rows_of(plan_.usual_shape()) / stride * 9 / 8,
+         plan_.max_rows() / stride,
+         listed_.data(),
+         counts.data()});
+    const Foreseen found = foreseen_.read(stream, counts).front();
+    // Large buckets tend to have crowded cells too.
+    constexpr double kLargeBucketCost = 0.3;
+    return (found.strays + kLargeBucketCost * found.in_large_buckets) / samples;
+  }
+
+  void sort_oversize(Run& run, const BucketArguments<Buckets>& buckets, u64 rows) const {
+    const Stream& stream = run.stream();
+    run.phase("oversize");
+    LaunchableSpan<std::byte> first = first_.template cast<std::byte>();
+    LaunchableSpan<std::byte> second = second_.template cast<std::byte>();
+    const OutputColumns<T, P> collected{take_column<T>(first, rows), take_column<P>(first, rows)};
+    const OutputColumns<T, P> spare{take_column<T>(second, rows), take_column<P>(second, rows)};
+    split_.launch(stream, {blocks_, kStrayThreads}, {buckets, collected});
+    const u64 count = counted_.read(stream, counts_).front().strays;
+    run.details["strays"] = std::to_string(count);
+    if (count == 0) return;
+    OutputColumns<T, P> sorted =
+        CubSort<T, P>::sort_between(stream, collected, spare, count, second, varying_bits_);
+    sorted.keys = sorted.keys.subspan(0, count);
+    locate_.launch(stream, {plan_.radix().partitions() / kStrayThreads + 1, kStrayThreads},
+                   {buckets, sorted});
+    place_.launch(stream, {blocks_, kStrayThreads}, {buckets, sorted});
+  }
+
+  BucketPlan<T, P> plan_;
+  double max_strays_;
+  u32 varying_bits_;
+  u32 blocks_;
+  LaunchableSpan<Row> first_;
+  LaunchableSpan<Row> second_;
+  Partitioner<T, P> partitioner_;
+  LaunchableSpan<u32> listed_;  ///< Before that, the sample's pivots and counts.
+  LaunchableSpan<OversizeBucket<T>> oversize_;
+  LaunchableSpan<BucketCounts> counts_;
+  Mailbox<Foreseen> foreseen_;
+  Mailbox<BucketCounts> counted_;
+  Kernel<ForeseeArguments<T>> foresee_;
+  Kernel<BucketArguments<Buckets>> sort_buckets_;
+  Kernel<StrayArguments<Buckets>> split_;
+  Kernel<StrayArguments<Buckets>> locate_;
+  Kernel<StrayArguments<Buckets>> place_;
+};
+
+}  // namespace opsweep

@@ -1,0 +1,127 @@
+// The sorts that need no spill, and what `auto` runs.
+#include "operators/sort/radix_sort.hpp"
+
+namespace opsweep {
+namespace {
+
+template <class T, class P>
+class WholeCubSort final : public GpuSort<T, P> {
+ public:
+  WholeCubSort(const Job& job, u32 bits)
+      : GpuSort<T, P>(job),
+        bits_(bits),
+        scratch_(job.workspace.allocate<std::byte>(
+            "scratch", cub_sort_scratch_bytes<T, P>(job.workspace.whole_input("input").rows, bits))) {}
+
+  void run(Run& run) override {
+    run.phase("sort");
+    CubSort<T, P>::sort(run.stream(), rows_of<T, P>(run.whole_input("input")), this->output(), scratch_, 0,
+                        bits_);
+  }
+
+ private:
+  u32 bits_;
+  LaunchableSpan<std::byte> scratch_;
+};
+
+template <class T, class P>
+class OneBlockSort final : public GpuSort<T, P> {
+ public:
+  OneBlockSort(const Job& job, const BucketPlan<T, P>& plan)
+      : GpuSort<T, P>(job),
+        plan_(plan),
+        sort_(job.workspace.kernel<BucketArguments<ColumnRows<T, P>>>("sort_buckets",
+                                                                      entry_for<T, P>("columns"))) {
+    job.workspace.whole_input("input");
+  }
+
+  void run(Run& run) override {
+    run.phase("sort");
+    sort_.launch(run.stream(), plan_.usual_shape(),
+                 {rows_of<T, P>(run.whole_input("input")), plan_.radix(), this->output()});
+  }
+
+ private:
+  BucketPlan<T, P> plan_;
+  Kernel<BucketArguments<ColumnRows<T, P>>> sort_;
+};
+
+/// For keys that are known to ascend.
+template <class T, class P>
+class CopyingSort final : public GpuSort<T, P> {
+ public:
+  explicit CopyingSort(const Job& job) : GpuSort<T, P>(job), copy_(job.workspace) {}
+
+  void run(Run& run) override {
+    run.phase("copy");
+    run.for_each_chunk("input", [&](const Chunk& chunk) {
+      copy_(run.stream(), this->output().keys.subspan(chunk.first_row).data(), chunk.column<T>(0));
+      if constexpr (kPayloadBytes<P> != 0)
+        copy_(run.stream(), this->output().payloads.subspan(chunk.first_row).data(), chunk.column<P>(1));
+    });
+  }
+
+ private:
+  KernelCopy copy_;
+};
+
+template <class T, class P>
+std::unique_ptr<Workload> make_bucket_sort(const Job& job, const BucketPlan<T, P>& plan, double max_strays) {
+  if (plan.radix().bits == 0) return std::make_unique<OneBlockSort<T, P>>(job, plan);
+  return std::make_unique<RadixSort<T, P>>(job, plan, max_strays);
+}
+
+/// The share of strays up to which the radix sort beats CUB. It is negative if CUB is better in any case.
+template <class T, class P>
+double affordable_strays(const Job& job, const BucketPlan<T, P>& plan) {
+  // CUB's keys would cross the link twice, which costs more than any strays do.
+  if (plan.radix().bits == 0 || job.workspace.input("input").columns.front().is_read_over_link()) return 1;
+  const u32 digits = ceil_div(varying_bits(job), 8U);
+  // If CUB moves fewer bytes, a sample that then speaks for it would add more than a tenth.
+  constexpr u64 kMinSampledBytes = 1 << 28;
+  if (job.input().rows() * (sizeof(T) + kPayloadBytes<P>)*digits < kMinSampledBytes) return -1;
+  // Costs are in copies of the input.
+  constexpr double kPadding = 1.0 * sizeof(Pair<T, P>) / (sizeof(T) + kPayloadBytes<P>);
+  const double cub = 0.3 + 1.45 * digits;
+  const double radix = (1.2 * plan.partitioning().passes.size() + 1.5) * kPadding;
+  return (cub - radix) / (cub + 1.8);
+}
+
+}  // namespace
+
+std::unique_ptr<Workload> make_cub_sort(const Job& job) {
+  return make_for_row_type<WholeCubSort>(job, 8U * job.input().columns.front().value_bytes());
+}
+
+std::unique_ptr<Workload> make_radix_sort(const Job& job) {
+  return with_row_type(
+      job, [&]<class T, class P>(Pair<T, P>) { return make_bucket_sort(job, BucketPlan<T, P>(job), 1); });
+}
+
+std::unique_ptr<Workload> make_auto_sort(const Job& job) {
+  return with_row_type(job, [&]<class T, class P>(Pair<T, P>) -> std::unique_ptr<Workload> {
+    Workspace& workspace = job.workspace;
+    const auto chosen = [&](const char* algorithm, std::unique_ptr<Workload> workload) {
+      workspace.note("algorithm", algorithm);
+      return workload;
+    };
+    if (key_statistics(job).is_sorted) return chosen("copy", std::make_unique<CopyingSort<T, P>>(job));
+
+    const FeedShape& input = workspace.input("input");
+    const u64 output_bytes = workspace.is_on_host("output") ? 0 : input.rows * (sizeof(T) + kPayloadBytes<P>);
+    const auto fits = [&](u64 scratch_bytes) {
+      return input.landing_bytes(input.rows - input.landing_rows()) + output_bytes +
+                 (workspace.is_on_host("scratch") ? 0 : scratch_bytes) <=
+             workspace.device_bytes_left();
+    };
+    const BucketPlan<T, P> plan(job);
+    const double max_strays = affordable_strays(job, plan);
+    if (max_strays >= 0 && fits(plan.radix().bits == 0 ? 0 : RadixSort<T, P>::scratch_bytes(job, plan)))
+      return chosen("radix", make_bucket_sort(job, plan, max_strays));
+    if (fits(cub_sort_scratch_bytes<T, P>(input.rows, varying_bits(job))))
+      return chosen("cub", std::make_unique<WholeCubSort<T, P>>(job, varying_bits(job)));
+    return chosen("spilling", make_spilling_sort(job));
+  });
+}
+
+}  // namespace opsweep
