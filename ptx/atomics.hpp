@@ -91,4 +91,14 @@ OPSWEEP_HOST_DEVICE T peek(const T* target) {
 #endif
 }
 
+/// Sets a byte that other threads may be setting too. Reading it first keeps a frequent one in their caches.
+OPSWEEP_HOST_DEVICE void set_flag(u8* flag) {
+  if (peek(flag) != 0) return;
+#ifdef __CUDA_ARCH__
+  *flag = 1;
+#else
+  __atomic_store_n(flag, 1, __ATOMIC_RELAXED);
+#endif
+}
+
 }  // namespace opsweep

@@ -2,7 +2,8 @@
 //
 // A table is probed through a cursor, so that a thread can have several probes in flight:
 //   cursor = table.start(key);  while (table.next(key, cursor, value)) ...
-// Where `kOneMatch` holds, `next` is called only once.
+// Where `kOneMatch` holds, `next` is called only once. `place_of` gives each key that is present a number of
+// its own, which is at most the table's size.
 #pragma once
 
 #include <cstring>
@@ -114,6 +115,13 @@ struct HashTable {
     return cursor.slot.key != 0;
   }
 
+  [[nodiscard]] OPSWEEP_HOST_DEVICE u64 place_of(Key key) const {
+    Cursor cursor = start(key);
+    Value value{};
+    next(key, cursor, value);
+    return cursor.index;
+  }
+
   [[nodiscard]] OPSWEEP_HOST_DEVICE u64 home(Key key) const {
     if constexpr (kOptions.mixes_hash) return key == 0 ? size : scale_to(mixed_hash(key), size);
     return key == 0 ? size : scale_to(u64{hash_of(key)} << (64 - 8 * sizeof(Key) + used_hash_bits), size);
@@ -186,6 +194,7 @@ struct MultiTable {
     return is_new;
   }
 
+  [[nodiscard]] OPSWEEP_HOST_DEVICE u64 place_of(Key key) const { return heads.place_of(key); }
   [[nodiscard]] OPSWEEP_HOST_DEVICE Cursor start(Key key) const {
     auto cursor = heads.start(key);
     u64 head = 0;
@@ -218,6 +227,7 @@ struct DirectTable {
     values[offset_from(min_key, key)] = value;
   }
 
+  [[nodiscard]] OPSWEEP_HOST_DEVICE u64 place_of(Key key) const { return offset_from(min_key, key); }
   [[nodiscard]] OPSWEEP_HOST_DEVICE Cursor start(Key /*key*/) const { return {}; }
 
   OPSWEEP_HOST_DEVICE bool next(Key key, Cursor& /*cursor*/, Value& value) const {
@@ -246,6 +256,7 @@ struct GappedDirectTable {
     slots[offset_from(min_key, key)] = {1, value};
   }
 
+  [[nodiscard]] OPSWEEP_HOST_DEVICE u64 place_of(Key key) const { return offset_from(min_key, key); }
   [[nodiscard]] OPSWEEP_HOST_DEVICE Cursor start(Key key) const {
     return offset_from(min_key, key) < size ? slots[offset_from(min_key, key)] : Slot{};
   }

@@ -59,6 +59,10 @@ class Run {
                    const std::function<void(RowRange)>& on_cpu,
                    const std::vector<CpuStep>& preparations = {});
 
+  [[nodiscard]] std::size_t column_count(const std::string& role) const {
+    return inputs_.at(role).columns.size();
+  }
+
   /// For a CPU variant, or after `Workspace::host_input`.
   template <class T>
   [[nodiscard]] std::span<const T> host_column(const std::string& role, std::size_t index) const {

@@ -8,10 +8,18 @@
 
 namespace opsweep {
 
+/// If a payload is asked of a lone column, the keys stand in for it.
 template <class T, class P = T>
 ColumnRows<T, P> rows_of(const Chunk& chunk) {
   return {chunk.column<T>(0).data(),
-          kPayloadBytes<P> != 0 ? chunk.column<P>(1).data() : LaunchablePtr<const P>(), chunk.rows};
+          kPayloadBytes<P> != 0 ? chunk.column<P>(chunk.columns.size() - 1).data() : LaunchablePtr<const P>(),
+          chunk.rows};
+}
+
+/// The same for CPU threads.
+template <class T>
+std::span<const T> host_payloads(const Run& run, const std::string& role) {
+  return run.host_column<T>(role, run.column_count(role) - 1);
 }
 
 /// Calls `take(rows)` for an input's chunks in slices of at most `max_rows`, until it returns false. Says

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <utility>
+
 #include "operators/common/pairs.hpp"
+#include "operators/join/kind.hpp"
 #include "operators/join/tables.hpp"
 
 namespace opsweep {
@@ -33,7 +36,19 @@ struct JoinOutput {
   /// A probe leaves its long lists here, for a kernel in which all warps share them.
   LaunchableSpan<ListPiece<T>> pieces;
   LaunchablePtr<u64> piece_count;
+  LaunchableSpan<Missing> missing;  ///< It starts as zeros, which is right for pairs.
+  JoinRule rule;
+  JoinRound round{};
   bool keys_come_scrambled = false;
+
+  /// For looking up build rows, whose payloads then take the place of the probe rows'.
+  [[nodiscard]] JoinOutput for_build_rows() const {
+    JoinOutput swapped = *this;
+    std::swap(swapped.build_payloads, swapped.probe_payloads);
+    swapped.rule = JoinRule::for_build_rows();
+    swapped.round = {.hits = round.hits};
+    return swapped;
+  }
 };
 
 /// The threads of a block that builds or probes a table of repeated keys.
@@ -67,8 +82,9 @@ constexpr u32 kSharedJoinRowsPerThread = 32 / sizeof(Pair<T>);
 /// The size of a table in shared memory.
 struct SharedTableShape {
   u32 partition_bits;
-  u32 bucket_bits;  ///< Of a chained table.
-  u32 capacity;     ///< Rows of a chained table, or slots of a folded one.
+  u32 bucket_bits;      ///< Of a chained table.
+  u32 capacity;         ///< Rows of a chained table, or slots of a folded one.
+  u32 hits_offset = 0;  ///< Where a full join has a byte for each of those.
 
   template <class T>
   [[nodiscard]] OPSWEEP_HOST_DEVICE u32 bucket_of(T scrambled_key) const {
@@ -85,6 +101,8 @@ struct SharedJoinArguments {
   Source probe;
   SharedTableShape table;
   JoinOutput<typename Source::Key> output;
+  /// For a full join: for each build row, whether it has had a partner in any block.
+  LaunchablePtr<u8> build_seen;
 };
 
 constexpr u32 kCrowdedThreads = 256;

@@ -46,22 +46,22 @@ template <class T>
 TableFacts hash_table(const JoinJob& job, u64 max_slots = ~u64{0}) {
   return with_hash_table<T>(job, [&]<class Table>(Table /*kind*/) {
     const u64 slots = std::min(max_slots, job.slots(sizeof(typename Table::Slot)));
-    return TableFacts{hash_table_bytes<Table>(slots, job.build_rows()), hash_table_bytes<Table>(slots, 0),
-                      true, false};
+    return TableFacts{hash_table_bytes<Table>(job, slots, job.build_rows()),
+                      hash_table_bytes<Table>(job, slots, 0), true, false};
   });
 }
 
 template <class T>
 TableFacts direct_table(const JoinJob& job, u64 range) {
-  if (range == job.build_rows()) return {range * sizeof(T), range * sizeof(T), false, true};
-  const u64 bytes = (range + 1) * sizeof(typename GappedTable<T>::Slot);
+  if (range == job.build_rows())
+    return {(range + 1) * (sizeof(T) + hit_bytes(job)), range * sizeof(T), false, true};
+  const u64 bytes = (range + 1) * (sizeof(typename GappedTable<T>::Slot) + hit_bytes(job));
   return {bytes, bytes, true, true};
 }
 
 /// Equal keys side by side share a visit to a table.
 u64 build_runs(const JoinJob& job) { return job.build_keys().runs.value_or(job.build_rows()); }
 u64 probe_runs(const JoinJob& job) { return job.probe_keys().runs.value_or(job.probe_rows()); }
-bool lists_repeats(const JoinJob& job) { return job.writes_rows() && !job.build_keys().is_unique; }
 
 /// The share of random accesses to `bytes` that a cache misses.
 double misses(double cache_bytes, u64 bytes) {
@@ -81,7 +81,7 @@ double one_table_ns(const JoinJob& job, const TableFacts& table, u64 keys) {
   double searching = probe_runs(job) * accesses * l1_misses * (kL2AccessNs + l2_misses * kL2MissNs);
   double insertion = 1 + l2_misses;
   if (table.is_direct) insertion = 0.4 + 1.3 * l2_misses;
-  if (!is_unique) insertion = (lists_repeats(job) ? 1.5 : 1) * (1 + 0.6 * l2_misses);
+  if (!is_unique) insertion = (job.lists_repeats() ? 1.5 : 1) * (1 + 0.6 * l2_misses);
   // Equal keys within a block share an insertion too.
   const double inserts = std::min<double>(build_runs(job), job.build_rows() * (1.0 * keys / kRepeatsBlock));
   double inserting = inserts * kInsertNs * insertion;
@@ -111,8 +111,9 @@ double radix_ns(const JoinJob& job, u64 keys) {
   const int passes = radix_bits_to_fit<T>(job, 18) <= 11 ? 1 : 2;
   const double ns = kRadixLaunchesNs + passes * kPassLaunchesNs + (1.1 + 2.3 * passes) * stream_ns<T>(rows);
   if (job.build_keys().is_unique) return ns;
-  const bool is_crowded = job.writes_rows() && job.build_rows() > kMaxChainRows * keys;
-  return ns + kPassLaunchesNs + rows * kRepeatedKeysNsPerRow + (job.writes_rows() ? kCrowdedLaunchesNs : 0) +
+  const bool is_crowded = job.lists_repeats() && job.build_rows() > kMaxChainRows * keys;
+  return ns + kPassLaunchesNs + rows * kRepeatedKeysNsPerRow +
+         (job.lists_repeats() ? kCrowdedLaunchesNs : 0) +
          (is_crowded ? kCrowdedLaunchesNs + job.build_rows() * kInsertNs : 0);
 }
 
@@ -152,10 +153,10 @@ std::string choose_join(const JoinJob& job) {
   if (!workspace.is_on_device("table"))
     return cheapest(one_table_candidates<T>(job, 2 * hash_table<T>(job).bytes), {});
 
-  const u64 output_bytes = workspace.is_on_device("output") ? job.output_room() * 3 * sizeof(T) : 0;
+  const u64 output_bytes = workspace.is_on_device("output") ? job.output_room() * job.output_row_bytes() : 0;
   u64 room = workspace.device_bytes_left() -
              std::min(workspace.device_bytes_left(), output_bytes + kMaxCounterBytes);
-  if (lists_repeats(job)) room -= room / kListPiecesBudgetDivisor;
+  if (job.lists_repeats()) room -= room / kListPiecesBudgetDivisor;
   const u64 max_scratch = (job.build_rows() + job.probe_rows()) * sizeof(Pair<T>) * 5 / 2;
   const u64 max_table_bytes = std::min(room, std::max(max_scratch, hash_table<T>(job).bytes));
   std::string any_table = cheapest(one_table_candidates<T>(job, max_table_bytes), "spilling");
@@ -166,17 +167,20 @@ std::string choose_join(const JoinJob& job) {
   std::vector<Candidate> candidates = one_table_candidates<T>(
       job, job.build_keys().is_unique ? std::min(room, max_scratch) : max_table_bytes);
   const FeedShape& build = workspace.input("build");
-  const u64 landing = build.landing_bytes(build.rows);
-  const bool may_reread_build = !build.is_read_over_link() && landing <= room;
+  // What the other variants need besides their scratch: a whole build side, and flags for the rows that
+  // matched.
+  const u64 besides = build.landing_bytes(build.rows) +
+                      (job.kind() != JoinKind::inner ? (build.rows + job.probe_rows()) * 4 / 3 : 0);
+  const bool may_reread_build = !build.is_read_over_link() && besides <= room;
   const u64 rounds = ceil_div(job.build_rows(), plan_shared_join<T>(job, 0).rows_per_round);
   // In shared memory, one thread walks a key's whole chain.
-  if (may_reread_build && rounds <= kMaxSharedRounds && !lists_repeats(job))
+  if (may_reread_build && rounds <= kMaxSharedRounds && !job.lists_repeats())
     candidates.push_back({"shared_memory", shared_memory_ns<T>(job, rounds)});
   if (may_reread_build && job.build_keys().is_sorted && job.probe_keys().is_sorted &&
-      landing + max_scratch / 2 <= room)
+      besides + max_scratch / 2 <= room)
     candidates.push_back({"merge", merge_ns<T>(job)});
   constexpr u64 kMaxRadixCounterBytes = 64 << 20;
-  if (landing + max_scratch + std::min(max_scratch, kMaxRadixCounterBytes) <= room) {
+  if (besides + max_scratch + std::min(max_scratch, kMaxRadixCounterBytes) <= room) {
     candidates.push_back(
         {"radix", radix_ns<T>(job, build_runs(job)) + (keys_for_one_table<T>(job) != 0 ? kSampleNs : 0)});
   }

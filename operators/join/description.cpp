@@ -69,6 +69,9 @@ std::vector<Parameter> data_parameters() {
       column_parameter("build_payload", "Payloads beside given build keys"),
       column_parameter("probe_key", "Probe keys in place of generated ones"),
       column_parameter("probe_payload", "Payloads beside given probe keys"),
+      word_parameter("kind",
+                     "Pairs; probe rows with a partner; without; pairs and those; and build rows without too",
+                     kJoinKindNames),
       word_parameter("output", "The sum of payload products, or the key and both payloads", {"sum", "rows"}),
       auto_parameter("output_rows", "Room in the output; by default, as much as it needs", 0, i64{1} << 40,
                      Effect::task)};
@@ -157,7 +160,7 @@ std::vector<Variant> join_variants() {
 Description describe_join() {
   Description description{
       .name = "join",
-      .help = "Inner equi-join",
+      .help = "Equi-join: inner, semi, anti, left or full",
       .variants = join_variants(),
       .roles = {{"build", "The build side", Role::input, {"key", "payload"}},
                 {"probe", "The probe side", Role::input, {"key", "payload"}},

@@ -1,9 +1,15 @@
 #include "operators/join/inputs.hpp"
 
+#include <algorithm>
+
 #include "operators/common/column_settings.hpp"
 #include "operators/common/key_settings.hpp"
 
 namespace opsweep {
+
+JoinKind kind_of(const Case& c) {
+  return static_cast<JoinKind>(std::ranges::find(kJoinKindNames, c.word("kind")) - kJoinKindNames.begin());
+}
 
 Recipe build_key_recipe(const Case& c) {
   Recipe recipe = key_recipe(c, Pattern::listed_keys, c.count("build_rows"));
@@ -29,6 +35,7 @@ Recipe probe_key_recipe(const Case& c) {
 }
 
 std::vector<Column> build_side(const Case& c) {
+  if (!has_pairs(kind_of(c))) return {key_column(c, "build_key", build_key_recipe(c))};
   return keyed_columns(c, "build_key", "build_payload", build_key_recipe(c));
 }
 std::vector<Column> probe_side(const Case& c) {

@@ -19,9 +19,9 @@ class Join final : public Operator {
   }
 
   [[nodiscard]] Reference reference(const Case& c, const Inputs& inputs) const override {
-    return reference_join(inputs[0], inputs[1], writes_rows(c));
+    return reference_join(inputs[0], inputs[1], kind_of(c), writes_rows(c));
   }
-  [[nodiscard]] std::vector<std::string> reference_settings() const override { return {"output"}; }
+  [[nodiscard]] std::vector<std::string> reference_settings() const override { return {"kind", "output"}; }
   [[nodiscard]] u64 reference_bytes(const Case& c) const override {
     return reference_join_bytes(c.count("build_rows"), writes_rows(c));
   }
@@ -41,8 +41,13 @@ class Join final : public Operator {
       keys.runs = build.distinct_keys;
       probes.runs = std::min(probe.selected_rows, probe.distinct_keys) + (probe.rows - probe.selected_rows);
     }
-    const long double matches =
-        c.has("build_key") ? probe.rows : static_cast<long double>(probe.selected_rows) * copies;
+    const JoinKind kind = kind_of(c);
+    const u64 matched = c.has("build_key") ? probe.rows : probe.selected_rows;
+    long double matches =
+        static_cast<long double>(matched) * (has_pairs(kind) && !c.has("build_key") ? copies : 1);
+    if (kind == JoinKind::anti) matches = 0;
+    if (kind == JoinKind::anti || is_outer(kind)) matches += probe.rows - matched;
+    if (kind == JoinKind::full) matches += build.rows;
     return {static_cast<u64>(std::min(0x1p58L, matches)), {{"build.key", keys}, {"probe.key", probes}}};
   }
 

@@ -6,6 +6,15 @@
 
 namespace opsweep {
 
+std::string JoinJob::kernel_name(const char* table) const {
+  if (table == nullptr) table = folds() ? "folded" : lists_repeats() ? "lists" : "unique";
+  return (kind() == JoinKind::inner ? "" : "any_") + settings.word("output") + "_" + table;
+}
+
+u64 JoinJob::output_row_bytes() const {
+  return (has_pairs(kind()) ? 3 : 2) * settings.count("key_bytes") + (is_outer(kind()) ? sizeof(Missing) : 0);
+}
+
 std::optional<u64> JoinJob::narrow_key_range() const {
   constexpr u64 kMaxValuesPerKey = 64;
   constexpr u64 kMinKeys = 1 << 14;

@@ -5,6 +5,7 @@
 
 #include "harness/user_kernels/contract.hpp"
 #include "operators/common/variant.hpp"
+#include "operators/join/inputs.hpp"
 
 namespace opsweep {
 
@@ -19,13 +20,16 @@ struct JoinJob : Job {
     return input("probe").column("key").statistics.value();
   }
   [[nodiscard]] bool writes_rows() const { return settings.word("output") == "rows"; }
-  /// As kernels' names spell it.
-  [[nodiscard]] const std::string& output_name() const { return settings.word("output"); }
-  [[nodiscard]] std::string kernel_name() const {
-    return output_name() + (build_keys().is_unique ? "_unique" : "_duplicates");
-  }
+  [[nodiscard]] JoinKind kind() const { return kind_of(settings); }
   /// Whether a key's duplicates are summed up before they are probed.
-  [[nodiscard]] bool folds() const { return !writes_rows() && !build_keys().is_unique; }
+  [[nodiscard]] bool folds() const {
+    return !(writes_rows() && has_pairs(kind())) && !build_keys().is_unique;
+  }
+  [[nodiscard]] bool lists_repeats() const { return !folds() && !build_keys().is_unique; }
+  /// The kernel that probes a kind of table, by default the hash table that the build keys call for.
+  [[nodiscard]] std::string kernel_name(const char* table = nullptr) const;
+  /// The bytes of a row of `output: rows`.
+  [[nodiscard]] u64 output_row_bytes() const;
   [[nodiscard]] u64 output_room() const {
     return writes_rows() ? settings.optional_integer("output_rows").value_or(output_rows) : 0;
   }

@@ -21,18 +21,24 @@ struct JoinSummary {
   }
 };
 
-/// Of the first `rows` rows in three output columns; only the count if they had no room.
-template <class Span>
-JoinSummary summarise_rows(u64 rows, Span keys, Span build_payloads, Span probe_payloads) {
+/// Of the first `rows` rows in the output's columns, of which a kind may lack some; only the count if they
+/// had no room.
+template <class Span, class Marks>
+JoinSummary summarise_rows(u64 rows, Span keys, Span build_payloads, Span probe_payloads, Marks marks) {
   if (rows > keys.size()) return {{.matches = rows}};
   return sum_over_pieces<JoinSummary>(rows, [&](u64 first, u64 count) {
-    const auto key = read_piece(keys, first, count);
-    const auto build = read_piece(build_payloads, first, count);
-    const auto probe = read_piece(probe_payloads, first, count);
+    const auto read = [&](auto column) {
+      return column.empty() ? read_piece(column, 0, 0) : read_piece(column, first, count);
+    };
+    const auto key = read(keys);
+    const auto build = read(build_payloads);
+    const auto probe = read(probe_payloads);
+    const auto missing = read(marks);
     JoinSummary piece;
     for (u64 i = 0; i < count; ++i) {
-      piece.totals += product(build[i], probe[i]);
-      piece.checksum.add_row({key[i], build[i], probe[i]});
+      piece.totals += product(build.empty() ? 1 : build[i], probe[i]);
+      piece.checksum.add_row({key[i], build.empty() ? 0 : build[i], probe[i],
+                              missing.empty() ? 0 : static_cast<i64>(missing[i])});
     }
     return piece;
   });
@@ -69,10 +75,12 @@ class GpuJoin : public JoinWorkload {
         counters_(job.workspace.allocate_on_device<u64>(3)),
         output_{counters_.data().cast<Totals>(),
                 job.workspace.allocate<T>("output", job.output_room()),
-                job.workspace.allocate<T>("output", job.output_room()),
+                job.workspace.allocate<T>("output", has_pairs(job.kind()) ? job.output_room() : 0),
                 job.workspace.allocate<T>("output", job.output_room()),
                 job.workspace.allocate_on_device<ListPiece<T>>(max_pieces(job)),
-                counters_.subspan(2).data()},
+                counters_.subspan(2).data(),
+                job.workspace.allocate<Missing>("output", is_outer(job.kind()) ? job.output_room() : 0),
+                JoinRule::for_probe_rows(job.kind())},
         piece_shape_{static_cast<u32>(std::min<u64>(output_.pieces.size() / 8 + 1,
                                                     8 * job.workspace.gpu().multiprocessors)),
                      kListThreads} {
@@ -83,11 +91,15 @@ class GpuJoin : public JoinWorkload {
   [[nodiscard]] JoinSummary summarise() const final {
     const Totals totals = download(LaunchableSpan(output_.totals, 1)).front();
     if (!writes_rows()) return {totals};
-    return summarise_rows(totals.matches, output_.keys, output_.build_payloads, output_.probe_payloads);
+    return summarise_rows(totals.matches, output_.keys, output_.build_payloads, output_.probe_payloads,
+                          output_.missing);
   }
 
  protected:
-  void clear_output(Run& run) const { fill(run.stream(), counters_, 0); }
+  void clear_output(Run& run) const {
+    fill(run.stream(), counters_, 0);
+    fill(run.stream(), output_.missing, 0);
+  }
   [[nodiscard]] const JoinOutput<T>& output() const { return output_; }
   [[nodiscard]] JoinOutput<T> output_for_scrambled_keys() const {
     JoinOutput<T> output = output_;
@@ -105,7 +117,7 @@ class GpuJoin : public JoinWorkload {
 
  private:
   static u64 max_pieces(const JoinJob& job) {
-    if (job.build_keys().is_unique) return 0;
+    if (!job.lists_repeats()) return 0;
     return std::min(job.output_room() / kMaxShortListRows,
                     job.workspace.device_bytes_left() / kListPiecesBudgetDivisor / sizeof(ListPiece<T>));
   }

@@ -37,6 +37,7 @@ class BuildIndex {
  public:
   BuildIndex(u64 rows, bool list_rows)
       : groups_(MemoryKind::host, groups_for(rows)),
+        hits_(MemoryKind::host, groups_.size()),
         heads_(MemoryKind::host, list_rows ? groups_.size() : 0),
         members_(MemoryKind::host, list_rows ? rows : 0) {}
 
@@ -94,11 +95,13 @@ class BuildIndex {
   }
 
   Buffer<Group> groups_;
+  Buffer<u8> hits_;
   Buffer<u64> heads_;
   Buffer<Member> members_;
 
  public:
   std::span<Group> groups = groups_.on_host();
+  std::span<u8> hits = hits_.on_host();  ///< For a full join: whether a probe row has the key.
   std::span<u64> heads = heads_.on_host();
   std::span<Member> members = members_.on_host();
 };
@@ -110,7 +113,7 @@ Statistics index_build_side(const Relation& build, BuildIndex& index) {
     const auto& keys = block.columns[0];
     bool all_new = true;
     index.for_each(keys, [&](std::size_t i) {
-      all_new &= index.add(keys[i], block.columns[1][i], block.first_row + i);
+      all_new &= index.add(keys[i], block.columns.back()[i], block.first_row + i);
     });
     if (!all_new) is_unique = false;
     statistics.add(block);
@@ -118,8 +121,14 @@ Statistics index_build_side(const Relation& build, BuildIndex& index) {
   return statistics.of_all(is_unique);
 }
 
+/// Whether a probe row with so many partners is written on its own.
+bool keeps_alone(JoinKind kind, u64 partners) {
+  return kind != JoinKind::inner && (partners != 0) == (kind == JoinKind::semi);
+}
+
 /// Gives the totals, and notes what else a walk over the probe side shows.
-Totals count_matches(const Relation& probe, const BuildIndex& index, Reference& reference) {
+Totals count_matches(const Relation& probe, const BuildIndex& index, JoinKind kind, bool list_rows,
+                     Reference& reference) {
   const Column& payloads = probe.column("payload");
   const u64 sector_rows = kSectorBytes / payloads.value_bytes();
   KeyStatistics statistics(probe);
@@ -130,9 +139,15 @@ Totals count_matches(const Relation& probe, const BuildIndex& index, Reference& 
     u64 my_sectors = 0;
     u64 sector_end = 0;
     index.for_each(block.columns[0], [&](std::size_t i) {
-      const Group& group = index.groups[index.find(block.columns[0][i])];
-      mine += {group.rows, group.payload_sum * block.columns[1][i]};
-      const bool needs_sector = (group.rows != 0) & (i >= sector_end);
+      const u64 place = index.find(block.columns[0][i]);
+      const Group& group = index.groups[place];
+      const auto payload = static_cast<u64>(block.columns[1][i]);
+      const bool is_kept = keeps_alone(kind, group.rows);
+      if (has_pairs(kind)) mine += {group.rows, group.payload_sum * payload};
+      if (is_kept) mine += {1, is_outer(kind) ? 0 : payload};
+      if (kind == JoinKind::full) std::atomic_ref(index.hits[place]).store(1, std::memory_order_relaxed);
+      const bool needs_payload = has_pairs(kind) ? (group.rows != 0) | (is_kept & list_rows) : is_kept;
+      const bool needs_sector = needs_payload & (i >= sector_end);
       my_sectors += needs_sector ? 1 : 0;
       sector_end = needs_sector ? (i | (sector_rows - 1)) + 1 : sector_end;
     });
@@ -145,7 +160,7 @@ Totals count_matches(const Relation& probe, const BuildIndex& index, Reference& 
   return totals;
 }
 
-Checksum checksum_of_rows(const Relation& probe, const BuildIndex& index) {
+Checksum checksum_of_rows(const Relation& probe, const BuildIndex& index, JoinKind kind) {
   Checksum all;
   std::mutex mutex;
   walk_table(probe, [&](const RowBlock& block) {
@@ -154,11 +169,14 @@ Checksum checksum_of_rows(const Relation& probe, const BuildIndex& index) {
       const i64 key = block.columns[0][i];
       const i64 payload = block.columns[1][i];
       const u64 place = index.find(key);
-      // A lone row's payload is its group's sum, which spares two cache misses.
+      if (keeps_alone(kind, index.groups[place].rows))
+        mine.add_row({key, 0, payload, is_outer(kind) ? 1 : 0});
+      if (!has_pairs(kind)) return;
+      // A single row's payload is its group's sum, which spares two cache misses.
       if (index.groups[place].rows == 1)
-        return mine.add_row({key, static_cast<i64>(index.groups[place].payload_sum), payload});
+        return mine.add_row({key, static_cast<i64>(index.groups[place].payload_sum), payload, 0});
       for (u64 row = index.heads[place]; row != 0; row = index.members[row - 1].next) {
-        mine.add_row({key, index.members[row - 1].payload, payload});
+        mine.add_row({key, index.members[row - 1].payload, payload, 0});
       }
     });
     const std::scoped_lock lock(mutex);
@@ -167,20 +185,40 @@ Checksum checksum_of_rows(const Relation& probe, const BuildIndex& index) {
   return all;
 }
 
+/// Adds the build rows of a full join that have no partner.
+void add_unmatched(const Relation& build, const BuildIndex& index, Totals& totals, Checksum& checksum) {
+  std::mutex mutex;
+  walk_table(build, [&](const RowBlock& block) {
+    Checksum mine;
+    u64 rows = 0;
+    index.for_each(block.columns[0], [&](std::size_t i) {
+      if (index.hits[index.find(block.columns[0][i])] != 0) return;
+      mine.add_row({block.columns[0][i], block.columns[1][i], 0, 2});
+      ++rows;
+    });
+    const std::scoped_lock lock(mutex);
+    checksum += mine;
+    totals.matches += rows;
+  });
+}
+
 }  // namespace
 
-Reference reference_join(const Relation& build, const Relation& probe, bool list_rows) {
+Reference reference_join(const Relation& build, const Relation& probe, JoinKind kind, bool list_rows) {
   const auto index = std::make_shared<BuildIndex>(build.rows(), list_rows);
   Reference reference;
   reference.profile.statistics["build.key"] = index_build_side(build, *index);
-  const Totals totals = count_matches(probe, *index, reference);
+  Totals totals = count_matches(probe, *index, kind, list_rows, reference);
+  Checksum unmatched;
+  if (kind == JoinKind::full) add_unmatched(build, *index, totals, unmatched);
   reference.result.answers = answers_of(totals);
   if (!list_rows) return reference;
 
   reference.profile.output_rows = totals.matches;
-  reference.checksum_output = [index, rows = totals.matches](const Case& c, const Inputs& inputs) {
+  reference.checksum_output = [index, kind, unmatched, rows = totals.matches](const Case& c,
+                                                                              const Inputs& inputs) {
     check_output_room(rows, c.optional_integer("output_rows").value_or(rows));
-    return checksum_of_rows(inputs.back(), *index);
+    return checksum_of_rows(inputs.back(), *index, kind) += unmatched;
   };
   return reference;
 }
@@ -192,7 +230,7 @@ void check_output_room(u64 rows, u64 room) {
 
 u64 reference_join_bytes(u64 build_rows, bool list_rows) {
   const u64 lists = groups_for(build_rows) * sizeof(u64) + build_rows * sizeof(Member);
-  return groups_for(build_rows) * sizeof(Group) + (list_rows ? lists : 0);
+  return groups_for(build_rows) * (sizeof(Group) + 1) + (list_rows ? lists : 0);
 }
 
 }  // namespace opsweep

@@ -1,11 +1,13 @@
 #pragma once
 
 #include "harness/measure/operator.hpp"
+#include "operators/join/kind.hpp"
 
 namespace opsweep {
 
-/// Joins two tables of key and payload. With `list_rows`, it also checksums every output row.
-Reference reference_join(const Relation& build, const Relation& probe, bool list_rows);
+/// Joins two tables of key and payload. With `list_rows`, it also checksums every output row: its key, both
+/// payloads with 0 for one that is absent, and which side is missing.
+Reference reference_join(const Relation& build, const Relation& probe, JoinKind kind, bool list_rows);
 
 u64 reference_join_bytes(u64 build_rows, bool list_rows);
 

@@ -1,11 +1,7 @@
-// The two outputs of a join. The whole block calls `join` with each tile of probe rows, or `take` if it has
-// found their partners already, and `finish` last.
+// Looks tiles of rows up in a table, and hands a writer what the kind of join makes of them.
 #pragma once
 
-#include "operators/common/pair_tile.cuh"
-#include "operators/join/lists/write_lists.cuh"
-#include "ptx/probe.cuh"
-#include "ptx/sinks.cuh"
+#include "operators/join/writers.cuh"
 
 namespace opsweep {
 
@@ -18,79 +14,100 @@ __device__ auto find_partners(Probes& probes, const Table& table) {
       .advance(probes);
 }
 
-template <class T>
-class SumSink {
+/// The whole block calls `join` with each tile, or `take` if it has found the partners already, and `finish`
+/// last. Inner joins have kernels of their own, since the other kinds take more registers.
+template <class T, class Writer, bool kInnerOnly>
+class JoinSink {
  public:
-  __device__ explicit SumSink(const JoinOutput<T>& output) : result_(output.totals.get()) {}
+  static constexpr bool kIsInner = kInnerOnly;
 
-  template <class Probes, class Table>
-  __device__ void join(Probes probes, const Table& table) {
-    const auto partners = find_partners(probes, table);
-    take(probes, partners);
+  __device__ explicit JoinSink(const JoinOutput<T>& output)
+      : round(output.round), rule_(output.rule), writer_(output) {}
+
+  /// `complete(rows)` may load the payloads of the live rows, which are those that will be needed.
+  template <class Probes, class Table, class Complete>
+  __device__ void join(Probes probes, const Table& table, Complete complete) {
+    Probes matched = probes;
+    const auto partners = find_partners(matched, table);
+    const u32 lone = lone_rows(probes, with_hits(matched, table));
+    probes.live = (kIsInner || rule_.writes_pairs ? matched.live : 0) | lone;
+    complete(probes);
+    write(probes, matched.live, partners, lone);
   }
-
-  template <class Probes, class Partners>
-  __device__ void take(const Probes& probes, const Partners& partners) {
-    probes.for_each_live([&](u32 i) { totals_ += product(partners[i], probes.payloads[i]); });
-  }
-
-  __device__ void finish() { add_block_totals(totals_, result_); }
-
- private:
-  Totals* result_;
-  Totals totals_;
-};
-
-template <class T>
-class RowSink {
- public:
-  __device__ explicit RowSink(const JoinOutput<T>& output) : output_(output) {}
 
   template <class Probes, class Table>
   __device__ void join(Probes probes, const Table& table) {
     if constexpr (Table::kOneMatch) {
-      const auto partners = find_partners(probes, table);
-      take(probes, partners);
+      join(probes, table, [](Probes& /*rows*/) {});
     } else {
-      join_chains(probes, table);
+      writer_.take_chains(probes, table);
+      if constexpr (!kIsInner) {
+        Probes matched = probes;
+        Searches<Table, Probes::kRows, Probes::kRun, T>(table, probes.keys).advance(matched);
+        take_lone(probes, with_hits(matched, table));
+      }
     }
   }
 
-  template <class Probes>
-  __device__ void take(const Probes& probes, const Values<T, Probes::kRows>& partners) {
-    append(probes, &output_.totals->matches, output_.keys.size(), [&](u64 position, u32 i) {
-      write_row(output_, position, probes.keys[i], partners[i], probes.payloads[i]);
-    });
+  template <class Probes, class Partners>
+  __device__ void take(const Probes& probes, u32 matched, const Partners& partners) {
+    write(probes, matched, partners, lone_rows(probes, matched));
   }
 
+  /// For rows whose pairs, if any, have been written.
   template <class Probes>
-  __device__ void take(const Probes& probes, const Values<List<T>, Probes::kRows>& lists) {
-    write_lists(output_, probes, lists);
+  __device__ void take_lone(Probes probes, u32 matched) {
+    probes.live = lone_rows(probes, matched);
+    writer_.take_lone(probes, rule_.missing);
   }
 
-  __device__ void finish() {}
+  __device__ void finish() { writer_.finish(); }
+
+  JoinRound round;
 
  private:
-  /// Walks the chains twice, so that the block takes its room once however long they are.
   template <class Probes, class Table>
-  __device__ void join_chains(const Probes& probes, const Table& table) {
-    const auto with_warp = [](bool has_more) { return any_in_warp(has_more); };
-    u32 rows = 0;
-    for_each_match(probes, table, probes.keys, with_warp,
-                   [&](const auto& matched, const auto& /*partners*/) { rows += matched.live_rows(); });
-    rows = warp_sum(rows);
-    u64 position = reserve_for_warp(rows, &output_.totals->matches);
-    const u64 end = position + rows;
-    if (rows == 0 || end > output_.keys.size()) return;
-    const auto has_rows_left = [&](bool /*has_more*/) { return position != end; };
-    for_each_match(probes, table, probes.keys, has_rows_left, [&](const auto& matched, const auto& partners) {
-#pragma unroll
-      for (u32 i = 0; i < Probes::kRows; ++i)
-        position = write_lanes_rows(output_, position, matched.is_live(i), probes.pair(i), partners[i]);
+  __device__ u32 with_hits(Probes matched, const Table& table) const {
+    if (kIsInner || round.hits == nullptr) return matched.live;
+    matched.for_each_live([&](u32 i) {
+      if (!round.counts_as_matched(rule_, table.place_of(matched.keys[i]))) matched.drop(i);
+    });
+    return matched.live;
+  }
+
+  template <class Probes>
+  __device__ u32 lone_rows(const Probes& probes, u32 matched) const {
+    if constexpr (kIsInner) return 0;
+    return round.lone_rows(rule_, probes.live, matched, [&](auto visit) {
+      probes.for_each_live([&](u32 i) { visit(i, probes.row(i)); });
     });
   }
 
-  const JoinOutput<T>& output_;
+  template <class Probes, class Partners>
+  __device__ void write(Probes probes, u32 matched, const Partners& partners, u32 lone) {
+    probes.live = matched;
+    if (kIsInner || rule_.writes_pairs) writer_.take(probes, partners);
+    probes.live = lone;
+    if constexpr (!kIsInner) writer_.take_lone(probes, rule_.missing);
+  }
+
+  const JoinRule& rule_;
+  Writer writer_;
 };
+
+template <class T>
+using SumSink = JoinSink<T, SumWriter<T>, true>;
+template <class T>
+using RowSink = JoinSink<T, RowWriter<T>, true>;
+template <class T>
+using AnySumSink = JoinSink<T, SumWriter<T>, false>;
+template <class T>
+using AnyRowSink = JoinSink<T, RowWriter<T>, false>;
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a macro and templates.
+/// Has `entries(name, Table, Sink)` stamp out a kernel for inner joins, and one for any kind.
+#define OPSWEEP_FOR_ALL_KINDS(entries, name, Table, Sink) \
+  entries(name, Table, Sink) entries(any_##name, Table, Any##Sink)
+// NOLINTEND(bugprone-macro-parentheses)
 
 }  // namespace opsweep

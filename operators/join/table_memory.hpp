@@ -12,9 +12,12 @@ template <class Table>
 constexpr u64 kListBytes =
     kHoldsLists<Table> ? sizeof(Repeat<typename Table::Key>) + sizeof(typename Table::Key) : 0;
 
+/// A full join notes for each place of a table whether it was hit.
+inline u64 hit_bytes(const JoinJob& job) { return job.kind() == JoinKind::full ? 1 : 0; }
+
 template <class Table>
-constexpr u64 hash_table_bytes(u64 size, u64 rows) {
-  return (size + 1) * sizeof(typename Table::Slot) + rows * kListBytes<Table>;
+u64 hash_table_bytes(const JoinJob& job, u64 size, u64 rows) {
+  return (size + 1) * (sizeof(typename Table::Slot) + hit_bytes(job)) + rows * kListBytes<Table>;
 }
 
 /// A table that is sized from a sample is given up if it gets so many times the keys.
@@ -52,6 +55,7 @@ class GpuTable {
     } else {
       table_.values = address_of(workspace.allocate<T>(role, size));
     }
+    hits_ = workspace.allocate<u8>(role, (size + 1) * hit_bytes(job));
     if constexpr (kHoldsLists<Table>) {
       if (rows > Table::kMaxRows)
         throw Unsupported(
@@ -70,16 +74,24 @@ class GpuTable {
   [[nodiscard]] const Table& view() const { return table_; }
   [[nodiscard]] u64 slot_bytes() const { return to_clear_.size(); }
 
+  /// Has a full join's probes note their hits in this table.
+  [[nodiscard]] JoinOutput<T> with_hits(JoinOutput<T> output) const {
+    output.round.hits = hits_.empty() ? nullptr : address_of(hits_);
+    return output;
+  }
+
   /// A hash table in the first of these slots.
   [[nodiscard]] GpuTable shrunk_to(u64 size) const {
     GpuTable smaller = *this;
     smaller.table_.size = std::min(size, table_.size);
     smaller.to_clear_ = to_clear_.subspan(0, (smaller.table_.size + 1) * sizeof(typename Table::Slot));
+    smaller.hits_ = hits_.subspan(0, std::min(hits_.size(), size + 1));
     return smaller;
   }
 
   void clear(const Stream& stream) const {
     fill(stream, to_clear_, 0);
+    fill(stream, hits_, 0);
     fill(stream, counts_, 0);
   }
 
@@ -91,6 +103,7 @@ class GpuTable {
  private:
   Table table_{};
   LaunchableSpan<std::byte> to_clear_;
+  LaunchableSpan<u8> hits_;
   LaunchableSpan<ListCounts> counts_;
   LaunchShape shape_;
   std::vector<Kernel<Table>> finishing_;

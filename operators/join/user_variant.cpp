@@ -26,7 +26,9 @@ template <class T>
 class UserJoin final : public GpuJoin<T> {
  public:
   explicit UserJoin(const JoinJob& job)
-      : GpuJoin<T>(job), steps_(job, join_contract()), build_keys_(job.build_keys()) {}
+      : GpuJoin<T>(job), steps_(job, join_contract()), build_keys_(job.build_keys()) {
+    if (job.kind() != JoinKind::inner) throw Unsupported("a module's contract is for inner joins only");
+  }
 
   void run(Run& run) override {
     this->clear_output(run);

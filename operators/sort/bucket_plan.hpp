@@ -42,8 +42,7 @@ class BucketPlan {
   }
   /// Blocks at least twice as large as those of `smaller`, or else the largest, that stay for bucket after
   /// bucket.
-  [[nodiscard]] std::optional<LaunchShape> larger_shape(const LaunchShape& smaller) const {
-    if (smaller.block == max_threads()) return std::nullopt;
+  [[nodiscard]] LaunchShape larger_shape(const LaunchShape& smaller) const {
     const u32 resident = std::max(1U, max_threads() / std::max(2 * smaller.block, 256U));
     return shape_of(resident * gpu_.multiprocessors, max_threads() / resident / kWarp * kWarp);
   }

@@ -66,10 +66,10 @@ class RadixSort final : public GpuSort<T, P> {
         listed_.data(),        oversize_.data(), counts_.data()};
     sort_buckets_.launch(stream, plan_.usual_shape(), buckets);
     counted_.post(stream, counts_);
-    for (LaunchShape shape = plan_.usual_shape(); const auto larger = plan_.larger_shape(shape);
-         shape = *larger) {
+    for (LaunchShape shape = plan_.usual_shape(); plan_.rows_of(shape) < plan_.max_rows();) {
       buckets.sorted_rows = plan_.rows_of(shape);
-      sort_buckets_.launch(stream, *larger, buckets);
+      shape = plan_.larger_shape(shape);
+      sort_buckets_.launch(stream, shape, buckets);
     }
     const u64 oversize = counted_.wait().front().oversize;
     run.details["oversize_buckets"] = std::to_string(oversize);

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "operators/common/slices.hpp"
 #include "operators/join/cpu/host_table.hpp"
 #include "operators/join/join_result.hpp"
 
@@ -12,28 +13,46 @@ template <class T>
 class CpuJoin : public JoinWorkload {
  public:
   explicit CpuJoin(const JoinJob& job)
-      : JoinWorkload(job), totals_(job.workspace.allocate_on_host<Totals>(Role::output, 1)) {
-    for (auto& column : columns_) column = job.workspace.allocate_on_host<T>(Role::output, job.output_room());
-  }
+      : JoinWorkload(job),
+        kind_(job.kind()),
+        totals_(job.workspace.allocate_on_host<Totals>(Role::output, 1)),
+        keys_(job.workspace.allocate_on_host<T>(Role::output, job.output_room())),
+        build_payloads_(
+            job.workspace.allocate_on_host<T>(Role::output, has_pairs(kind_) ? job.output_room() : 0)),
+        probe_payloads_(job.workspace.allocate_on_host<T>(Role::output, job.output_room())),
+        missing_(
+            job.workspace.allocate_on_host<Missing>(Role::output, is_outer(kind_) ? job.output_room() : 0)) {}
 
   [[nodiscard]] JoinSummary summarise() const final {
     if (!writes_rows()) return {totals_.front()};
-    return summarise_rows(totals_.front().matches, columns_[0], columns_[1], columns_[2]);
+    return summarise_rows(totals_.front().matches, keys_, build_payloads_, probe_payloads_, missing_);
   }
 
  protected:
+  [[nodiscard]] JoinKind kind() const { return kind_; }
   void clear_output() { totals_.front() = {}; }
 
-  /// Probes with `row(i)` for each i in `range`. Any number of threads may call it at once.
+  /// Looks `row(i)` up for each i in `range`. Any number of threads may call it at once.
   template <class Table, class GetRow>
-  void probe(const Table& table, RowRange range, GetRow row) {
-    if constexpr (std::is_same_v<typename Table::Value, T>) {
-      if (writes_rows()) return probe_for_rows(table, range, row);
+  void look_up(const Table& table, RowRange range, GetRow row, JoinRule rule, JoinRound round) {
+    with_writer([&](auto& writer) {
+      if (kind_ == JoinKind::inner) return look_up_each<true>(table, range, row, rule, round, writer);
+      look_up_each<false>(table, range, row, rule, round, writer);
+    });
+  }
+
+  /// Calls `use(writer)`, which may call `writer.add_pair` and `writer.add_lone`.
+  template <class Use>
+  void with_writer(Use use) {
+    if (writes_rows()) {
+      RowBuffer writer(*this);
+      use(writer);
+      writer.flush();
+    } else {
+      Sum writer;
+      use(writer);
+      accumulate(&totals_.front(), writer.totals);
     }
-    Totals totals;
-    for_each_match(table, range, row,
-                   [&](Pair<T> probe, const auto& match) { totals += product(match, probe.payload); });
-    accumulate(&totals_.front(), totals);
   }
 
   /// Asks for the slots of the rows a little ahead, so that their cache misses overlap.
@@ -48,40 +67,89 @@ class CpuJoin : public JoinWorkload {
   }
 
  private:
-  template <class Table, class GetRow, class Visit>
-  static void for_each_match(const Table table, RowRange range, GetRow row, Visit visit) {
-    for_each_row(table, range, row, [&](Pair<T> probe, u64 /*index*/) {
+  struct Sum {
+    Totals totals;
+
+    template <class Partner>
+    void add_pair(Pair<T> row, const Partner& partner) {
+      totals += product(partner, row.payload);
+    }
+    void add_lone(Pair<T> row, Missing missing) {
+      totals += product(missing == Missing::none ? 1 : 0, row.payload);
+    }
+  };
+
+  /// Takes room in the output for many rows at once.
+  class RowBuffer {
+   public:
+    explicit RowBuffer(CpuJoin& join) : join_(join) {}
+
+    void add_pair(Pair<T> row, T partner) { add(row.key, partner, row.payload, Missing::none); }
+    /// Partners are folded only where no pairs are written.
+    void add_pair(Pair<T> /*row*/, const Totals& /*partners*/) {}
+    void add_lone(Pair<T> row, Missing missing) {
+      add(row.key, missing == Missing::probe ? row.payload : 0, missing == Missing::probe ? 0 : row.payload,
+          missing);
+    }
+
+    void flush() {
+      const u64 first = atomic_add(&join_.totals_.front().matches, rows_);
+      const auto write = [&](const auto& values, auto column) {
+        if (first + rows_ <= column.size()) std::copy_n(values.begin(), rows_, column.begin() + first);
+      };
+      write(keys_, join_.keys_);
+      write(build_payloads_, join_.build_payloads_);
+      write(probe_payloads_, join_.probe_payloads_);
+      write(missing_, join_.missing_);
+      rows_ = 0;
+    }
+
+   private:
+    static constexpr u64 kRows = 1024;
+
+    void add(T key, T build_payload, T probe_payload, Missing missing) {
+      keys_[rows_] = key;
+      build_payloads_[rows_] = build_payload;
+      probe_payloads_[rows_] = probe_payload;
+      missing_[rows_] = missing;
+      if (++rows_ == kRows) flush();
+    }
+
+    CpuJoin& join_;
+    u64 rows_ = 0;
+    std::array<T, kRows> keys_;
+    std::array<T, kRows> build_payloads_;
+    std::array<T, kRows> probe_payloads_;
+    std::array<Missing, kRows> missing_;
+  };
+
+  template <bool kIsInner, class Table, class GetRow, class Writer>
+  static void look_up_each(const Table table, RowRange range, GetRow row, JoinRule rule, JoinRound round,
+                           Writer& writer) {
+    for_each_row(table, range, row, [&](Pair<T> probe, u64 index) {
       auto cursor = table.start(probe.key);
-      for (typename Table::Value match{}; table.next(probe.key, cursor, match);) {
-        visit(probe, match);
+      bool is_matched = false;
+      for (typename Table::Value partner{}; table.next(probe.key, cursor, partner);) {
+        is_matched = true;
+        if (!kIsInner && !rule.writes_pairs) break;
+        writer.add_pair(probe, partner);
         if (Table::kOneMatch) break;
       }
-    });
-  }
-
-  template <class Table, class GetRow>
-  void probe_for_rows(const Table& table, RowRange range, GetRow row) {
-    constexpr u64 kBufferRows = 1024;
-    std::array<std::array<T, kBufferRows>, 3> buffer;
-    u64 buffered = 0;
-    const auto flush = [&] {
-      const u64 first = atomic_add(&totals_.front().matches, buffered);
-      for (std::size_t i = 0; i < columns_.size() && first + buffered <= columns_[i].size(); ++i) {
-        std::copy_n(buffer[i].begin(), buffered, columns_[i].begin() + first);
+      if constexpr (!kIsInner) {
+        if (is_matched && round.hits != nullptr)
+          is_matched = round.counts_as_matched(rule, table.place_of(probe.key));
+        if (round.lone_rows(rule, 1, is_matched ? 1 : 0, [&](auto visit) { visit(0, index); }) != 0)
+          writer.add_lone(probe, rule.missing);
       }
-      buffered = 0;
-    };
-    for_each_match(table, range, row, [&](Pair<T> probe, T build_payload) {
-      buffer[0][buffered] = probe.key;
-      buffer[1][buffered] = build_payload;
-      buffer[2][buffered] = probe.payload;
-      if (++buffered == kBufferRows) flush();
     });
-    flush();
   }
 
+  JoinKind kind_;
   std::span<Totals> totals_;
-  std::array<std::span<T>, 3> columns_;
+  std::span<T> keys_;
+  std::span<T> build_payloads_;
+  std::span<T> probe_payloads_;
+  std::span<Missing> missing_;
 };
 
 }  // namespace opsweep

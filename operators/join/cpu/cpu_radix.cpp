@@ -11,19 +11,21 @@ namespace {
 
 template <class T>
 struct Side {
-  Side(Workspace& workspace, std::string name, u32 bits)
+  Side(Workspace& workspace, std::string name, u32 bits, bool notes_matches)
       : role(std::move(name)),
         partitioner(workspace, Radix<T>::of_hash(bits)),
-        rows(workspace.allocate_on_host<Pair<T>>(Role::scratch, workspace.input(role).rows)) {}
+        rows(workspace.allocate_on_host<Pair<T>>(Role::scratch, workspace.input(role).rows)),
+        seen(workspace.allocate_on_host<u8>(Role::scratch, notes_matches ? rows.size() : 0)) {}
 
   void partition(const Run& run) {
     partitioner.count(run.host_column<T>(role, 0));
-    partitioner.scatter(run.host_column<T>(role, 0), run.host_column<T>(role, 1), rows.data());
+    partitioner.scatter(run.host_column<T>(role, 0), host_payloads<T>(run, role), rows.data());
   }
 
   std::string role;
   CpuPartitioner<T> partitioner;
   std::span<Pair<T>> rows;
+  std::span<u8> seen;  ///< Whether each row has had a partner.
 };
 
 template <class Kind>
@@ -37,8 +39,10 @@ class RadixCpuJoin final : public CpuJoin<typename Kind::Key> {
         threads_(job.workspace.threads()),
         bits_(bits_for(job)),
         max_keys_((job.build_rows() >> bits_) * 9 / 8 + 256),
-        build_(job.workspace, "build", bits_),
-        probe_(job.workspace, "probe", bits_) {
+        build_(job.workspace, "build", bits_, job.kind() == JoinKind::full),
+        probe_(job.workspace, "probe", bits_, job.kind() != JoinKind::inner),
+        hits_(job.workspace.allocate_on_host<u8>(Role::scratch,
+                                                 threads_ * (4 * max_keys_ + 1) * hit_bytes(job))) {
     // A sparse table costs little in the cache, and spares mispredicted branches.
     for (int thread = 0; thread < threads_; ++thread)
       tables_.push_back(allocate_host_table<Table>(job.workspace, 4 * max_keys_, max_keys_, bits_));
@@ -48,6 +52,7 @@ class RadixCpuJoin final : public CpuJoin<typename Kind::Key> {
   void run(Run& run) override {
     run.phase("partition");
     this->clear_output();
+    std::ranges::fill(build_.seen, 0);
     build_.partition(run);
     probe_.partition(run);
     run.phase("join");
@@ -62,6 +67,14 @@ class RadixCpuJoin final : public CpuJoin<typename Kind::Key> {
     }
 #pragma omp parallel for num_threads(threads_) schedule(dynamic)
     for (const auto& task : tasks) join(task.first, task.second);
+    if (build_.seen.empty()) return;
+#pragma omp parallel num_threads(threads_)
+    this->with_writer([&](auto& writer) {
+#pragma omp for nowait
+      for (u64 row = 0; row < build_.rows.size(); ++row) {
+        if (build_.seen[row] == 0) writer.add_lone(build_.rows[row], Missing::probe);
+      }
+    });
   }
 
  private:
@@ -76,14 +89,26 @@ class RadixCpuJoin final : public CpuJoin<typename Kind::Key> {
   void join(u32 partition, RowRange probes) {
     const Table table = tables_[omp_get_thread_num()];
     const u64 end = build_.partitioner.offsets()[partition + 1];
+    const std::size_t places = hits_.size() / threads_;
+    const std::span<u8> hits = hits_.subspan(omp_get_thread_num() * places, places);
+    JoinRound round{
+        .is_last = false, .seen = probe_.seen.data(), .hits = hits.empty() ? nullptr : hits.data()};
     // A build partition that is larger than the table takes several rounds.
-    for (u64 next = build_.partitioner.offsets()[partition]; next < end;) {
+    for (u64 next = build_.partitioner.offsets()[partition]; !round.is_last; round.is_first = false) {
       std::ranges::fill(slots_of(table), SlotOf<Table>{});
+      std::ranges::fill(hits, 0);
+      const u64 first = next;
       for (u64 used = 0; next < end && used < max_keys_; ++next) {
         const bool is_new = table.insert(build_.rows[next].key, build_.rows[next].payload, used);
         used += is_new || !Table::kOneMatch ? 1 : 0;
       }
-      this->probe(table, probes, [rows = probe_.rows](u64 i) { return rows[i]; });
+      round.is_last = next == end;
+      this->look_up(
+          table, probes, [rows = probe_.rows](u64 i) { return rows[i]; },
+          JoinRule::for_probe_rows(this->kind()), round);
+      for (u64 row = first; row < next && !hits.empty(); ++row) {
+        if (hits[table.place_of(build_.rows[row].key)] != 0) set_flag(&build_.seen[row]);
+      }
     }
   }
 
@@ -92,6 +117,7 @@ class RadixCpuJoin final : public CpuJoin<typename Kind::Key> {
   u64 max_keys_;
   Side<T> build_;
   Side<T> probe_;
+  std::span<u8> hits_;  ///< Of each thread's table.
   std::vector<Table> tables_;
 };
 

@@ -16,8 +16,9 @@ class OneTableCpuJoin final : public CpuJoin<typename Kind::Key> {
   explicit OneTableCpuJoin(const JoinJob& job)
       : CpuJoin<T>(job),
         threads_(job.workspace.threads()),
-        table_(allocate_host_table<Table>(job.workspace, noted_slots<SlotOf<Table>>(job), job.build_rows(),
-                                          0)) {}
+        table_(
+            allocate_host_table<Table>(job.workspace, noted_slots<SlotOf<Table>>(job), job.build_rows(), 0)),
+        hits_(job.workspace.allocate_on_host<u8>(Role::scratch, slots_of(table_).size() * hit_bytes(job))) {}
 
   void run(Run& run) override {
     run.phase("build");
@@ -25,12 +26,17 @@ class OneTableCpuJoin final : public CpuJoin<typename Kind::Key> {
     run.phase("probe");
     for_each_morsel(run.host_column<T>("probe", 0).size(),
                     [&](RowRange morsel) { probe_morsel(run, morsel); });
+    if (hits_.empty()) return;
+    for_each_morsel(run.host_column<T>("build", 0).size(), [&](RowRange morsel) {
+      this->look_up(table_, morsel, reader_of(run, "build"), JoinRule::for_build_rows(), round());
+    });
   }
 
   /// Clears the output, and gives the steps that build the table.
   std::vector<Run::CpuStep> start(const Run& run) {
     this->clear_output();
-    const auto clear = [slots = slots_of(table_)](RowRange morsel) {
+    const auto clear = [slots = slots_of(table_), hits = hits_](RowRange morsel) {
+      if (!hits.empty()) std::ranges::fill(hits.subspan(morsel.begin, morsel.size()), 0);
       std::ranges::fill(slots.subspan(morsel.begin, morsel.size()), SlotOf<Table>{});
     };
     const auto insert = [this, rows = reader_of(run, "build")](RowRange morsel) {
@@ -41,11 +47,15 @@ class OneTableCpuJoin final : public CpuJoin<typename Kind::Key> {
     return {{slots_of(table_).size(), clear}, {run.host_column<T>("build", 0).size(), insert}};
   }
 
-  void probe_morsel(const Run& run, RowRange morsel) { this->probe(table_, morsel, reader_of(run, "probe")); }
+  void probe_morsel(const Run& run, RowRange morsel) {
+    this->look_up(table_, morsel, reader_of(run, "probe"), JoinRule::for_probe_rows(this->kind()), round());
+  }
 
  private:
+  [[nodiscard]] JoinRound round() const { return {.hits = hits_.empty() ? nullptr : hits_.data()}; }
+
   static auto reader_of(const Run& run, const std::string& role) {
-    return [keys = run.host_column<T>(role, 0), payloads = run.host_column<T>(role, 1)](u64 i) {
+    return [keys = run.host_column<T>(role, 0), payloads = host_payloads<T>(run, role)](u64 i) {
       return Pair<T>{keys[i], payloads[i]};
     };
   }
@@ -60,6 +70,7 @@ class OneTableCpuJoin final : public CpuJoin<typename Kind::Key> {
 
   int threads_;
   Table table_;
+  std::span<u8> hits_;
 };
 
 }  // namespace opsweep

@@ -31,7 +31,7 @@ __device__ void probe_into(const ProbeArguments<Table>& arguments) {
   sink.finish();
 }
 
-/// Loads a payload only once its row has a partner.
+/// Loads a payload only once its row is known to be written.
 template <template <class> class Sink, class Table>
 __device__ void probe_lazily_into(const ProbeArguments<Table>& arguments) {
   using T = typename Table::Key;
@@ -39,11 +39,10 @@ __device__ void probe_lazily_into(const ProbeArguments<Table>& arguments) {
   Sink<T> sink(arguments.output);
   for_each_tile<typename Probes::Rows>(arguments.rows.rows, [&](typename Probes::Rows tile) {
     __syncwarp();
-    Probes probes{tile, load(tile, arguments.rows.keys.get())};
-    const auto partners = find_partners(probes, arguments.table);
-    __syncwarp();
-    probes.payloads = load(probes, arguments.rows.payloads.get());
-    sink.take(probes, partners);
+    sink.join(Probes{tile, load(tile, arguments.rows.keys.get())}, arguments.table, [&](Probes& needed) {
+      __syncwarp();
+      needed.payloads = load(needed, arguments.rows.payloads.get());
+    });
   });
   sink.finish();
 }
@@ -63,13 +62,14 @@ OPSWEEP_ENTRIES(build_lists, OPSWEEP_BOUNDS, BuildArguments<ListTable<T>>, build
 OPSWEEP_ENTRIES(build_perfect, OPSWEEP_BOUNDS, BuildArguments<PerfectTable<T>>, build)
 OPSWEEP_ENTRIES(build_gapped, OPSWEEP_BOUNDS, BuildArguments<GappedTable<T>>, build)
 
-OPSWEEP_PROBE(sum_unique, UniqueTable, SumSink)
-OPSWEEP_PROBE(sum_folded, FoldedTable, SumSink)
-OPSWEEP_PROBE(sum_perfect, PerfectTable, SumSink)
-OPSWEEP_PROBE(sum_gapped, GappedTable, SumSink)
-OPSWEEP_PROBE(rows_unique, UniqueTable, RowSink)
-OPSWEEP_PROBE(rows_lists, ListTable, RowSink)
-OPSWEEP_PROBE(rows_perfect, PerfectTable, RowSink)
-OPSWEEP_PROBE(rows_gapped, GappedTable, RowSink)
+OPSWEEP_FOR_ALL_KINDS(OPSWEEP_PROBE, sum_unique, UniqueTable, SumSink)
+OPSWEEP_FOR_ALL_KINDS(OPSWEEP_PROBE, sum_folded, FoldedTable, SumSink)
+OPSWEEP_FOR_ALL_KINDS(OPSWEEP_PROBE, sum_perfect, PerfectTable, SumSink)
+OPSWEEP_FOR_ALL_KINDS(OPSWEEP_PROBE, sum_gapped, GappedTable, SumSink)
+OPSWEEP_FOR_ALL_KINDS(OPSWEEP_PROBE, rows_unique, UniqueTable, RowSink)
+OPSWEEP_FOR_ALL_KINDS(OPSWEEP_PROBE, rows_lists, ListTable, RowSink)
+OPSWEEP_FOR_ALL_KINDS(OPSWEEP_PROBE, rows_perfect, PerfectTable, RowSink)
+OPSWEEP_FOR_ALL_KINDS(OPSWEEP_PROBE, rows_gapped, GappedTable, RowSink)
+OPSWEEP_PROBE(any_rows_folded, FoldedTable, AnyRowSink)
 
 }  // namespace opsweep

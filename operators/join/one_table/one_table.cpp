@@ -15,8 +15,8 @@ class OneTableJoin final : public GpuJoin<typename Table::Key> {
   /// The table comes after the output, so that a hybrid one can take all the GPU memory that is left.
   explicit OneTableJoin(const JoinJob& job)
       : GpuJoin<T>(job), table_(job, {job, "table", slots_for(job), job.build_rows()}) {
-    if (job.settings.variant().name == "auto" && job.writes_rows() && job.workspace.is_on_host("output") &&
-        !job.workspace.input("probe").is_read_over_link())
+    if (job.settings.variant().name == "auto" && job.kind() == JoinKind::inner && job.writes_rows() &&
+        job.workspace.is_on_host("output") && !job.workspace.input("probe").is_read_over_link())
       set_up_outbox(job);
   }
 
@@ -26,6 +26,7 @@ class OneTableJoin final : public GpuJoin<typename Table::Key> {
     run.phase("probe");
     if (outbox_) return probe_through_outbox(run);
     run.for_each_chunk("probe", [&](const Chunk& chunk) { probe(run, chunk); });
+    table_.finish(run, this->output());
   }
 
   [[nodiscard]] bool is_paced_by_cpu() const override { return outbox_.has_value(); }
@@ -145,6 +146,8 @@ std::unique_ptr<Workload> make_perfect_join(const Job& any_job) {
 std::unique_ptr<Workload> make_cpu_join(const Job& job) { return make_with_hash_table<OneTableCpuJoin>(job); }
 
 std::unique_ptr<Workload> make_cooperative_join(const Job& job) {
+  if (kind_of(job.settings) == JoinKind::full)
+    throw Unsupported("cooperative has two tables, so neither knows which build rows have no partner");
   job.workspace.host_input("build");
   job.workspace.host_input("probe");
   return make_with_hash_table<CooperativeJoin>(job);

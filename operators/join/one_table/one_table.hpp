@@ -16,6 +16,7 @@ class OneTable {
  public:
   OneTable(const JoinJob& job, const GpuTable<Table>& table)
       : table_(table),
+        is_full_(job.kind() == JoinKind::full),
         block_(job.settings.optional_integer("block").value_or(kHoldsRepeats<Table> ? kRepeatsBlock : 256)),
         grid_(job.settings.optional_integer("grid")),
         build_blocks_(blocks_for(job.workspace.gpu(), kSeveralWaves)),
@@ -39,7 +40,15 @@ class OneTable {
 
   void probe(const Stream& stream, const ColumnRows<T>& rows, const JoinOutput<T>& output) const {
     probe_.launch(stream, shape_for(rows.rows / kProbeRowsPerThread<Table>, probe_blocks_),
-                  {table_.view(), rows, output});
+                  {table_.view(), rows, table_.with_hits(output)});
+  }
+
+  /// Follows the last probe.
+  void finish(Run& run, const JoinOutput<T>& output) const {
+    if (!is_full_) return;
+    run.for_each_chunk("build", [&](const Chunk& chunk) {
+      probe(run.stream(), rows_of<T>(chunk), output.for_build_rows());
+    });
   }
 
  private:
@@ -48,7 +57,7 @@ class OneTable {
   /// Skipping payloads is worth a wait for the table where each would cross the link.
   static std::string probe_name(const JoinJob& job) {
     const bool is_lazy = job.workspace.input("probe").columns.back().is_read_over_link();
-    return fmt::format("{}{}_{}", is_lazy ? "lazy_" : "", job.output_name(), Table::kName);
+    return (is_lazy ? "lazy_" : "") + job.kernel_name(Table::kName);
   }
 
   /// A table about the size of the L2 is bound by that cache, and more probes in flight only evict each
@@ -69,6 +78,7 @@ class OneTable {
   }
 
   GpuTable<Table> table_;
+  bool is_full_;
   u32 block_;
   std::optional<i64> grid_;
   u32 build_blocks_;

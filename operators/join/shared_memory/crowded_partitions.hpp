@@ -19,7 +19,7 @@ class CrowdedPartitions {
     constexpr u64 kCounterBytes = 64;
     const u64 counters = (kCounterBytes << bits) + kCounterBytes + other_bytes;
     return kHoldsRepeats<Table> && job.build_rows() <= ListTable<T>::kMaxRows &&
-           counters + hash_table_bytes<Table>(max_slots(job, bits), job.build_rows()) <=
+           counters + hash_table_bytes<Table>(job, max_slots(job, bits), job.build_rows()) <=
                job.workspace.device_bytes_left();
   }
 
@@ -33,8 +33,8 @@ class CrowdedPartitions {
         find_(job.workspace.kernel<FindCrowdedArguments<T>>("join_crowded", entry_for<T>("find"))),
         build_(job.workspace.kernel<CrowdedArguments<Table>>(
             "join_crowded", entry_for<T>(std::string("build_") + Table::kName))),
-        probe_(job.workspace.kernel<CrowdedArguments<Table>>(
-            "join_crowded", entry_for<T>(job.output_name() + "_" + Table::kName))) {}
+        probe_(job.workspace.kernel<CrowdedArguments<Table>>("join_crowded",
+                                                             entry_for<T>(job.kernel_name(Table::kName)))) {}
 
   [[nodiscard]] const GpuTable<Table>& table() const { return table_; }
 
@@ -83,7 +83,7 @@ class CrowdedPartitions {
               const PartitionedRows<T>& source, u64 rows, const JoinOutput<T>& output) const {
     constexpr u64 kShareRows = 4096;
     kernel.launch(stream, {static_cast<u32>(rows / kShareRows + 1), kCrowdedThreads},
-                  {table_.view(), regions_.data(), source, output});
+                  {table_.view(), regions_.data(), source, table_.with_hits(output)});
   }
 
   SharedJoinPlan plan_;

@@ -71,7 +71,11 @@ __device__ void probe_into(const CrowdedArguments<Table>& arguments) {
   using T = typename Table::Key;
   Sink<T> sink(arguments.output);
   for_each_crowded_tile<PairTile<T, kProbeRowsPerThread<Table>>>(
-      arguments, [&](const auto& tile, const Table& table) { sink.join(tile, table); });
+      arguments, [&](const auto& tile, const Table& table) {
+        if (u8* hits = arguments.output.round.hits)
+          sink.round.hits = hits + (table.slots - arguments.table.slots);
+        sink.join(tile, table);
+      });
   sink.finish();
 }
 
@@ -80,7 +84,11 @@ __device__ void probe_into(const CrowdedArguments<Table>& arguments) {
 OPSWEEP_ENTRIES(find, __launch_bounds__(kMaxSharedJoinThreads), FindCrowdedArguments<T>, find)
 OPSWEEP_ENTRIES(build_folded, , CrowdedArguments<FoldedTable<T>>, build)
 OPSWEEP_ENTRIES(build_lists, , CrowdedArguments<ListTable<T>>, build)
-OPSWEEP_ENTRIES(sum_folded, , CrowdedArguments<FoldedTable<T>>, probe_into<SumSink>)
-OPSWEEP_ENTRIES(rows_lists, , CrowdedArguments<ListTable<T>>, probe_into<RowSink>)
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the arguments are templates.
+#define OPSWEEP_PROBE(name, Table, Sink) OPSWEEP_ENTRIES(name, , CrowdedArguments<Table<T>>, probe_into<Sink>)
+OPSWEEP_FOR_ALL_KINDS(OPSWEEP_PROBE, sum_folded, FoldedTable, SumSink)
+OPSWEEP_FOR_ALL_KINDS(OPSWEEP_PROBE, rows_lists, ListTable, RowSink)
+OPSWEEP_PROBE(any_rows_folded, FoldedTable, AnyRowSink)
 
 }  // namespace opsweep

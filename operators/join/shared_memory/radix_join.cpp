@@ -22,13 +22,15 @@ class RadixJoin final : public GpuJoin<typename Table::Key> {
 
   RadixJoin(const JoinJob& job, u64 few_keys, const PartitionPlan& plan)
       : GpuJoin<T>(job),
+        is_full_(job.kind() == JoinKind::full),
         build_rows_(job.workspace.whole_input("build").rows),
         probe_rows_at_once_(std::min(job.workspace.input("probe").chunk_rows, kMaxProbeRowsAtOnce)),
         intermediate_(Partitioner<T>::allocate_intermediate(
             job.workspace, plan, std::max(build_rows_, probe_rows_at_once_), kWithGaps)),
         build_(partitioner_for(build_rows_, job.workspace, plan)),
         probe_(partitioner_for(probe_rows_at_once_, job.workspace, plan)),
-        join_(job, plan.bits) {
+        join_(job, plan.bits, Partitioner<T>::output_room(build_rows_, kWithGaps),
+              Partitioner<T>::output_room(probe_rows_at_once_, kWithGaps)) {
     plan.note(job.workspace);
     if (!CrowdedPartitions<Table>::have_room(job, plan.bits, few_keys != 0 ? kMaxEstimatorBytes : 0)) return;
     crowded_.emplace(job, plan.bits);
@@ -48,6 +50,7 @@ class RadixJoin final : public GpuJoin<typename Table::Key> {
             table.probe(run.stream(), rows_of<T>(chunk), this->output());
             this->write_long_lists(run.stream(), this->output());
           });
+          table.finish(run, this->output());
         });
     if (has_partitioned_) return join_partitions(run, build);
     run.details["algorithm"] = "linear_probing";
@@ -66,6 +69,8 @@ class RadixJoin final : public GpuJoin<typename Table::Key> {
     build_.scatter(run.stream(), build);
     if (crowded_) crowded_->find(run.stream(), build_.output());
     const JoinOutput<T> output = this->output_for_scrambled_keys();
+    const PartitionedRows<T> others = crowded_ ? crowded_->others(build_.output()) : build_.output();
+    join_.start(run.stream());
     bool is_first = true;
     for_each_slice<T>(run, "probe", probe_rows_at_once_, [&](const ColumnRows<T>& probe) {
       run.phase("partition");
@@ -73,8 +78,7 @@ class RadixJoin final : public GpuJoin<typename Table::Key> {
       probe_.scatter(run.stream(), probe);
       last_probe_rows_ = probe.rows;
       run.phase("join");
-      join_.launch(run.stream(), crowded_ ? crowded_->others(build_.output()) : build_.output(),
-                   probe_.output(), build_rows_ + probe.rows, output);
+      join_.launch(run.stream(), others, probe_.output(), build_rows_ + probe.rows, output);
       if (!crowded_) return true;
       // By now the GPU has work enough to hide the wait for what `find` has found.
       if (std::exchange(is_first, false)) crowded_->build(run, build_.output(), build_rows_);
@@ -82,6 +86,10 @@ class RadixJoin final : public GpuJoin<typename Table::Key> {
         this->write_long_lists(run.stream(), output);
       return true;
     });
+    join_.finish(run.stream(), others, output);
+    if (!is_full_ || !crowded_) return;
+    if (is_first) crowded_->build(run, build_.output(), build_rows_);
+    crowded_->probe(run.stream(), build_.output(), build_rows_, output.for_build_rows());
   }
 
   static PartitionPlan plan_for(const JoinJob& job) {
@@ -100,6 +108,7 @@ class RadixJoin final : public GpuJoin<typename Table::Key> {
             kWithGaps, intermediate_, Partitioner<T>::allocate_output(workspace, "scratch", rows, kWithGaps)};
   }
 
+  bool is_full_;
   u64 build_rows_;
   u64 probe_rows_at_once_;
   u64 last_probe_rows_ = 0;

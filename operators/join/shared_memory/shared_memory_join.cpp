@@ -9,7 +9,8 @@ namespace {
 template <class T>
 class SharedMemoryJoin final : public GpuJoin<T> {
  public:
-  explicit SharedMemoryJoin(const JoinJob& job) : GpuJoin<T>(job), join_(job, 0) {
+  explicit SharedMemoryJoin(const JoinJob& job)
+      : GpuJoin<T>(job), join_(job, 0, job.build_rows(), job.workspace.input("probe").chunk_rows) {
     const u64 max_rows = kMaxSharedRounds * plan_shared_join<T>(job, 0).rows_per_round;
     if (job.build_rows() > max_rows) {
       throw Unsupported(fmt::format("shared_memory takes at most {} build rows here; use radix", max_rows));
@@ -21,9 +22,11 @@ class SharedMemoryJoin final : public GpuJoin<T> {
     run.phase("join");
     this->clear_output(run);
     const ColumnRows<T> build = rows_of<T>(run.whole_input("build"));
+    join_.start(run.stream());
     run.for_each_chunk("probe", [&](const Chunk& chunk) {
       join_.launch(run.stream(), build, rows_of<T>(chunk), chunk.rows, this->output_for_scrambled_keys());
     });
+    join_.finish(run.stream(), build, this->output_for_scrambled_keys());
   }
 
  private:

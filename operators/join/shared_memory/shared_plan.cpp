@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "operators/common/partitioner/partition_plan.hpp"
+#include "operators/join/table_memory.hpp"
 
 namespace opsweep {
 namespace {
@@ -16,23 +17,23 @@ u64 large_partition(u64 rows, u32 bits) {
 }
 
 template <class T>
-SharedJoinPlan plan_folded(u32 partition_bits, u64 rows, u32 bytes, u32 block) {
+SharedJoinPlan plan_folded(u32 partition_bits, u64 rows, u32 bytes, u32 block, u32 hit_bytes) {
   constexpr u32 kSlotBytes = sizeof(Slot<T, Totals>);
-  const u32 slots = std::min<u64>(bytes / kSlotBytes, 2 * (rows + block));
+  const u32 slots = std::min<u64>(bytes / (kSlotBytes + hit_bytes), 2 * (rows + block));
   const u32 max_keys = (slots - 1) * kFoldedEighthsFull / 8;
   return {
       {partition_bits, 0, slots}, {.block = block, .shared_bytes = slots * kSlotBytes}, max_keys - block / 2};
 }
 
 template <class T>
-SharedJoinPlan plan_chained(u32 partition_bits, u64 rows, u32 bytes, u32 block) {
+SharedJoinPlan plan_chained(u32 partition_bits, u64 rows, u32 bytes, u32 block, u32 hit_bytes) {
   // Two buckets a row keep chains short, but the heads may take only a third of the room.
   const u32 buckets = std::clamp<u64>(std::bit_ceil(2 * rows), 256, std::bit_floor(bytes / 3 / sizeof(u32)));
   const u32 bucket_bits = std::countr_zero(buckets);
   const u32 head_bytes = buckets * sizeof(u32);
   const u32 linkable = 1U << std::min(16U, partition_bits + bucket_bits);
   const u32 capacity =
-      std::min<u64>({(bytes - head_bytes) / sizeof(Pair<T>), linkable, rows + rows / 8 + 1024});
+      std::min<u64>({(bytes - head_bytes) / (sizeof(Pair<T>) + hit_bytes), linkable, rows + rows / 8 + 1024});
   return {{partition_bits, bucket_bits, capacity},
           {.block = block, .shared_bytes = head_bytes + capacity * u32{sizeof(Pair<T>)}},
           capacity};
@@ -45,9 +46,11 @@ SharedJoinPlan plan_shared_join(const JoinJob& job, u32 partition_bits) {
   const GpuLimits gpu = usable_limits(job.settings, job.workspace.gpu());
   const u64 rows = large_partition(job.build_rows(), partition_bits);
   const u32 block = job.settings.optional_integer("block").value_or(kMaxSharedJoinThreads);
-  SharedJoinPlan plan = job.folds()
-                            ? plan_folded<T>(partition_bits, rows, gpu.shared_bytes_per_block, block)
-                            : plan_chained<T>(partition_bits, rows, gpu.shared_bytes_per_block, block);
+  SharedJoinPlan plan =
+      job.folds() ? plan_folded<T>(partition_bits, rows, gpu.shared_bytes_per_block, block, hit_bytes(job))
+                  : plan_chained<T>(partition_bits, rows, gpu.shared_bytes_per_block, block, hit_bytes(job));
+  plan.table.hits_offset = plan.shape.shared_bytes;
+  plan.shape.shared_bytes += plan.table.capacity * hit_bytes(job);
   const u32 resident =
       std::min(kMaxSharedJoinThreads / block, gpu.shared_bytes_per_block / plan.shape.shared_bytes);
   plan.shape.grid = gpu.multiprocessors * resident;

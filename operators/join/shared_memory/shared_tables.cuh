@@ -64,6 +64,15 @@ class ChainedTable {
     return found;
   }
 
+  /// The first entry of the key's chain that has it.
+  __device__ u32 place_of(T key) const {
+    const u32 link_mask = (1U << link_bits_) - 1;
+    u32 place = *head(key);
+    while ((static_cast<Bits<T>>(entries()[place].key) ^ tag_of(key)) > link_mask)
+      place = static_cast<u32>(entries()[place].key) & link_mask;
+    return place;
+  }
+
  private:
   static constexpr u32 kNone = 0xffffffff;
 

@@ -98,11 +98,12 @@ __device__ void merge(const MergeArguments<T>& arguments) {
   for (u64 tile = blockIdx.x; tile < tiles; tile += gridDim.x) {
     const RowRange window = next;
     if (tile + gridDim.x < tiles) next = arguments.windows[tile + gridDim.x];
-    if (window.size() == 0) continue;
+    if (window.size() == 0 && Sink<T>::kIsInner) continue;
     Probes probes;
     probes.load_at(arguments.probe, tile * kMergeTileRows<T>, arguments.probe.range(0));
     const T* build_keys = &arguments.build.keys[window.begin];
     const T* build_payloads = &arguments.build.payloads[window.begin];
+    Probes matched = probes;
     Values<Partner, Probes::kRows> partners;
     if (window.size() <= kMaxStagedRows) {
       const auto rows = static_cast<u32>(window.size());
@@ -114,12 +115,12 @@ __device__ void merge(const MergeArguments<T>& arguments) {
       wait_for_copies_to_shared();
       __syncthreads();
       partners =
-          find_partners<Partner>(probes, SortedRows<T, u32>{keys, payloads, rows}, window.begin, arguments);
+          find_partners<Partner>(matched, SortedRows<T, u32>{keys, payloads, rows}, window.begin, arguments);
     } else {
-      partners = find_partners<Partner>(probes, SortedRows<T, u64>{build_keys, build_payloads, window.size()},
-                                        window.begin, arguments);
+      partners = find_partners<Partner>(
+          matched, SortedRows<T, u64>{build_keys, build_payloads, window.size()}, window.begin, arguments);
     }
-    sink.take(probes, partners);
+    sink.take(probes, matched.live, partners);
   }
   sink.finish();
 }
@@ -128,9 +129,13 @@ __device__ void merge(const MergeArguments<T>& arguments) {
 
 #define OPSWEEP_BOUNDS __launch_bounds__(kMergeThreads)
 OPSWEEP_ENTRIES(bound_windows, OPSWEEP_BOUNDS, MergeArguments<T>, bound_windows)
-OPSWEEP_ENTRIES(sum_unique, OPSWEEP_BOUNDS, MergeArguments<T>, merge<T, SumSink>)
-OPSWEEP_ENTRIES(sum_duplicates, OPSWEEP_BOUNDS, MergeArguments<T>, merge<Totals, SumSink>)
-OPSWEEP_ENTRIES(rows_unique, OPSWEEP_BOUNDS, MergeArguments<T>, merge<T, RowSink>)
-OPSWEEP_ENTRIES(rows_duplicates, OPSWEEP_BOUNDS, MergeArguments<T>, merge<List<T>, RowSink>)
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the arguments are types.
+#define OPSWEEP_MERGE(name, Partner, Sink) \
+  OPSWEEP_ENTRIES(name, OPSWEEP_BOUNDS, MergeArguments<T>, merge<Partner, Sink>)
+OPSWEEP_FOR_ALL_KINDS(OPSWEEP_MERGE, sum_unique, T, SumSink)
+OPSWEEP_FOR_ALL_KINDS(OPSWEEP_MERGE, sum_folded, Totals, SumSink)
+OPSWEEP_FOR_ALL_KINDS(OPSWEEP_MERGE, rows_unique, T, RowSink)
+OPSWEEP_FOR_ALL_KINDS(OPSWEEP_MERGE, rows_lists, List<T>, RowSink)
 
 }  // namespace opsweep

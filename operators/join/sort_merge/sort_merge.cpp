@@ -16,15 +16,21 @@ class MergeJoin final : public GpuJoin<T> {
   explicit MergeJoin(const JoinJob& job)
       : GpuJoin<T>(job),
         sorts_(job.settings.variant().name == "sort_merge"),
+        is_full_(job.kind() == JoinKind::full),
         max_blocks_(job.workspace.gpu().multiprocessors * 64),
         build_(room_to_sort(job.workspace, job.workspace.whole_input("build").rows)),
-        probe_(room_to_sort(job.workspace, job.workspace.input("probe").chunk_rows)),
-        running_sums_(job.workspace.allocate<u64>("scratch", job.folds() ? job.build_rows() : 0)),
+        // A full join looks its build rows up among all probe rows.
+        probe_(room_to_sort(
+            job.workspace,
+            (is_full_ ? job.workspace.whole_input("probe") : job.workspace.input("probe")).chunk_rows)),
+        running_sums_(job.workspace.allocate<u64>(
+            "scratch", job.folds() && has_pairs(job.kind()) ? job.build_rows() : 0)),
         scratch_(job.workspace.allocate<std::byte>("scratch", scratch_bytes())),
-        windows_(
-            job.workspace.allocate_on_device<RowRange>(tiles_in(job.workspace.input("probe").chunk_rows))),
-        bound_windows_(job.workspace.kernel<MergeArguments<T>>("join_merge", entry_for<T>("bound_windows"))),
-        merge_(job.workspace.kernel<MergeArguments<T>>("join_merge", entry_for<T>(job.kernel_name()))) {}
+        windows_(job.workspace.allocate_on_device<RowRange>(
+            tiles_in(std::max(job.workspace.input("probe").chunk_rows, is_full_ ? job.build_rows() : 0)))),
+        bound_windows_(kernel_named(job, "bound_windows")),
+        find_(kernel_named(job, job.kernel_name("unique"))),
+        merge_(has_pairs(job.kind()) ? kernel_named(job, job.kernel_name()) : find_) {}
 
   void run(Run& run) override {
     run.phase(sorts_ ? "sort" : "merge");
@@ -33,21 +39,30 @@ class MergeJoin final : public GpuJoin<T> {
     if (!running_sums_.empty())
       cub_running_sums<T>(run.stream(), {build.payloads, build.rows}, running_sums_.data(), scratch_);
     run.for_each_chunk("probe", [&](const Chunk& chunk) {
-      if (chunk.rows == 0) return;
       if (sorts_) run.phase("sort");
       const ColumnRows<T> probe = sorted(run, chunk, probe_);
       if (sorts_) run.phase("merge");
-      const MergeArguments<T> arguments{build, running_sums_.data(), probe, windows_.data(), this->output()};
-      const u64 tiles = tiles_in(chunk.rows);
-      bound_windows_.launch(run.stream(),
-                            {static_cast<u32>(ceil_div<u64>(2 * tiles, kMergeThreads)), kMergeThreads},
-                            arguments);
-      merge_.launch(run.stream(), {static_cast<u32>(std::min(tiles, max_blocks_)), kMergeThreads}, arguments);
+      launch(merge_, run.stream(), {build, running_sums_.data(), probe, windows_.data(), this->output()});
       this->write_long_lists(run.stream(), this->output());
+      if (is_full_)
+        launch(find_, run.stream(), {probe, {}, build, windows_.data(), this->output().for_build_rows()});
     });
   }
 
  private:
+  static Kernel<MergeArguments<T>> kernel_named(const JoinJob& job, const std::string& name) {
+    return job.workspace.kernel<MergeArguments<T>>("join_merge", entry_for<T>(name));
+  }
+
+  void launch(const Kernel<MergeArguments<T>>& kernel, const Stream& stream,
+              const MergeArguments<T>& arguments) const {
+    const u64 tiles = tiles_in(arguments.probe.rows);
+    if (tiles == 0) return;
+    bound_windows_.launch(stream, {static_cast<u32>(ceil_div<u64>(2 * tiles, kMergeThreads)), kMergeThreads},
+                          arguments);
+    kernel.launch(stream, {static_cast<u32>(std::min(tiles, max_blocks_)), kMergeThreads}, arguments);
+  }
+
   static u64 tiles_in(u64 rows) { return ceil_div<u64>(rows, kMergeTileRows<T>); }
 
   OutputColumns<T> room_to_sort(Workspace& workspace, u64 rows) const {
@@ -67,6 +82,7 @@ class MergeJoin final : public GpuJoin<T> {
   }
 
   bool sorts_;
+  bool is_full_;
   u64 max_blocks_;
   OutputColumns<T> build_;
   OutputColumns<T> probe_;
@@ -74,6 +90,7 @@ class MergeJoin final : public GpuJoin<T> {
   LaunchableSpan<std::byte> scratch_;
   LaunchableSpan<RowRange> windows_;
   Kernel<MergeArguments<T>> bound_windows_;
+  Kernel<MergeArguments<T>> find_;  ///< It stops at the first partner.
   Kernel<MergeArguments<T>> merge_;
 };
 

@@ -53,9 +53,13 @@ OPSWEEP_ENTRIES(spill, , SpillArguments<T>, spill)
 OPSWEEP_ENTRIES(build_unique, , SegmentArguments<UniqueTable<T>>, build)
 OPSWEEP_ENTRIES(build_folded, , SegmentArguments<FoldedTable<T>>, build)
 OPSWEEP_ENTRIES(build_lists, , SegmentArguments<ListTable<T>>, build)
-OPSWEEP_ENTRIES(sum_unique, , SegmentArguments<UniqueTable<T>>, probe_into<SumSink>)
-OPSWEEP_ENTRIES(sum_folded, , SegmentArguments<FoldedTable<T>>, probe_into<SumSink>)
-OPSWEEP_ENTRIES(rows_unique, , SegmentArguments<UniqueTable<T>>, probe_into<RowSink>)
-OPSWEEP_ENTRIES(rows_lists, , SegmentArguments<ListTable<T>>, probe_into<RowSink>)
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the arguments are templates.
+#define OPSWEEP_PROBE(name, Table, Sink) OPSWEEP_ENTRIES(name, , SegmentArguments<Table<T>>, probe_into<Sink>)
+OPSWEEP_FOR_ALL_KINDS(OPSWEEP_PROBE, sum_unique, UniqueTable, SumSink)
+OPSWEEP_FOR_ALL_KINDS(OPSWEEP_PROBE, sum_folded, FoldedTable, SumSink)
+OPSWEEP_FOR_ALL_KINDS(OPSWEEP_PROBE, rows_unique, UniqueTable, RowSink)
+OPSWEEP_FOR_ALL_KINDS(OPSWEEP_PROBE, rows_lists, ListTable, RowSink)
+OPSWEEP_PROBE(any_rows_folded, FoldedTable, AnyRowSink)
 
 }  // namespace opsweep

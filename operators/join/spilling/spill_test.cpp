@@ -95,7 +95,7 @@ TEST(SpillRounds, GroupSmallPartitionsAndCutLargeOnes) {
   const std::vector<u64> build{0, 1, 3, 10, 10, 12, 14, 20};
   const std::vector<u64> probe{0, 5, 5, 9};
   std::vector<std::pair<u64, u64>> sizes;
-  for (const SpillRound& round : plan_spill_rounds({build, 3}, {probe, 3}, 8)) {
+  for (const SpillRound& round : plan_spill_rounds({build, 3}, {probe, 3}, 8, JoinKind::inner)) {
     sizes.emplace_back(0, round.probe.at(0).size());
     for (const RowRange& segment : round.build) sizes.back().first += segment.size();
   }

@@ -44,23 +44,26 @@ class SpilledJoin : public GpuJoin<typename Table::Key> {
   SpilledJoin(const JoinJob& job, bool partitioner_scrambles)
       : GpuJoin<T>(job),
         rows_output_(partitioner_scrambles ? this->output_for_scrambled_keys() : this->output()),
+        kind_(job.kind()),
+        seen_(job.workspace.allocate_spill<u8>(kind_ != JoinKind::inner ? job.probe_rows() : 0).for_gpu),
         radix_{kSpillMultiplier, bits_for(job)},
         build_side_(job.workspace, "build", radix_.partitions()),
         probe_side_(job.workspace, "probe", radix_.partitions()),
         max_blocks_(job.workspace.gpu().multiprocessors * 8),
         build_(job.workspace.kernel<SegmentArguments<Table>>(
             "join_spill", entry_for<T>(std::string("build_") + Table::kName))),
-        probe_(job.workspace.kernel<SegmentArguments<Table>>(
-            "join_spill", entry_for<T>(job.output_name() + "_" + Table::kName))) {}
+        probe_(job.workspace.kernel<SegmentArguments<Table>>("join_spill",
+                                                             entry_for<T>(job.kernel_name(Table::kName)))) {}
 
   /// The last thing that a subclass's constructor does.
   void take_remaining_memory(const JoinJob& job) {
     const u64 rows = std::max<u64>(job.build_rows(), 1);
-    const u64 capacity =
-        std::min({rows, capacity_in(job.workspace.device_bytes_left()), ListTable<T>::kMaxRows});
+    const u64 capacity = std::min({rows, capacity_in(job), ListTable<T>::kMaxRows});
     // Hashing varies the partitions' sizes a little, and the kept ones should still fit.
-    const u64 kept =
+    u64 kept =
         capacity == rows ? radix_.partitions() : radix_.partitions() * (capacity - capacity / 64) / rows;
+    // If they do not, probe rows are joined twice, which only an inner join can ignore.
+    if (kind_ != JoinKind::inner) kept = 0;
     policy_ = {radix_.partitions(), static_cast<u32>(kept), capacity};
     table_.emplace(job, "table", table_size_above(capacity * kSlotsPerThreeRows / 3), capacity);
 
@@ -74,10 +77,9 @@ class SpilledJoin : public GpuJoin<typename Table::Key> {
   /// Builds or probes with a segment of `rows`: the given one, or the kept one of a split made on the GPU.
   void take(Run& run, const Side& side, LaunchablePtr<const Pair<T>> rows, RowRange segment,
             LaunchablePtr<const SpillPolicy::Split> split = {}) const {
-    (side.is_build() ? build_ : probe_)
-        .launch(run.stream(), {max_blocks_, kSegmentBlock},
-                {table_->view(), rows, segment, split, rows_output_});
-    if (!side.is_build()) this->write_long_lists(run.stream(), rows_output_);
+    const SegmentArguments<Table> arguments{table_->view(), rows, segment, split, rows_output_};
+    if (side.is_build()) return build_.launch(run.stream(), {max_blocks_, kSegmentBlock}, arguments);
+    look_up(run, arguments);
   }
 
   [[nodiscard]] const Radix<T>& radix() const { return radix_; }
@@ -88,24 +90,31 @@ class SpilledJoin : public GpuJoin<typename Table::Key> {
   static constexpr Bits<T> kSpillMultiplier = kMultiplier<T, 0xd1342543de82ef95>;
   static constexpr u64 kSlotsPerThreeRows = 5;
 
-  static u64 capacity_in(u64 bytes) {
-    constexpr u64 kSlotBytes = sizeof(typename Table::Slot);
+  static u64 capacity_in(const JoinJob& job) {
+    const u64 bytes = job.workspace.device_bytes_left();
+    const u64 slot_bytes = sizeof(typename Table::Slot) + hit_bytes(job);
     // With less room than this, the memory check refuses the case.
     constexpr u64 kMinRows = 1024;
-    return std::max(kMinRows, (bytes - std::min(bytes, 3 * kSlotBytes + sizeof(ListCounts))) * 3 /
-                                  (kSlotsPerThreeRows * kSlotBytes + 3 * kListBytes<Table>));
+    return std::max(kMinRows, (bytes - std::min(bytes, 3 * slot_bytes + sizeof(ListCounts))) * 3 /
+                                  (kSlotsPerThreeRows * slot_bytes + 3 * kListBytes<Table>));
   }
 
   /// Enough partitions that whole ones fill the table well, and few enough for one quick pass.
   static u32 bits_for(const JoinJob& job) {
-    const u64 tables = job.build_rows() / capacity_in(job.workspace.device_bytes_left());
+    const u64 tables = job.build_rows() / capacity_in(job);
     return std::clamp<u32>(std::bit_width(tables) + 5, 6, 8);
   }
 
   /// Copies the rows back first. Kernels that read so many scattered segments in place got half the link.
-  void take_spilled(Run& run, const Side& side, std::span<const RowRange> segments) const {
-    run.fetch(side.spill_name(), segments,
-              [&](const Chunk& piece) { take(run, side, piece.column<Pair<T>>(0).data(), {0, piece.rows}); });
+  template <class Take>
+  void fetch(Run& run, const Side& side, std::span<const RowRange> segments, Take take_rows) const {
+    run.fetch(side.spill_name(), segments, [&](const Chunk& piece) { take_rows(piece.column<Pair<T>>(0)); });
+  }
+
+  void look_up(Run& run, SegmentArguments<Table> arguments) const {
+    arguments.output = table_->with_hits(arguments.output);
+    probe_.launch(run.stream(), {max_blocks_, kSegmentBlock}, arguments);
+    this->write_long_lists(run.stream(), arguments.output);
   }
 
   void run(Run& run) final {
@@ -120,17 +129,30 @@ class SpilledJoin : public GpuJoin<typename Table::Key> {
 
     const auto rounds =
         plan_spill_rounds({build_side_.directory.for_cpu, radix_.partitions()},
-                          {probe_side_.directory.for_cpu, radix_.partitions()}, policy_.capacity);
+                          {probe_side_.directory.for_cpu, radix_.partitions()}, policy_.capacity, kind_);
     for (const SpillRound& round : rounds) {
       table_->clear(run.stream());
-      take_spilled(run, build_side_, round.build);
+      fetch(run, build_side_, round.build, [&](LaunchableSpan<const Pair<T>> rows) {
+        take(run, build_side_, rows.data(), {0, rows.size()});
+      });
       table_->finish_building(run.stream());
-      take_spilled(run, probe_side_, round.probe);
+      JoinOutput<T> output = rows_output_;
+      output.round = {round.is_first, round.is_last, address_of(seen_)};
+      fetch(run, probe_side_, round.probe, [&](LaunchableSpan<const Pair<T>> rows) {
+        look_up(run, {table_->view(), rows.data(), {0, rows.size()}, {}, output});
+        if (!seen_.empty()) output.round.seen += rows.size();
+      });
+      if (kind_ != JoinKind::full) continue;
+      fetch(run, build_side_, round.build, [&](LaunchableSpan<const Pair<T>> rows) {
+        look_up(run, {table_->view(), rows.data(), {0, rows.size()}, {}, output.for_build_rows()});
+      });
     }
     run.details["spill_rounds"] = std::to_string(rounds.size());
   }
 
   JoinOutput<T> rows_output_;
+  JoinKind kind_;
+  LaunchableSpan<u8> seen_;
   Radix<T> radix_;
   Side build_side_;
   Side probe_side_;

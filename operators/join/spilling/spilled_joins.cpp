@@ -91,7 +91,7 @@ class HostPartitionedJoin final : public SpilledJoin<Table> {
       const u64 rows = std::min(side.chunk_rows, side.rows - first);
       const auto keys = run.host_column<T>(side.role, 0).subspan(first, rows);
       partitioner_.count(keys);
-      partitioner_.scatter(keys, run.host_column<T>(side.role, 1).subspan(first, rows),
+      partitioner_.scatter(keys, host_payloads<T>(run, side.role).subspan(first, rows),
                            &side.spill.for_cpu[first]);
 
       const std::span<const u64> offsets = partitioner_.offsets();

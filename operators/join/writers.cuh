@@ -1,0 +1,91 @@
+// The two outputs of a join. The whole block calls each of their functions.
+#pragma once
+
+#include "operators/common/pair_tile.cuh"
+#include "operators/join/lists/write_lists.cuh"
+#include "ptx/probe.cuh"
+#include "ptx/sinks.cuh"
+
+namespace opsweep {
+
+template <class T>
+class SumWriter {
+ public:
+  __device__ explicit SumWriter(const JoinOutput<T>& output) : result_(output.totals.get()) {}
+
+  template <class Probes, class Partners>
+  __device__ void take(const Probes& probes, const Partners& partners) {
+    probes.for_each_live([&](u32 i) { totals_ += product(partners[i], probes.payloads[i]); });
+  }
+
+  template <class Probes>
+  __device__ void take_lone(const Probes& probes, Missing missing) {
+    totals_ +=
+        totals_of(probes, [&](u32 i) { return missing == Missing::none ? i64{probes.payloads[i]} : 0; });
+  }
+
+  __device__ void finish() { add_block_totals(totals_, result_); }
+
+ private:
+  Totals* result_;
+  Totals totals_;
+};
+
+template <class T>
+class RowWriter {
+ public:
+  __device__ explicit RowWriter(const JoinOutput<T>& output) : output_(output) {}
+
+  template <class Probes>
+  __device__ void take(const Probes& probes, const Values<T, Probes::kRows>& partners) {
+    append(probes, &output_.totals->matches, output_.keys.size(), [&](u64 position, u32 i) {
+      write_row(output_, position, probes.keys[i], partners[i], probes.payloads[i]);
+    });
+  }
+
+  template <class Probes>
+  __device__ void take(const Probes& probes, const Values<List<T>, Probes::kRows>& lists) {
+    write_lists(output_, probes, lists);
+  }
+
+  /// Partners are folded only where no pairs are written.
+  template <class Probes>
+  __device__ void take(const Probes& /*probes*/, const Values<Totals, Probes::kRows>& /*partners*/) {}
+
+  template <class Probes>
+  __device__ void take_lone(const Probes& probes, Missing missing) {
+    append(probes, &output_.totals->matches, output_.keys.size(), [&](u64 position, u32 i) {
+      output_.keys[position] = output_.keys_come_scrambled ? unscrambled(probes.keys[i]) : probes.keys[i];
+      output_.probe_payloads[position] = probes.payloads[i];
+      if (missing == Missing::none) return;
+      output_.build_payloads[position] = 0;
+      output_.missing[position] = missing;
+    });
+  }
+
+  __device__ void finish() {}
+
+  /// Walks the chains twice, so that the block takes its room once however long they are.
+  template <class Probes, class Table>
+  __device__ void take_chains(const Probes& probes, const Table& table) {
+    const auto with_warp = [](bool has_more) { return any_in_warp(has_more); };
+    u32 rows = 0;
+    for_each_match(probes, table, probes.keys, with_warp,
+                   [&](const auto& matched, const auto& /*partners*/) { rows += matched.live_rows(); });
+    rows = warp_sum(rows);
+    u64 position = reserve_for_warp(rows, &output_.totals->matches);
+    const u64 end = position + rows;
+    if (rows == 0 || end > output_.keys.size()) return;
+    const auto has_rows_left = [&](bool /*has_more*/) { return position != end; };
+    for_each_match(probes, table, probes.keys, has_rows_left, [&](const auto& matched, const auto& partners) {
+#pragma unroll
+      for (u32 i = 0; i < Probes::kRows; ++i)
+        position = write_lanes_rows(output_, position, matched.is_live(i), probes.pair(i), partners[i]);
+    });
+  }
+
+ private:
+  const JoinOutput<T>& output_;
+};
+
+}  // namespace opsweep
