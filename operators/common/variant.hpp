@@ -47,7 +47,8 @@ std::string entry_for(const std::string& name) {
 /// The same for rows of a key and a payload. The payload's width is named only if it is another.
 template <class T, class P>
 std::string entry_for(const std::string& name) {
-  return entry_for<T>(name) + (std::is_same_v<T, P> ? "" : "_" + std::to_string(kPayloadBytes<P>));
+  if constexpr (std::is_same_v<T, P>) return entry_for<T>(name);
+  return entry_for<T>(name) + "_" + std::to_string(kPayloadBytes<P>);
 }
 
 }  // namespace opsweep

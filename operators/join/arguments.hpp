@@ -83,7 +83,7 @@ constexpr u32 kSharedJoinRowsPerThread = 32 / sizeof(Pair<T>);
 struct SharedTableShape {
   u32 partition_bits;
   u32 bucket_bits;      ///< Of a chained table.
-  u32 capacity;         ///< Rows of a chained table, or slots of a folded one.
+  u32 capacity;         ///< Rows of a chained table, or slots of another.
   u32 hits_offset = 0;  ///< Where a full join has a byte for each of those.
 
   template <class T>
@@ -92,8 +92,8 @@ struct SharedTableShape {
   }
 };
 
-/// A folded table takes no more rows once this share of its slots, in eighths, may be in use.
-constexpr u32 kFoldedEighthsFull = 6;
+/// An open table takes no more rows once this share of its slots, in eighths, may be in use.
+constexpr u32 kMaxEighthsFull = 6;
 
 template <class Source>
 struct SharedJoinArguments {

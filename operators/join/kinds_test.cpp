@@ -76,6 +76,24 @@ TEST(JoinKindsOnOrderedKeys, AreRightWithoutHashing) {
     expect_kinds_verified("merge", sorted + Settings{{"duplicates", duplicates}});
 }
 
+TEST(JoinKindsOnASmallerGpu, AreRightInSeveralRoundsWithThePortableModules) {
+  OPSWEEP_NEEDS_GPU();
+  for (const char* kind : kOtherKinds) {
+    for (const i64 width : {4, 8}) {
+      EXPECT_TRUE(verifies(make_case("join", "radix",
+                                     {{"kind", kind},
+                                      {"key_bytes", width},
+                                      {"output", "rows"},
+                                      {"build_rows", i64{60'000}},
+                                      {"probe_rows", i64{90'001}},
+                                      {"match_rate", 0.5},
+                                      {"radix_bits", i64{2}},
+                                      {"shared_memory_limit", i64{48 << 10}}}),
+                           portable_modules()));
+    }
+  }
+}
+
 TEST(JoinKindsOnHostData, AreRightInChunksAndInPlace) {
   OPSWEEP_NEEDS_GPU();
   for (const char* variant : {"linear_probing", "shared_memory", "radix", "sort_merge"}) {

@@ -14,6 +14,10 @@ __device__ auto find_partners(Probes& probes, const Table& table) {
       .advance(probes);
 }
 
+/// Whether a full join can use the table.
+template <class Table, class T>
+constexpr bool kNotesHits = requires(Table table, T key) { table.place_of(key); };
+
 /// The whole block calls `join` with each tile, or `take` if it has found the partners already, and `finish`
 /// last. Inner joins have kernels of their own, since the other kinds take more registers.
 template <class T, class Writer, bool kInnerOnly>
@@ -68,10 +72,12 @@ class JoinSink {
  private:
   template <class Probes, class Table>
   __device__ u32 with_hits(Probes matched, const Table& table) const {
-    if (kIsInner || round.hits == nullptr) return matched.live;
-    matched.for_each_live([&](u32 i) {
-      if (!round.counts_as_matched(rule_, table.place_of(matched.keys[i]))) matched.drop(i);
-    });
+    if constexpr (!kIsInner && kNotesHits<Table, T>) {
+      if (round.hits == nullptr) return matched.live;
+      matched.for_each_live([&](u32 i) {
+        if (!round.counts_as_matched(rule_, table.place_of(matched.keys[i]))) matched.drop(i);
+      });
+    }
     return matched.live;
   }
 

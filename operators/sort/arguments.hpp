@@ -57,19 +57,23 @@ struct StrayArguments {
 
 /// Rows of a sample.
 struct Foreseen {
-  u32 in_large_buckets;
+  u32 in_large_buckets;  ///< Oversize ones too.
   u32 strays;
+  u32 in_mixed_cells;  ///< They came after a row with another key in their cell.
 };
 
+/// The two tables start as zeros.
 template <class T>
 struct ForeseeArguments {
   LaunchableSpan<const T> keys;
   u64 samples;
-  Radix<T> radix;
+  Radix<T> buckets;
+  Radix<T> cells;
   LaunchablePtr<const u64> histogram;
-  u64 usual_count;  ///< The most that the histogram has for a bucket of about the expected size.
-  u64 max_count;    ///< The same for one that is not oversize.
-  LaunchablePtr<u32> pivot_hashes;  ///< Zero until a sample falls into the bucket.
+  u64 usual_count;             ///< The most that the histogram has for a bucket of about the expected size.
+  u64 max_count;               ///< The same for one that is not oversize.
+  LaunchablePtr<u64> pivots;   ///< The hash of each bucket's first key.
+  LaunchableSpan<u64> latest;  ///< The latest key, by the hash of its cell.
   LaunchablePtr<Foreseen> foreseen;
 };
 

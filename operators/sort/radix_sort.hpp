@@ -3,7 +3,7 @@
 #include "operators/common/mailbox/mailbox.hpp"
 #include "operators/common/partitioner/partitioner.hpp"
 #include "operators/common/sort_cub.hpp"
-#include "operators/sort/bucket_plan.hpp"
+#include "operators/sort/unevenness_sample.hpp"
 
 namespace opsweep {
 
@@ -18,31 +18,31 @@ class RadixSort final : public GpuSort<T, P> {
   static u64 scratch_bytes(const Job& job, const BucketPlan<T, P>& plan) {
     constexpr u64 kBytesPerBucket = 160;
     const u64 rows = job.input().rows();
-    return (first_room(rows) + second_room(rows)) * sizeof(Row) + (kBytesPerBucket << plan.radix().bits);
+    return (first_room(rows) + second_room(rows)) * sizeof(Row) + (kBytesPerBucket << plan.radix().bits) +
+           UnevennessSample<T, P>::bytes(rows, plan);
   }
 
-  /// It leaves the rows to CUB if a sample shows that a greater share than `max_strays` would be strays.
-  RadixSort(const Job& job, const BucketPlan<T, P>& plan, double max_strays)
+  /// With `costs`, it leaves the rows to CUB if a sample shows that to be quicker.
+  RadixSort(const Job& job, const BucketPlan<T, P>& plan, std::optional<SortCosts> costs)
       : GpuSort<T, P>(job),
         plan_(plan),
-        max_strays_(max_strays),
+        costs_(costs),
         varying_bits_(varying_bits(job)),
         blocks_(16 * job.workspace.gpu().multiprocessors),
         first_(job.workspace.allocate<Row>("scratch", first_room(job.workspace.whole_input("input").rows))),
         second_(job.workspace.allocate<Row>("scratch", second_room(job.input().rows()))),
         partitioner_(job.workspace, plan.partitioning(), plan.radix(), kWithGaps, first_, second_),
-        listed_(job.workspace.allocate_on_device<u32>(plan.radix().partitions() + 2)),
+        listed_(job.workspace.allocate_on_device<u32>(plan.radix().partitions())),
         oversize_(job.workspace.allocate_on_device<OversizeBucket<T>>(plan.radix().partitions())),
         counts_(job.workspace.allocate_on_device<BucketCounts>(1)),
-        foreseen_(job.workspace, 1),
         counted_(job.workspace, 1),
-        foresee_(job.workspace.kernel<ForeseeArguments<T>>("sort_oversize", entry_for<T>("foresee"))),
         sort_buckets_(
             job.workspace.kernel<BucketArguments<Buckets>>("sort_buckets", entry_for<T, P>("partitions"))),
         split_(stray_kernel(job, "split")),
         locate_(stray_kernel(job, "locate")),
         place_(stray_kernel(job, "place")) {
     plan.partitioning().note(job.workspace);
+    if (costs) sample_.emplace(job, plan);
   }
 
   void run(Run& run) override {
@@ -50,7 +50,8 @@ class RadixSort final : public GpuSort<T, P> {
     run.phase("estimate");
     const ColumnRows<T, P> input = rows_of<T, P>(run.whole_input("input"));
     partitioner_.count(stream, input);
-    if (max_strays_ < 1 && likely_strays(stream, input) > max_strays_) {
+    if (costs_ &&
+        costs_->cub() < costs_->radix(sample_->take(stream, {input.keys, input.rows}, partitioner_))) {
       run.details["algorithm"] = "cub";
       run.phase("sort");
       return CubSort<T, P>::sort(stream, input, this->output(), second_.template cast<std::byte>(), 0,
@@ -90,28 +91,6 @@ class RadixSort final : public GpuSort<T, P> {
     return job.workspace.kernel<StrayArguments<Buckets>>("sort_oversize", entry_for<T, P>(name));
   }
 
-  [[nodiscard]] double likely_strays(const Stream& stream, const ColumnRows<T, P>& input) const {
-    // Any oversize bucket should get several.
-    const u64 samples = std::min(input.rows, std::max<u64>(16 * input.rows / plan_.max_rows(), 1024));
-    const auto counts = listed_.subspan(plan_.radix().partitions()).template cast<Foreseen>();
-    const u32 stride = partitioner_.sample_stride(input.rows);
-    fill(stream, listed_, 0);
-    foresee_.launch(
-        stream, {static_cast<u32>(std::min<u64>(samples / kStrayThreads + 1, blocks_ / 16)), kStrayThreads},
-        {{input.keys, input.rows},
-         samples,
-         plan_.radix(),
-         partitioner_.histogram(),
-         plan_.rows_of(plan_.usual_shape()) / stride * 9 / 8,
-         plan_.max_rows() / stride,
-         listed_.data(),
-         counts.data()});
-    const Foreseen found = foreseen_.read(stream, counts).front();
-    // Large buckets tend to have crowded cells too.
-    constexpr double kLargeBucketCost = 0.3;
-    return (found.strays + kLargeBucketCost * found.in_large_buckets) / samples;
-  }
-
   void sort_oversize(Run& run, const BucketArguments<Buckets>& buckets, u64 rows) const {
     const Stream& stream = run.stream();
     run.phase("oversize");
@@ -132,18 +111,17 @@ class RadixSort final : public GpuSort<T, P> {
   }
 
   BucketPlan<T, P> plan_;
-  double max_strays_;
+  std::optional<SortCosts> costs_;
   u32 varying_bits_;
   u32 blocks_;
   LaunchableSpan<Row> first_;
   LaunchableSpan<Row> second_;
   Partitioner<T, P> partitioner_;
-  LaunchableSpan<u32> listed_;  ///< Before that, the sample's pivots and counts.
+  LaunchableSpan<u32> listed_;
   LaunchableSpan<OversizeBucket<T>> oversize_;
   LaunchableSpan<BucketCounts> counts_;
-  Mailbox<Foreseen> foreseen_;
   Mailbox<BucketCounts> counted_;
-  Kernel<ForeseeArguments<T>> foresee_;
+  std::optional<UnevennessSample<T, P>> sample_;
   Kernel<BucketArguments<Buckets>> sort_buckets_;
   Kernel<StrayArguments<Buckets>> split_;
   Kernel<StrayArguments<Buckets>> locate_;

@@ -66,25 +66,26 @@ class CopyingSort final : public GpuSort<T, P> {
 };
 
 template <class T, class P>
-std::unique_ptr<Workload> make_bucket_sort(const Job& job, const BucketPlan<T, P>& plan, double max_strays) {
+std::unique_ptr<Workload> make_bucket_sort(const Job& job, const BucketPlan<T, P>& plan,
+                                           std::optional<SortCosts> costs = {}) {
   if (plan.radix().bits == 0) return std::make_unique<OneBlockSort<T, P>>(job, plan);
-  return std::make_unique<RadixSort<T, P>>(job, plan, max_strays);
+  return std::make_unique<RadixSort<T, P>>(job, plan, costs);
 }
 
-/// The share of strays up to which the radix sort beats CUB. It is negative if CUB is better in any case.
+/// Empty if the radix sort beats CUB on any keys. It does in a single block, and where CUB would read the
+/// keys over the link twice.
 template <class T, class P>
-double affordable_strays(const Job& job, const BucketPlan<T, P>& plan) {
-  // CUB's keys would cross the link twice, which costs more than any strays do.
-  if (plan.radix().bits == 0 || job.workspace.input("input").columns.front().is_read_over_link()) return 1;
-  const u32 digits = ceil_div(varying_bits(job), 8U);
+std::optional<SortCosts> costs_to_weigh(const Job& job, const BucketPlan<T, P>& plan) {
+  if (plan.radix().bits == 0 || job.workspace.input("input").columns.front().is_read_over_link())
+    return std::nullopt;
+  return SortCosts{sizeof(T) + kPayloadBytes<P>, sizeof(Pair<T, P>),
+                   static_cast<u32>(plan.partitioning().passes.size()), ceil_div(varying_bits(job), 8U)};
+}
+
+bool is_worth_a_sample(const SortCosts& costs, u64 rows) {
   // If CUB moves fewer bytes, a sample that then speaks for it would add more than a tenth.
   constexpr u64 kMinSampledBytes = 1 << 28;
-  if (job.input().rows() * (sizeof(T) + kPayloadBytes<P>)*digits < kMinSampledBytes) return -1;
-  // Costs are in copies of the input.
-  constexpr double kPadding = 1.0 * sizeof(Pair<T, P>) / (sizeof(T) + kPayloadBytes<P>);
-  const double cub = 0.3 + 1.45 * digits;
-  const double radix = (1.2 * plan.partitioning().passes.size() + 1.5) * kPadding;
-  return (cub - radix) / (cub + 1.8);
+  return costs.radix() < costs.cub() && rows * costs.row_bytes * costs.digits >= kMinSampledBytes;
 }
 
 }  // namespace
@@ -95,7 +96,7 @@ std::unique_ptr<Workload> make_cub_sort(const Job& job) {
 
 std::unique_ptr<Workload> make_radix_sort(const Job& job) {
   return with_row_type(
-      job, [&]<class T, class P>(Pair<T, P>) { return make_bucket_sort(job, BucketPlan<T, P>(job), 1); });
+      job, [&]<class T, class P>(Pair<T, P>) { return make_bucket_sort(job, BucketPlan<T, P>(job)); });
 }
 
 std::unique_ptr<Workload> make_auto_sort(const Job& job) {
@@ -115,9 +116,10 @@ std::unique_ptr<Workload> make_auto_sort(const Job& job) {
              workspace.device_bytes_left();
     };
     const BucketPlan<T, P> plan(job);
-    const double max_strays = affordable_strays(job, plan);
-    if (max_strays >= 0 && fits(plan.radix().bits == 0 ? 0 : RadixSort<T, P>::scratch_bytes(job, plan)))
-      return chosen("radix", make_bucket_sort(job, plan, max_strays));
+    const std::optional<SortCosts> costs = costs_to_weigh(job, plan);
+    if ((!costs || is_worth_a_sample(*costs, input.rows)) &&
+        fits(plan.radix().bits == 0 ? 0 : RadixSort<T, P>::scratch_bytes(job, plan)))
+      return chosen("radix", make_bucket_sort(job, plan, costs));
     if (fits(cub_sort_scratch_bytes<T, P>(input.rows, varying_bits(job))))
       return chosen("cub", std::make_unique<WholeCubSort<T, P>>(job, varying_bits(job)));
     return chosen("spilling", make_spilling_sort(job));

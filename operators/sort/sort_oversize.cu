@@ -2,35 +2,12 @@
 // together elsewhere, and then put on either side.
 #include "operators/common/pair_entries.cuh"
 #include "operators/common/pair_tile.cuh"
-#include "operators/common/sampling.hpp"
 #include "operators/common/search.hpp"
 #include "operators/sort/arguments.hpp"
 #include "ptx/sinks.cuh"
 
 namespace opsweep {
 namespace {
-
-/// Counts the strays in a sample, in which the first row to reach a bucket is its pivot.
-template <class T>
-__device__ void foresee(const ForeseeArguments<T>& arguments) {
-  const u64 stride = arguments.keys.size() / arguments.samples;
-  Foreseen mine{};
-  for (u64 sample = thread_in_grid(); sample < arguments.samples; sample += threads_in_grid()) {
-    const T key = arguments.keys[stratified_row(sample, stride)];
-    const u32 bucket = arguments.radix(key);
-    const u64 count = arguments.histogram[bucket];
-    mine.in_large_buckets += count > arguments.usual_count && count <= arguments.max_count ? 1 : 0;
-    if (count <= arguments.max_count) continue;
-    const u32 hash = top_word(hash_of(key)) | 1;
-    u32 pivot = __ldcg(&arguments.pivot_hashes[bucket]);
-    if (pivot == 0) pivot = atomicCAS(&arguments.pivot_hashes[bucket], 0, hash);
-    mine.strays += pivot != 0 && pivot != hash ? 1 : 0;
-  }
-  mine = {warp_sum(mine.in_large_buckets), warp_sum(mine.strays)};
-  if (lane() != 0) return;
-  atomicAdd(&arguments.foreseen->in_large_buckets, mine.in_large_buckets);
-  atomicAdd(&arguments.foreseen->strays, mine.strays);
-}
 
 /// A pivot's rows start where their bucket does, for now.
 template <class Source>
@@ -99,7 +76,6 @@ __device__ void place(const StrayArguments<Source>& arguments) {
 }  // namespace
 
 #define OPSWEEP_BOUNDS __launch_bounds__(kStrayThreads, 2)
-OPSWEEP_ENTRIES(foresee, , ForeseeArguments<T>, foresee)
 OPSWEEP_PAIR_ENTRIES(split, OPSWEEP_BOUNDS, StrayArguments<Partitions>, split)
 OPSWEEP_PAIR_ENTRIES(locate, , StrayArguments<Partitions>, locate)
 OPSWEEP_PAIR_ENTRIES(place, , StrayArguments<Partitions>, place)

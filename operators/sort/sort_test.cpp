@@ -68,7 +68,9 @@ TEST(AutoSort, LeavesOnlyLumpyKeysToCub) {
   };
   EXPECT_EQ(algorithm({{"rows", i64{9'000'001}}}), "radix");
   EXPECT_EQ(algorithm({{"rows", i64{9'000'001}}, {"zipf", 1.25}}), "radix");
-  EXPECT_EQ(algorithm({{"key", awkward_columns(8, 2'200'000)[2]}}), "cub");
+  const std::vector<Value> columns = awkward_columns(8, 4'200'000);
+  EXPECT_EQ(algorithm({{"key", columns[2]}}), "cub");
+  EXPECT_EQ(algorithm({{"key", columns[3]}, {"payload_bytes", i64{0}}}), "cub");
 }
 
 TEST(AutoSort, ChoosesByTheStatisticsAndTheBudget) {

@@ -29,6 +29,8 @@ template <class T>
 class SiftingTopK final : public Workload {
   /// Fewer are read again from the cache sooner than a sample is taken.
   static constexpr u64 kMinSampledRows = 1 << 21;
+  /// A block waits whenever it has a row to write, which a small one seldom has.
+  static constexpr u32 kSiftThreads = 128;
 
  public:
   explicit SiftingTopK(const Job& job)
@@ -36,9 +38,7 @@ class SiftingTopK final : public Workload {
         window_(whole_window<T>(job)),
         steps_(ceil_div<u32>(std::bit_width(window_.span), kWindowBits)),
         blocks_(2 * job.workspace.gpu().multiprocessors),
-        // A block waits whenever it has a row to write, and small ones seldom have any unless k is large.
-        sift_threads_(
-            job.settings.optional_integer("block").value_or(window_.wanted < input_.rows / 256 ? 64 : 256)),
+        sift_threads_(job.settings.optional_integer("block").value_or(kSiftThreads)),
         ranks_(input_.rows, window_.wanted),
         output_(allocate_ranked_rows<T>(job.workspace, "output", window_.wanted)),
         state_(job.workspace.allocate_on_device<TopKState<T>>(1).data()),

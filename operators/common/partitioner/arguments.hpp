@@ -35,7 +35,9 @@ struct LayoutArguments {
   u32 bins_per_partition;
   u32 partitions;
   u32 run_alignment;  ///< In rows.
-  u32 max_odd_rows;   ///< In one partition.
+  u32 blocks;         ///< Of the scatter.
+  /// For a second pass: the rows before each partition of the first.
+  LaunchableSpan<const u64> parent_offsets;
   u64 rows;
   u64 capacity;  ///< Of the output, in rows.
   Cursors estimated;

@@ -82,6 +82,17 @@ __device__ u64 counted_rows(const LayoutArguments& arguments, u32 partition) {
   return rows;
 }
 
+/// Each block that writes to a partition may be left with less than a run for it. In a second pass, those are
+/// only the blocks that share its parent.
+__device__ u64 max_odd_rows(const LayoutArguments& arguments, u32 partition) {
+  u64 blocks = arguments.blocks;
+  if (const auto& offsets = arguments.parent_offsets; !offsets.empty()) {
+    const u32 parent = partition / (arguments.partitions / static_cast<u32>(offsets.size() - 1));
+    blocks = min(blocks, (offsets[parent + 1] - offsets[parent]) * blocks / arguments.rows + 2);
+  }
+  return blocks * (arguments.run_alignment - 1);
+}
+
 __device__ void start_cursors(const LayoutArguments& arguments, const Cursors& cursors, RowRange room,
                               u64 start) {
   const u32 partition = thread_in_grid();
@@ -129,7 +140,7 @@ extern "C" __global__ void __launch_bounds__(kLayoutBlock) lay_out_estimated(Lay
   const RowRange room{position(samples.before, errors.before),
                       position(samples.before + sampled(partition), errors.before + error(partition))};
   start_cursors(arguments, arguments.estimated, room,
-                room.begin + min(u64{arguments.max_odd_rows}, room.size() / 4));
+                room.begin + min(max_odd_rows(arguments, partition), room.size() / 4));
 }
 
 /// The cursors have now counted every partition exactly. If one outgrew its room, the pass is repeated

@@ -77,20 +77,22 @@ Partitioner<T, P>::Partitioner(Workspace& workspace, const PartitionPlan& plan, 
     so_far.bits += pass.bits;
     const u32 partitions = so_far.partitions();
     const auto rows = so_far.bits == radix.bits ? output : intermediate;
-    passes_.push_back({pass,
-                       so_far,
-                       rows,
-                       {.histogram = histogram_.data(),
-                        .bins_per_partition = radix.partitions() / partitions,
-                        .partitions = partitions,
-                        .run_alignment = alignment,
-                        .max_odd_rows = pass.shape.grid * (alignment - 1),
-                        .capacity = rows.size(),
-                        .estimated = allocate_cursors(workspace, partitions),
-                        .dense = allocate_cursors(workspace, partitions),
-                        .overflowed = workspace.allocate_on_device<u32>(1).data(),
-                        .ranges = workspace.allocate_on_device<RowRange>(partitions).data(),
-                        .offsets = workspace.allocate_on_device<u64>(partitions + 1).data()}});
+    passes_.push_back(
+        {pass,
+         so_far,
+         rows,
+         {.histogram = histogram_.data(),
+          .bins_per_partition = radix.partitions() / partitions,
+          .partitions = partitions,
+          .run_alignment = alignment,
+          .blocks = pass.shape.grid,
+          .parent_offsets = passes_.empty() ? LaunchableSpan<const u64>() : passes_.back().output().offsets,
+          .capacity = rows.size(),
+          .estimated = allocate_cursors(workspace, partitions),
+          .dense = allocate_cursors(workspace, partitions),
+          .overflowed = workspace.allocate_on_device<u32>(1).data(),
+          .ranges = workspace.allocate_on_device<RowRange>(partitions).data(),
+          .offsets = workspace.allocate_on_device<u64>(partitions + 1).data()}});
   }
 }
 

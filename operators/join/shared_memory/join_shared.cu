@@ -1,5 +1,5 @@
 // Joins pairs of partitions through tables in shared memory. Unpartitioned columns are a single pair.
-#include "operators/join/shared_memory/shared_tables.cuh"
+#include "operators/join/shared_memory/key_set.cuh"
 #include "operators/join/sinks.cuh"
 #include "ptx/entry.cuh"
 
@@ -56,7 +56,9 @@ __device__ void join_in_shared_memory(const SharedJoinArguments<Source>& argumen
       for_each_pair_tile<Probes>(
           probe, probes, first_tile(probes), Probes::block_rows(), fill_table,
           [&](const Probes& tile) { sink.join(with_scrambled_keys<Source>(tile), table); });
-      if (is_full) note_hits<Probes>(arguments, {first, left.begin}, table, sink.round.hits);
+      if constexpr (kNotesHits<Table<T>, T>) {
+        if (is_full) note_hits<Probes>(arguments, {first, left.begin}, table, sink.round.hits);
+      }
       sink.round.is_first = false;
     } while (left.size() != 0);
   });
@@ -96,7 +98,8 @@ OPSWEEP_FOR_ALL_KINDS(OPSWEEP_SHARED_JOIN, sum_unique, UniqueChains, SumSink)
 OPSWEEP_FOR_ALL_KINDS(OPSWEEP_SHARED_JOIN, sum_folded, SharedFoldedTable, SumSink)
 OPSWEEP_FOR_ALL_KINDS(OPSWEEP_SHARED_JOIN, rows_unique, UniqueChains, RowSink)
 OPSWEEP_FOR_ALL_KINDS(OPSWEEP_SHARED_JOIN, rows_lists, DuplicateChains, RowSink)
-OPSWEEP_SHARED_JOIN(any_rows_folded, SharedFoldedTable, AnyRowSink)
+OPSWEEP_SHARED_JOIN(any_sum_set, SharedKeySet, AnySumSink)
+OPSWEEP_SHARED_JOIN(any_rows_set, SharedKeySet, AnyRowSink)
 OPSWEEP_FOR_BOTH_SOURCES(any_sum_unseen, take_unseen<AnySumSink>)
 OPSWEEP_FOR_BOTH_SOURCES(any_rows_unseen, take_unseen<AnyRowSink>)
 

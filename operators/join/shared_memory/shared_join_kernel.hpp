@@ -17,7 +17,7 @@ class SharedJoinKernel {
         grid_(job.settings.optional_integer("grid")),
         build_seen_(job.workspace.allocate_on_device<u8>(job.kind() == JoinKind::full ? build_room : 0)),
         probe_seen_(job.workspace.allocate_on_device<u8>(job.kind() != JoinKind::inner ? probe_room : 0)),
-        kernel_(kernel_named(job, job.kernel_name())) {
+        kernel_(kernel_named(job, has_pairs(job.kind()) ? job.kernel_name() : job.kernel_name("set"))) {
     if (!build_seen_.empty()) take_unseen_ = kernel_named(job, job.kernel_name("unseen"));
   }
 

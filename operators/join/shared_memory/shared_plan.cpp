@@ -20,9 +20,19 @@ template <class T>
 SharedJoinPlan plan_folded(u32 partition_bits, u64 rows, u32 bytes, u32 block, u32 hit_bytes) {
   constexpr u32 kSlotBytes = sizeof(Slot<T, Totals>);
   const u32 slots = std::min<u64>(bytes / (kSlotBytes + hit_bytes), 2 * (rows + block));
-  const u32 max_keys = (slots - 1) * kFoldedEighthsFull / 8;
+  const u32 max_keys = (slots - 1) * kMaxEighthsFull / 8;
   return {
       {partition_bits, 0, slots}, {.block = block, .shared_bytes = slots * kSlotBytes}, max_keys - block / 2};
+}
+
+template <class T>
+SharedJoinPlan plan_set(u32 partition_bits, u64 rows, u32 bytes, u32 block) {
+  // A warp waits for its longest search, so the set is as empty as there is room for.
+  const u32 tile_rows = block * kSharedJoinRowsPerThread<T>;
+  const u32 slots =
+      std::min<u64>(bytes / sizeof(T), 4 * rows + 2 * tile_rows) / kRowsPerVector<T> * kRowsPerVector<T>;
+  return {
+      {partition_bits, 0, slots}, {.block = block, .shared_bytes = slots * u32{sizeof(T)}}, slots * 3 / 8};
 }
 
 template <class T>
@@ -46,9 +56,10 @@ SharedJoinPlan plan_shared_join(const JoinJob& job, u32 partition_bits) {
   const GpuLimits gpu = usable_limits(job.settings, job.workspace.gpu());
   const u64 rows = large_partition(job.build_rows(), partition_bits);
   const u32 block = job.settings.optional_integer("block").value_or(kMaxSharedJoinThreads);
-  SharedJoinPlan plan =
-      job.folds() ? plan_folded<T>(partition_bits, rows, gpu.shared_bytes_per_block, block, hit_bytes(job))
-                  : plan_chained<T>(partition_bits, rows, gpu.shared_bytes_per_block, block, hit_bytes(job));
+  const u32 bytes = gpu.shared_bytes_per_block;
+  SharedJoinPlan plan = !has_pairs(job.kind()) ? plan_set<T>(partition_bits, rows, bytes, block)
+                        : job.folds() ? plan_folded<T>(partition_bits, rows, bytes, block, hit_bytes(job))
+                                      : plan_chained<T>(partition_bits, rows, bytes, block, hit_bytes(job));
   plan.table.hits_offset = plan.shape.shared_bytes;
   plan.shape.shared_bytes += plan.table.capacity * hit_bytes(job);
   const u32 resident =

@@ -112,7 +112,7 @@ class SharedFoldedTable : public FoldedTable<T, TableOptions{.is_in_shared_memor
     Rows next;
     next.load_at(source, range.begin, range);
     __syncthreads();
-    const u32 max_keys = this->size * kFoldedEighthsFull / 8;
+    const u32 max_keys = this->size * kMaxEighthsFull / 8;
     u64 start = range.begin;
     for (u32 keys = 0; start < range.end && keys + blockDim.x <= max_keys; start += blockDim.x) {
       const Rows tile = with_scrambled_keys<Source>(next);
