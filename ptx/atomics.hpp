@@ -91,6 +91,11 @@ OPSWEEP_HOST_DEVICE T peek(const T* target) {
 #endif
 }
 
+#ifdef __CUDACC__
+/// Reads what other blocks may be changing, past the multiprocessor's own cache.
+__device__ inline u64 read_afresh(const u64* target) { return *static_cast<const volatile u64*>(target); }
+#endif
+
 /// Sets a byte that other threads may be setting too. Reading it first keeps a frequent one in their caches.
 OPSWEEP_HOST_DEVICE void set_flag(u8* flag) {
   if (peek(flag) != 0) return;

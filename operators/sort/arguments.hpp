@@ -59,6 +59,7 @@ struct StrayArguments {
 struct Foreseen {
   u32 in_large_buckets;  ///< Oversize ones too.
   u32 strays;
+  u32 repeats;         ///< They came after a row with their own key.
   u32 in_mixed_cells;  ///< They came after a row with another key in their cell.
 };
 

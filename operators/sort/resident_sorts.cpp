@@ -78,14 +78,14 @@ template <class T, class P>
 std::optional<SortCosts> costs_to_weigh(const Job& job, const BucketPlan<T, P>& plan) {
   if (plan.radix().bits == 0 || job.workspace.input("input").columns.front().is_read_over_link())
     return std::nullopt;
-  return SortCosts{sizeof(T) + kPayloadBytes<P>, sizeof(Pair<T, P>),
+  return SortCosts{job.input().rows(), sizeof(T) + kPayloadBytes<P>, sizeof(Pair<T, P>),
                    static_cast<u32>(plan.partitioning().passes.size()), ceil_div(varying_bits(job), 8U)};
 }
 
-bool is_worth_a_sample(const SortCosts& costs, u64 rows) {
+bool is_worth_a_sample(const SortCosts& costs) {
   // If CUB moves fewer bytes, a sample that then speaks for it would add more than a tenth.
   constexpr u64 kMinSampledBytes = 1 << 28;
-  return costs.radix() < costs.cub() && rows * costs.row_bytes * costs.digits >= kMinSampledBytes;
+  return costs.radix() < costs.cub() && costs.rows * costs.row_bytes * costs.digits >= kMinSampledBytes;
 }
 
 }  // namespace
@@ -117,7 +117,7 @@ std::unique_ptr<Workload> make_auto_sort(const Job& job) {
     };
     const BucketPlan<T, P> plan(job);
     const std::optional<SortCosts> costs = costs_to_weigh(job, plan);
-    if ((!costs || is_worth_a_sample(*costs, input.rows)) &&
+    if ((!costs || is_worth_a_sample(*costs)) &&
         fits(plan.radix().bits == 0 ? 0 : RadixSort<T, P>::scratch_bytes(job, plan)))
       return chosen("radix", make_bucket_sort(job, plan, costs));
     if (fits(cub_sort_scratch_bytes<T, P>(input.rows, varying_bits(job))))

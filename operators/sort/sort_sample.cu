@@ -12,17 +12,19 @@ template <class T>
 __device__ bool is_stray(const ForeseeArguments<T>& arguments, T key) {
   u64* first = &arguments.pivots[arguments.buckets(key)];
   const u64 hash = mixed_hash(key) | 1;
-  u64 pivot = __ldcg(first);
+  u64 pivot = read_afresh(first);
   if (pivot == 0) pivot = atomic_replace(first, u64{0}, hash);
   return pivot != 0 && pivot != hash;
 }
 
 template <class T>
-__device__ bool meets_another_in_cell(const ForeseeArguments<T>& arguments, T key) {
+__device__ void meet_in_cell(const ForeseeArguments<T>& arguments, T key, Foreseen& counts) {
   const u32 cell = arguments.cells(key);
   const auto other = static_cast<T>(
       atomic_exchange(&arguments.latest[scale_to(mixed_hash(cell), arguments.latest.size())], key));
-  return other != 0 && other != key && arguments.cells(other) == cell;
+  if (other == 0 || arguments.cells(other) != cell) return;
+  counts.repeats += other == key ? 1 : 0;
+  counts.in_mixed_cells += other != key ? 1 : 0;
 }
 
 template <class T>
@@ -36,7 +38,7 @@ __device__ void foresee(const ForeseeArguments<T>& arguments) {
     if (count > arguments.max_count) {
       mine.strays += is_stray(arguments, key) ? 1 : 0;
     } else {
-      mine.in_mixed_cells += meets_another_in_cell(arguments, key) ? 1 : 0;
+      meet_in_cell(arguments, key, mine);
     }
   }
   const auto add = [](u32& total, u32 rows) {
@@ -45,6 +47,7 @@ __device__ void foresee(const ForeseeArguments<T>& arguments) {
   };
   add(arguments.foreseen->in_large_buckets, mine.in_large_buckets);
   add(arguments.foreseen->strays, mine.strays);
+  add(arguments.foreseen->repeats, mine.repeats);
   add(arguments.foreseen->in_mixed_cells, mine.in_mixed_cells);
 }
 

@@ -135,7 +135,7 @@ TEST(SortOutput, IsRefusedIfAKeyFallsBetweenTwoPieces) {
 }
 
 TEST(MergeRounds, TakeEveryRowInOrderAndWithinTheirRoom) {
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the test must repeat.
   for (int trial = 0; trial < 200; ++trial) {
     std::vector<i32> keys;
     std::vector<RowRange> pieces(1 + random() % 9);

@@ -27,8 +27,7 @@ class UnevennessSample {
   [[nodiscard]] Unevenness take(const Stream& stream, LaunchableSpan<const T> keys,
                                 const Partitioner<T, P>& partitioner) const {
     constexpr u32 kThreads = 512;
-    const auto counts =
-        words_.template cast<u32>().subspan(0, sizeof(Foreseen) / sizeof(u32)).template cast<Foreseen>();
+    const auto counts = words_.subspan(0, kCountWords).template cast<Foreseen>();
     const u32 stride = partitioner.sample_stride(keys.size());
     const LaunchShape usual = plan_.usual_shape();
     Radix<T> cells = plan_.radix();
@@ -42,12 +41,13 @@ class UnevennessSample {
     const Foreseen found = foreseen_.read(stream, counts).front();
     const double samples = samples_;
     // On average, half of the sample comes before a row.
-    return {found.in_large_buckets / samples, found.strays / samples,
-            found.in_mixed_cells / samples * keys.size() / (samples / 2)};
+    const double rows_per_meeting = keys.size() / (samples / 2) / samples;
+    return {found.in_large_buckets / samples, found.strays / samples, found.repeats * rows_per_meeting,
+            found.in_mixed_cells * rows_per_meeting};
   }
 
  private:
-  static constexpr u64 kCountWords = ceil_div(sizeof(Foreseen), sizeof(u64));
+  static constexpr u64 kCountWords = sizeof(Foreseen) / sizeof(u64);
 
   /// Any oversize bucket should get several.
   static u64 samples_for(u64 rows, const BucketPlan<T, P>& plan) {

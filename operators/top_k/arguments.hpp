@@ -61,8 +61,9 @@ template <class T>
 struct TopKState {
   Search<T> bounds[2];  ///< The lower first.
   Search<T> exact;
-  u64 sure;
-  u64 candidates;
+  // Atomics on one cache line would queue behind each other.
+  alignas(128) u64 sure;
+  alignas(128) u64 candidates;
   u64 ties[2];
 };
 
@@ -90,6 +91,7 @@ template <class T>
 struct SiftArguments {
   LaunchableSpan<const T> keys;
   u64 first_row;
+  bool prefetch;  ///< Has the next tile wait in L2.
   RankedRows<T> output;
   RankedRows<T> candidates;
   LaunchablePtr<TopKState<T>> state;

@@ -29,8 +29,10 @@ template <class T>
 class SiftingTopK final : public Workload {
   /// Fewer are read again from the cache sooner than a sample is taken.
   static constexpr u64 kMinSampledRows = 1 << 21;
-  /// A block waits whenever it has a row to write, which a small one seldom has.
-  static constexpr u32 kSiftThreads = 128;
+  /// Up to this k, small blocks seldom have a row to write, and so seldom wait. Beyond it nearly all would,
+  /// and their
+  /// atomics would queue.
+  static constexpr u64 kSmallK = 1 << 17;
 
  public:
   explicit SiftingTopK(const Job& job)
@@ -38,7 +40,8 @@ class SiftingTopK final : public Workload {
         window_(whole_window<T>(job)),
         steps_(ceil_div<u32>(std::bit_width(window_.span), kWindowBits)),
         blocks_(2 * job.workspace.gpu().multiprocessors),
-        sift_threads_(job.settings.optional_integer("block").value_or(kSiftThreads)),
+        sift_threads_(job.settings.optional_integer("block").value_or(
+            window_.wanted <= kSmallK ? 128 : kMaxSiftThreads)),
         ranks_(input_.rows, window_.wanted),
         output_(allocate_ranked_rows<T>(job.workspace, "output", window_.wanted)),
         state_(job.workspace.allocate_on_device<TopKState<T>>(1).data()),
@@ -98,7 +101,8 @@ class SiftingTopK final : public Workload {
     sift_.launch(stream,
                  {std::min(tiles_in(keys.size(), sift_threads_), blocks_ * kMaxSiftThreads / sift_threads_),
                   sift_threads_},
-                 {keys, first_row, output_, candidates, state_});
+                 {keys, first_row, window_.wanted > kSmallK && !input_.is_read_over_link(), output_,
+                  candidates, state_});
   }
 
   /// Writes the greatest of the candidates, or else of `keys`, to the front of `target`.

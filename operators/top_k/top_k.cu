@@ -26,7 +26,7 @@ __device__ bool any_in_block(const Rows& tile) {
 /// what the count has at least reached, which spares a frequent key the atomics.
 template <class Rows, class Write>
 __device__ void for_first_ties(const Rows& ties, u64* count, u64& seen, u64 limit, Write write) {
-  if (ties.live != 0 && seen < limit) seen = __ldcg(count);
+  if (ties.live != 0 && seen < limit) seen = read_afresh(count);
   if (__syncthreads_or(ties.live != 0 && seen < limit) == 0) return;
   append(ties, count, ~u64{0}, [&](u64 number, u32 i) {
     if (number < limit) write(number, i);
@@ -128,6 +128,8 @@ __device__ void sift(const SiftArguments<T>& arguments) {
   for_each_key_tile<T>(
       {arguments.keys.data(), {}, arguments.keys.size()}, blockIdx.x, gridDim.x,
       [&](KeyTile<T> tile, const auto& keys) {
+        if (arguments.prefetch && threadIdx.x == 0)
+          prefetch_tile<KeyTile<T>>(arguments.keys, tile.first_row + u64{gridDim.x} * tile.block_rows());
         tile = where(tile, keys, [&](T key) { return key >= bounds[0]; });
         if (!any_in_block(tile)) return;
         KeyTile<T> sure{tile.first_row};
