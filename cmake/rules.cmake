@@ -23,6 +23,8 @@ function(opsweep_add_module source)
     add_custom_command(
       OUTPUT ${module}
       COMMAND ${OPSWEEP_NVCC} -arch=compute_${target} -MD -MF ${depfile} -ptx ${source} -o ${module}
+      # Comments and layout are a seventh of the text, which is most of what is installed.
+      COMMAND sed -E -i "s/^\\s+//; /^(\\/\\/|$)/d; s/ *\\t+/ /g; s/, +/,/g" ${module}
       DEPENDS ${source}
       DEPFILE ${depfile}
       COMMENT "Building PTX module compute_${target}/${name}.ptx"
@@ -44,7 +46,7 @@ function(opsweep_add_cub_sources library)
     OUTPUT ${unit}.o
     COMMAND ${OPSWEEP_NVCC} -gencode=arch=compute_90,code=sm_90
             -gencode=arch=compute_${OPSWEEP_PORTABLE_TARGET},code=compute_${OPSWEEP_PORTABLE_TARGET}
-            -MD -MF ${unit}.d -c ${unit} -o ${unit}.o
+            --compress-mode=size -MD -MF ${unit}.d -c ${unit} -o ${unit}.o
     DEPENDS ${unit}
     DEPFILE ${unit}.d
     COMMENT "Building the calls of CUB"

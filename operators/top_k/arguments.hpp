@@ -68,7 +68,8 @@ struct TopKState {
 };
 
 constexpr u32 kSearchThreads = kWindowBins / 2;
-constexpr u32 kMaxSiftThreads = 512;
+constexpr u32 kSiftThreads = 128;
+constexpr u32 kSiftBlocksPerMultiprocessor = 8;
 template <class T>
 constexpr u32 kTopKRowsPerThread = 4 * kRowsPerVector<T>;
 
@@ -91,7 +92,6 @@ template <class T>
 struct SiftArguments {
   LaunchableSpan<const T> keys;
   u64 first_row;
-  bool prefetch;  ///< Has the next tile wait in L2.
   RankedRows<T> output;
   RankedRows<T> candidates;
   LaunchablePtr<TopKState<T>> state;

@@ -29,27 +29,21 @@ template <class T>
 class SiftingTopK final : public Workload {
   /// Fewer are read again from the cache sooner than a sample is taken.
   static constexpr u64 kMinSampledRows = 1 << 21;
-  /// Up to this k, small blocks seldom have a row to write, and so seldom wait. Beyond it nearly all would,
-  /// and their
-  /// atomics would queue.
-  static constexpr u64 kSmallK = 1 << 17;
 
  public:
   explicit SiftingTopK(const Job& job)
       : input_(job.workspace.input("input")),
         window_(whole_window<T>(job)),
         steps_(ceil_div<u32>(std::bit_width(window_.span), kWindowBits)),
-        blocks_(2 * job.workspace.gpu().multiprocessors),
-        sift_threads_(job.settings.optional_integer("block").value_or(
-            window_.wanted <= kSmallK ? 128 : kMaxSiftThreads)),
+        multiprocessors_(job.workspace.gpu().multiprocessors),
         ranks_(input_.rows, window_.wanted),
         output_(allocate_ranked_rows<T>(job.workspace, "output", window_.wanted)),
         state_(job.workspace.allocate_on_device<TopKState<T>>(1).data()),
-        sample_keys_(job.workspace.kernel<BoundsArguments<T>>("top_k", entry_for<T>("sample"))),
-        narrow_(job.workspace.kernel<NarrowArguments<T>>("top_k", entry_for<T>("narrow"))),
-        sift_(job.workspace.kernel<SiftArguments<T>>("top_k", entry_for<T>("sift"))),
-        settle_(job.workspace.kernel<SettleArguments<T>>("top_k", entry_for<T>("settle"))),
-        take_(job.workspace.kernel<TakeArguments<T>>("top_k", entry_for<T>("take"))) {
+        sample_keys_(job.workspace.kernel<BoundsArguments<T>>("top_k_search", entry_for<T>("sample"))),
+        narrow_(job.workspace.kernel<NarrowArguments<T>>("top_k_search", entry_for<T>("narrow"))),
+        sift_(job.workspace.kernel<SiftArguments<T>>("top_k_sift", entry_for<T>("sift"))),
+        settle_(job.workspace.kernel<SettleArguments<T>>("top_k_search", entry_for<T>("settle"))),
+        take_(job.workspace.kernel<TakeArguments<T>>("top_k_search", entry_for<T>("take"))) {
     const u64 k = window_.wanted;
     if (input_.chunks() > 1) {
       const u64 room = std::min(input_.rows, k + std::max(k, input_.chunk_rows));
@@ -98,17 +92,16 @@ class SiftingTopK final : public Workload {
 
   void sift(const Stream& stream, LaunchableSpan<const T> keys, u64 first_row,
             const RankedRows<T>& candidates) const {
-    sift_.launch(stream,
-                 {std::min(tiles_in(keys.size(), sift_threads_), blocks_ * kMaxSiftThreads / sift_threads_),
-                  sift_threads_},
-                 {keys, first_row, window_.wanted > kSmallK && !input_.is_read_over_link(), output_,
-                  candidates, state_});
+    const u32 blocks =
+        std::min(tiles_in(keys.size(), kSiftThreads), kSiftBlocksPerMultiprocessor * multiprocessors_);
+    sift_.launch(stream, {blocks, kSiftThreads}, {keys, first_row, output_, candidates, state_});
   }
 
   /// Writes the greatest of the candidates, or else of `keys`, to the front of `target`.
   void select(const Stream& stream, const RankedRows<T>& candidates, LaunchableSpan<const T> keys,
               RankedRows<T> target) const {
-    const LaunchShape shape{std::min(blocks_, tiles_in(input_.rows, kSearchThreads)), kSearchThreads};
+    const LaunchShape shape{std::min(2 * multiprocessors_, tiles_in(input_.rows, kSearchThreads)),
+                            kSearchThreads};
     settle_.launch(stream, {1, kSearchThreads},
                    {candidates, {{keys.data(), {}, keys.size()}, window_}, state_});
     for (u32 step = 0; step < steps_; ++step) narrow_.launch(stream, shape, {state_, true, step});
@@ -143,8 +136,7 @@ class SiftingTopK final : public Workload {
   FeedShape input_;
   KeyWindow<T> window_;
   u32 steps_;
-  u32 blocks_;
-  u32 sift_threads_;
+  u32 multiprocessors_;
   SampleRanks ranks_;
   RankedRows<T> output_;
   LaunchablePtr<TopKState<T>> state_;

@@ -2,7 +2,6 @@
 #include <functional>
 #include <mutex>
 
-#include "harness/experiment/parameters.hpp"
 #include "harness/relation/table_walk.hpp"
 #include "operators/common/ordered_input.hpp"
 #include "operators/top_k/variants.hpp"
@@ -24,7 +23,7 @@ Description describe() {
       .variants = {{.name = "auto",
                     .help = "Sifts the keys by bounds from a sample, or by the greatest so far",
                     .make = make_auto_top_k,
-                    .settings = {"block"},
+
                     .roles = {"scratch"}},
                    {.name = "cub",
                     .help = "CUB's DeviceTopK if the toolkit has it, else its radix sort",
@@ -42,9 +41,7 @@ Description describe() {
                       .help = "Rows to keep; all, if there are fewer",
                       .default_value = i64{1024},
                       .min = 1,
-                      .max = i64{1} << 40},
-                     auto_parameter("block", "Threads a block while sifting", {32, 64, 128, 256, 512},
-                                    Effect::tuning)},
+                      .max = i64{1} << 40}},
       .answers = {"kth", "sum"},
       .resolve = resolve,
   };

@@ -1,37 +1,10 @@
-// The kernels of `auto`, in their order: sample, narrow, sift, settle, narrow again, and take.
+// Searches for the greatest keys: in a sample, for the bounds to sift by, and then among the candidates.
 #include "operators/common/sampling.hpp"
-#include "operators/top_k/arguments.hpp"
+#include "operators/top_k/key_tiles.cuh"
 #include "ptx/entry.cuh"
-#include "ptx/filter.cuh"
-#include "ptx/sinks.cuh"
 
 namespace opsweep {
 namespace {
-
-template <class T>
-using KeyTile = Tile<kTopKRowsPerThread<T>, kRowsPerVector<T>>;
-
-template <class Rows, class T, class Holds>
-__device__ Rows where(Rows tile, const Values<T, Rows::kRows>& keys, Holds holds) {
-  keep(tile, keys, holds);
-  return tile;
-}
-
-template <class Rows>
-__device__ bool any_in_block(const Rows& tile) {
-  return __syncthreads_or(tile.live != 0) != 0;
-}
-
-/// Calls `write(number, i)` for those of the rows that are among the first `limit` to be counted. `seen` is
-/// what the count has at least reached, which spares a frequent key the atomics.
-template <class Rows, class Write>
-__device__ void for_first_ties(const Rows& ties, u64* count, u64& seen, u64 limit, Write write) {
-  if (ties.live != 0 && seen < limit) seen = read_afresh(count);
-  if (__syncthreads_or(ties.live != 0 && seen < limit) == 0) return;
-  append(ties, count, ~u64{0}, [&](u64 number, u32 i) {
-    if (number < limit) write(number, i);
-  });
-}
 
 /// The whole block calls it.
 template <class T>
@@ -61,18 +34,6 @@ __device__ KeyWindow<T> window_at(const Search<T>& search, u32 step) {
                                           : wider.narrowed(bin - 1, above + upper, lower);
   __syncthreads();
   return found;
-}
-
-/// Calls `visit(tile, keys)` for the share of one of so many blocks.
-template <class T, class Visit>
-__device__ void for_each_key_tile(const ColumnRows<T, i64>& rows, u32 block, u32 blocks, Visit visit) {
-  const u32 tile_rows = KeyTile<T>::block_rows();
-  for (u64 start = u64{block} * tile_rows; start < rows.rows; start += u64{blocks} * tile_rows) {
-    KeyTile<T> tile;
-    const auto keys = KeyTile<T>::with(
-        start, {0, rows.rows}, [&](const KeyTile<T>& mine) { return load(tile = mine, rows.keys.get()); });
-    visit(tile, keys);
-  }
 }
 
 template <class T>
@@ -116,47 +77,6 @@ __device__ void narrow(const NarrowArguments<T>& arguments) {
   for (u32 bin = threadIdx.x; bin < kWindowBins; bin += blockDim.x) {
     if (bins[bin] != 0) atomic_add(&search.histograms[arguments.step][bin], bins[bin]);
   }
-}
-
-/// Of the rows that equal a bound, any k will do, so no more become candidates.
-template <class T>
-__device__ void sift(const SiftArguments<T>& arguments) {
-  TopKState<T>& state = arguments.state[0];
-  const T bounds[2]{state.bounds[0].bound, state.bounds[1].bound};
-  u64 ties_seen[2]{};
-  const u64 k = arguments.output.keys.size();
-  for_each_key_tile<T>(
-      {arguments.keys.data(), {}, arguments.keys.size()}, blockIdx.x, gridDim.x,
-      [&](KeyTile<T> tile, const auto& keys) {
-        if (arguments.prefetch && threadIdx.x == 0)
-          prefetch_tile<KeyTile<T>>(arguments.keys, tile.first_row + u64{gridDim.x} * tile.block_rows());
-        tile = where(tile, keys, [&](T key) { return key >= bounds[0]; });
-        if (!any_in_block(tile)) return;
-        KeyTile<T> sure{tile.first_row};
-        KeyTile<T> candidates{tile.first_row};
-        if (tile.live != 0) {
-          sure = where(tile, keys, [&](T key) { return key > bounds[1]; });
-          candidates = where(tile, keys, [&](T key) { return key > bounds[0] && key < bounds[1]; });
-          tile.live &= ~(sure.live | candidates.live);
-        }
-        if (any_in_block(tile)) {
-#pragma unroll
-          for (u32 side = 0; side < 2; ++side) {
-            const KeyTile<T> ties = where(tile, keys, [&](T key) { return key == bounds[side]; });
-            tile.live &= ~ties.live;
-            for_first_ties(ties, &state.ties[side], ties_seen[side], k,
-                           [&](u64 /*number*/, u32 i) { candidates.live |= 1U << i; });
-          }
-        }
-        const auto append_to = [&](const RankedRows<T>& target, u64* count, const KeyTile<T>& rows) {
-          if (!any_in_block(rows)) return;
-          append(rows, count, target.keys.size(), [&](u64 position, u32 i) {
-            target.set(position, {keys[i], static_cast<i64>(arguments.first_row + rows.row(i))});
-          });
-        };
-        append_to(arguments.output, &state.sure, sure);
-        append_to(arguments.candidates, &state.candidates, candidates);
-      });
 }
 
 template <class T>
@@ -206,8 +126,5 @@ OPSWEEP_ENTRIES(sample, OPSWEEP_BOUNDS, BoundsArguments<T>, sample)
 OPSWEEP_ENTRIES(narrow, OPSWEEP_BOUNDS, NarrowArguments<T>, narrow)
 OPSWEEP_ENTRIES(settle, OPSWEEP_BOUNDS, SettleArguments<T>, settle)
 OPSWEEP_ENTRIES(take, OPSWEEP_BOUNDS, TakeArguments<T>, take)
-#undef OPSWEEP_BOUNDS
-#define OPSWEEP_BOUNDS __launch_bounds__(kMaxSiftThreads, 2)
-OPSWEEP_ENTRIES(sift, OPSWEEP_BOUNDS, SiftArguments<T>, sift)
 
 }  // namespace opsweep
