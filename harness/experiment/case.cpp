@@ -117,12 +117,13 @@ Case& Case::place(std::string_view name, Placement placement) {
 Case& Case::resolve() {
   // Roles go first, since a setting's rule may look at those that remain.
   std::erase_if(placements_, [&](const Placed& p) {
-    return p.role->kind == Role::scratch && std::ranges::count(variant_->roles, p.role->name) == 0;
+    return (p.role->kind == Role::scratch && std::ranges::count(variant_->roles, p.role->name) == 0) ||
+           lacks(*p.role, p.column);
   });
   // A placement that every column overrides should not count, so the role takes its first column's.
   for (auto& [role, column, own, given] : placements_) {
     const std::size_t listed = std::ranges::count(placements_, role, &Placed::role);
-    if (column.empty() && listed > 1 && listed > role->columns.size())
+    if (column.empty() && listed > 1 && listed > columns_of(*role).size())
       own = placement(role->name, role->columns.front());
   }
 
@@ -170,13 +171,15 @@ void Case::add_placement_facts(const Placed& placed, std::vector<std::string>& f
     return other.role == &role && other.placement != placed.placement;
   };
   if (std::ranges::none_of(placements_, differs)) return add(placed);
-  for (const std::string& column : role.columns) add({&role, column, placement(role.name, column)});
+  for (const std::string& column : columns_of(role)) add({&role, column, placement(role.name, column)});
 }
 
 std::string Case::id() const {
   std::vector<std::string> facts;
   facts.reserve(8);
   for (const auto& [parameter, value, was_given] : settings_) {
+    if (!parameter->default_from.empty() && find_setting(settings_, parameter->default_from)->value == value)
+      continue;
     if (parameter->name == "seed" || parameter->default_value != value) {
       facts.push_back(parameter->name + '=' + identity(value));
     }
@@ -235,6 +238,14 @@ const TableSource* Case::table(std::string_view name) const {
 const Compound* Case::compound(std::string_view name) const {
   const auto* value = find_value<CompoundValue>(*this, name);
   return value == nullptr ? nullptr : value->get();
+}
+
+std::span<const std::string> Case::columns_of(const Role& role) const {
+  return std::span(role.columns).first(role.column_count ? role.column_count(*this) : role.columns.size());
+}
+
+bool Case::lacks(const Role& role, std::string_view column) const {
+  return !column.empty() && std::ranges::count(columns_of(role), column) == 0;
 }
 
 Placement Case::placement(std::string_view role, std::string_view column) const {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -93,6 +94,10 @@ class Case {
   [[nodiscard]] const TableSource* table(std::string_view name) const;
   /// Null if it is not given.
   [[nodiscard]] const Compound* compound(std::string_view name) const;
+  /// Those of the role's columns that this case has.
+  [[nodiscard]] std::span<const std::string> columns_of(const Role& role) const;
+  /// Whether `column` is one of the role's that this case does not have.
+  [[nodiscard]] bool lacks(const Role& role, std::string_view column) const;
   /// A column that is not placed by itself has its role's placement.
   [[nodiscard]] Placement placement(std::string_view role, std::string_view column = {}) const;
 

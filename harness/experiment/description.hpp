@@ -74,6 +74,8 @@ struct Parameter {
   Effect effect = Effect::task;
   /// Whether an integer may also be written as a date or a decimal, which stays text until `resolve_bound`.
   bool takes_column_units = false;
+  /// A setting whose value stands in for a default: while the two are equal, a case's id leaves this one out.
+  std::string default_from{};
 };
 
 enum class Processor : std::uint8_t { gpu, cpu, both };
@@ -105,6 +107,8 @@ struct Role {
   Kind kind = input;
   /// The names of an input's columns, each of which can be placed by itself.
   std::vector<std::string> columns{};
+  /// If set, a case has only so many of them. It may be asked before the case is resolved.
+  std::function<std::size_t(const Case&)> column_count{};
 };
 
 /// All that validation, `list`, `plan` and the result columns know of an operator.

@@ -50,6 +50,14 @@ u64 Workspace::device_bytes_left() const {
   return resources_.device_budget - std::min(resources_.device_budget, held.device + held.unified);
 }
 
+bool Workspace::would_fit(const std::function<void(Workspace&)>& request) const {
+  Workspace trial(case_, {}, resources_);
+  trial.feeds_ = feeds_;
+  trial.requested_ = requested_;
+  request(trial);
+  return trial.needs().device + trial.needs().unified <= resources_.device_budget;
+}
+
 const FeedShape& Workspace::whole_input(const std::string& role) {
   FeedShape& shape = feeds_.at(role);
   shape.chunk_rows = shape.rows;

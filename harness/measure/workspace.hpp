@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <optional>
 #include <span>
@@ -31,6 +32,8 @@ class Workspace {
   [[nodiscard]] int threads() const;
   /// The GPU memory that is left of the case's budget.
   [[nodiscard]] u64 device_bytes_left() const;
+  /// Whether what `request` asks of a workspace would fit that. It is only counted.
+  [[nodiscard]] bool would_fit(const std::function<void(Workspace&)>& request) const;
   /// Whether the case has `role` in plain GPU memory.
   [[nodiscard]] bool is_on_device(const std::string& role) const {
     return case_.placement(role) == placements::device;
@@ -86,9 +89,10 @@ class Workspace {
   /// As `allocate_spill`, for a further column of the spill `name`, which `Run::fetch` will copy back in
   /// chunks of at most `chunk_rows`.
   template <class T>
-  Spill<T> allocate_fetchable_spill(const std::string& name, u64 rows, u64 chunk_rows) {
-    const Spill<T> spill = allocate_spill<T>(rows);
-    add_spill_column(name, {sizeof(T)}, std::min(rows, chunk_rows));
+  Spill<T> allocate_fetchable_spill(const std::string& name, u64 rows, u64 chunk_rows,
+                                    u64 items_per_row = 1) {
+    const Spill<T> spill = allocate_spill<T>(rows * items_per_row);
+    add_spill_column(name, {sizeof(T) * items_per_row}, std::min(rows, chunk_rows));
     return spill;
   }
 

@@ -6,7 +6,7 @@
 
 namespace opsweep {
 
-void resolve_width(Case& c, std::string_view width, Names columns, int otherwise) {
+void resolve_width(Case& c, std::string_view width, const Names& columns, int otherwise) {
   if (!c.given(width)) {
     int widest = 0;
     for (const auto name : columns) {
@@ -27,7 +27,8 @@ void resolve_width(Case& c, std::string_view width, Names columns, int otherwise
   }
 }
 
-void resolve_given_column(Case& c, std::string_view column, std::string_view rows, Names generator_settings) {
+void resolve_given_column(Case& c, std::string_view column, std::string_view rows,
+                          const Names& generator_settings) {
   const ColumnSource* source = c.column(column);
   if (source == nullptr) return;
   if (c.given(rows) && c.count(rows) != source->rows) {

@@ -1,9 +1,9 @@
 // For operators whose columns are either generated or given.
 #pragma once
 
-#include <initializer_list>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "harness/experiment/case.hpp"
 #include "harness/experiment/parameters.hpp"
@@ -11,14 +11,15 @@
 
 namespace opsweep {
 
-using Names = std::initializer_list<std::string_view>;
+using Names = std::vector<std::string_view>;
 
 /// Unless `width` is given, makes it that of the widest of `columns` read from a file, else `otherwise`. Then
 /// checks that the given columns fit it.
-void resolve_width(Case& c, std::string_view width, Names columns, int otherwise = 4);
+void resolve_width(Case& c, std::string_view width, const Names& columns, int otherwise = 4);
 
 /// If `column` is given, it decides `rows`, and the generator's settings may not be given.
-void resolve_given_column(Case& c, std::string_view column, std::string_view rows, Names generator_settings);
+void resolve_given_column(Case& c, std::string_view column, std::string_view rows,
+                          const Names& generator_settings);
 
 /// If `payload` is given, `key` must be too, and as long.
 void check_payload(const Case& c, std::string_view payload, std::string_view key);

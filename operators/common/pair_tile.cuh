@@ -43,6 +43,12 @@ struct PairTile : Tile<kRows, kRun> {
     if constexpr (kHasPayloads) payloads.set(i, pair.payload);
   }
 
+  template <class Source>
+  __device__ void read_whole(const Source& source) {
+#pragma unroll
+    for (u32 i = 0; i < kRows; ++i) set(i, source.pair(this->row(i)));
+  }
+
   __device__ void read_whole(const ColumnRows<T, P>& source) {
     keys = load(*this, source.keys.get());
     if constexpr (kHasPayloads) payloads = load(*this, source.payloads.get());

@@ -38,6 +38,11 @@ T* address_of(LaunchableSpan<T> memory) {
   return static_cast<T*>(memory.data().address());
 }
 
+template <class T>
+T* address_of(std::span<T> memory) {
+  return memory.data();
+}
+
 /// The name that OPSWEEP_ENTRIES gives the entry for T.
 template <class T>
 std::string entry_for(const std::string& name) {

@@ -13,7 +13,7 @@ namespace opsweep {
 /// when memory is allocated, so there are partitioners of several widths, which share their buffers.
 template <class T>
 class PartitionedGroups {
-  static constexpr auto kWithGaps = Partitioner<T>::Layout::with_gaps;
+  static constexpr auto kWithGaps = PartitionLayout::with_gaps;
   /// By how much a guess from a sample may be too low. Tables that are so much emptier are quicker too.
   static constexpr u64 kMargin = 4;
 

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "operators/common/pairs.hpp"
 #include "operators/join/kind.hpp"
+#include "operators/join/payloads.hpp"
 #include "operators/join/tables.hpp"
 
 namespace opsweep {
@@ -51,28 +51,43 @@ struct JoinOutput {
   }
 };
 
+/// For wide rows. Where the kernels of a join have payloads, they then have handles.
+template <class T>
+struct WideOutput : JoinOutput<T> {
+  OutputPayloads build;
+  OutputPayloads probe;
+
+  [[nodiscard]] WideOutput for_build_rows() const { return {JoinOutput<T>::for_build_rows(), probe, build}; }
+};
+
+template <class Source>
+using OutputFor =
+    std::conditional_t<kIsWide<Source>, WideOutput<typename Source::Key>, JoinOutput<typename Source::Key>>;
+
 /// The threads of a block that builds or probes a table of repeated keys.
 constexpr u32 kRepeatsBlock = 512;
 
-template <class Table>
+template <class Table, class Source = ColumnRows<typename Table::Key>>
 struct BuildArguments {
   Table table;
-  ColumnRows<typename Table::Key> rows;
+  Source rows;
   /// Unless it is null, it counts the distinct keys, and no further tile is begun once they exceed
   /// `max_keys`.
   LaunchablePtr<u64> keys{};
   u64 max_keys = 0;
 };
 
-/// Writing lists takes more steps for each tile, which more rows then share.
-template <class Table>
-constexpr u32 kProbeRowsPerThread = (kHoldsLists<Table> ? 32 : 16) / sizeof(Pair<typename Table::Key>);
+/// Writing lists takes more steps for each tile, which more rows then share. Wide rows wait for one column
+/// after another, so they need more loads in flight.
+template <class Table, class Source = ColumnRows<typename Table::Key>>
+constexpr u32 kProbeRowsPerThread =
+    (kHoldsLists<Table> || kIsWide<Source> ? 32 : 16) / sizeof(Pair<typename Table::Key>);
 
-template <class Table>
+template <class Table, class Source = ColumnRows<typename Table::Key>>
 struct ProbeArguments {
   Table table;
-  ColumnRows<typename Table::Key> rows;
-  JoinOutput<typename Table::Key> output;
+  Source rows;
+  OutputFor<Source> output;
 };
 
 constexpr u32 kMaxSharedJoinThreads = 1024;
@@ -100,7 +115,7 @@ struct SharedJoinArguments {
   Source build;
   Source probe;
   SharedTableShape table;
-  JoinOutput<typename Source::Key> output;
+  OutputFor<Source> output;
   /// For a full join: for each build row, whether it has had a partner in any block.
   LaunchablePtr<u8> build_seen;
 };
@@ -114,9 +129,9 @@ struct CrowdedCounts {
   u64 slots;
 };
 
-template <class T>
+template <class Source>
 struct FindCrowdedArguments {
-  PartitionedRows<T> build;
+  Source build;
   SharedTableShape table;  ///< With no buckets, only a partition's size counts.
   u64 max_rows;
   LaunchablePtr<RowRange>
@@ -128,12 +143,12 @@ struct FindCrowdedArguments {
 /// The slots that a crowded partition takes: its table, the extra slot, and one that keeps pairs aligned.
 OPSWEEP_HOST_DEVICE constexpr u64 region_slots(u64 rows) { return table_size_above(rows * 3 / 2) + 2; }
 
-template <class Table>
+template <class Table, class Source = PartitionedRows<typename Table::Key>>
 struct CrowdedArguments {
   Table table;
   LaunchablePtr<const RowRange> regions;
-  PartitionedRows<typename Table::Key> rows;
-  JoinOutput<typename Table::Key> output;
+  Source rows;
+  OutputFor<Source> output;
 };
 
 }  // namespace opsweep

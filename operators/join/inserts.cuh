@@ -46,16 +46,17 @@ struct EqualKeys {
   bool speaks;
 };
 
-template <class Table, class T>
-__device__ bool insert(const Table& table, const BuildTile<T>& tile) {
+template <class Table, class T, class Source>
+__device__ bool insert(const Table& table, const BuildTile<T>& tile, const Source& /*source*/) {
   if (tile.is_live(0)) table.insert_unique(tile.keys[0], tile.payloads[0]);
   return tile.is_live(0);
 }
 
-template <class T>
-__device__ bool insert(const FoldedTable<T>& table, const BuildTile<T>& tile) {
+template <class T, class Source>
+__device__ bool insert(const FoldedTable<T>& table, const BuildTile<T>& tile, const Source& source) {
   const EqualKeys<T> equal(tile);
-  const auto payload = static_cast<u64>(tile.payloads[0]);
+  const auto payload =
+      static_cast<u64>(kIsWide<Source> && !tile.is_live(0) ? 0 : summand(source, tile.payloads[0]));
   if (equal.rank != 0) accumulate(&equal.entry->sum, payload);
   __syncthreads();
   if (!equal.speaks) return false;
@@ -64,8 +65,8 @@ __device__ bool insert(const FoldedTable<T>& table, const BuildTile<T>& tile) {
                                      : Totals{1, payload});
 }
 
-template <class T>
-__device__ bool insert(const ListTable<T>& table, BuildTile<T> tile) {
+template <class T, class Source>
+__device__ bool insert(const ListTable<T>& table, BuildTile<T> tile, const Source& /*source*/) {
   const EqualKeys<T> equal(tile);
   Repeat<T> row{.payload = tile.payloads[0]};
   __syncthreads();

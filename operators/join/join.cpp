@@ -15,7 +15,7 @@ class Join final : public Operator {
   Join() : Operator(with_user_variant(describe_join(), join_contract())) {}
 
   [[nodiscard]] std::vector<Column> columns(const Case& c, const Role& role) const override {
-    return role.name == "build" ? build_side(c) : probe_side(c);
+    return input_columns(c, role.name == "build" ? build_side() : probe_side());
   }
 
   [[nodiscard]] Reference reference(const Case& c, const Inputs& inputs) const override {
@@ -51,9 +51,14 @@ class Join final : public Operator {
     return {static_cast<u64>(std::min(0x1p58L, matches)), {{"build.key", keys}, {"probe.key", probes}}};
   }
 
-  /// In GPU memory, no variant finds it worth while to skip a payload.
+  /// In GPU memory, no variant finds it worth while to skip the payload of a pair. Of wide rows, any payload
+  /// may be skipped, and the reference does not count which of the build side's are needed.
   void revise(Work& work, const Case& c, const Answers& /*answers*/) const override {
-    work.skips_values = !c.runs_on_cpu() && !c.placement("probe", "payload").starts_on_gpu();
+    work.skips_values = is_wide(c) || (!c.runs_on_cpu() && !c.placement("probe", "payload").starts_on_gpu());
+    if (!is_wide(c)) return;
+    for (Flow& payload : std::span(work.flows).subspan(1, build_side().payloads_read(c))) {
+      if (!payload.placement.chunked()) payload.bytes = 0;
+    }
   }
 };
 

@@ -1,5 +1,7 @@
 #include "operators/join/join_job.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "operators/join/tables.hpp"
@@ -8,11 +10,13 @@ namespace opsweep {
 
 std::string JoinJob::kernel_name(const char* table) const {
   if (table == nullptr) table = folds() ? "folded" : lists_repeats() ? "lists" : "unique";
-  return (kind() == JoinKind::inner ? "" : "any_") + settings.word("output") + "_" + table;
+  return (kind() == JoinKind::inner && !is_wide() ? "" : "any_") + settings.word("output") + "_" + table;
 }
 
 u64 JoinJob::output_row_bytes() const {
-  return (has_pairs(kind()) ? 3 : 2) * settings.count("key_bytes") + (is_outer(kind()) ? sizeof(Missing) : 0);
+  return settings.count("key_bytes") +
+         (payloads("build") + payloads("probe")) * settings.count("payload_bytes") +
+         (is_outer(kind()) ? sizeof(Missing) : 0);
 }
 
 std::optional<u64> JoinJob::narrow_key_range() const {
@@ -23,6 +27,14 @@ std::optional<u64> JoinJob::narrow_key_range() const {
   if (!build_keys().is_unique || span / kMaxValuesPerKey >= std::max<u64>(build_rows(), kMinKeys))
     return std::nullopt;
   return span + 1;
+}
+
+void JoinJob::check_handles(std::string_view role, u64 rows) const {
+  if (is_wide() && payloads(role) != 0 && settings.count("key_bytes") == 4 && rows > u64{1} << 32) {
+    throw Unsupported(
+        fmt::format("{} cannot number so many wide {} rows in 4 bytes; set key_bytes: 8, or use spilling",
+                    settings.variant().name, role));
+  }
 }
 
 u64 JoinJob::slots(u64 slot_bytes) const {

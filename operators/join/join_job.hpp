@@ -21,6 +21,9 @@ struct JoinJob : Job {
   }
   [[nodiscard]] bool writes_rows() const { return settings.word("output") == "rows"; }
   [[nodiscard]] JoinKind kind() const { return kind_of(settings); }
+  [[nodiscard]] bool is_wide() const { return opsweep::is_wide(settings); }
+  /// How many a side has among the inputs.
+  [[nodiscard]] u32 payloads(std::string_view role) const { return input(role).columns.size() - 1; }
   /// Whether a key's duplicates are summed up before they are probed.
   [[nodiscard]] bool folds() const {
     return !(writes_rows() && has_pairs(kind())) && !build_keys().is_unique;
@@ -36,6 +39,9 @@ struct JoinJob : Job {
   /// The values from the least build key to the greatest, if the keys are unique and close enough for a table
   /// to have a place for each.
   [[nodiscard]] std::optional<u64> narrow_key_range() const;
+  /// Throws Unsupported unless the handles of wide rows, which are as wide as keys, can number so many of a
+  /// side.
+  void check_handles(std::string_view role, u64 rows) const;
   /// The slots of one hash table, of which one is sure to stay empty.
   [[nodiscard]] u64 slots(u64 slot_bytes) const;
 };

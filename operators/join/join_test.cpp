@@ -270,11 +270,13 @@ TEST(RadixJoin, RepeatsThePassesThatASampleMisleads) {
               &keys[stratified_row(sample, kMaxSampleStride) * kLineKeys] + kLineKeys, sample * kLineKeys);
   }
   const Value probe_keys = inline_column(keys);
-  for (const char* scatter : {"direct", "reorder", "write_combining"}) {
+  for (const auto& [scatter, payload_bytes] :
+       {std::pair<const char*, i64>{"direct", 4}, {"reorder", 4}, {"write_combining", 4}, {"reorder", 8}}) {
     for (const i64 passes : {1, 2}) {
       const Outcome outcome = run_case(make_case("join", "radix",
                                                  {{"build_key", inline_column({5, 7, 100})},
                                                   {"probe_key", probe_keys},
+                                                  {"payload_bytes", payload_bytes},
                                                   {"scatter", scatter},
                                                   {"passes", passes},
                                                   {"radix_bits", i64{6}}}));

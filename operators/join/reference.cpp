@@ -23,8 +23,16 @@ struct Group {
   u64 payload_sum;
 };
 
+i64 first_payload(const RowBlock& block, std::size_t row) {
+  return block.columns.size() > 1 ? block.columns[1][row] : 0;
+}
+
+i64 digest_of(const RowBlock& block, std::size_t row) {
+  return opsweep::digest_of(std::span(block.columns).subspan(1), row);
+}
+
 struct Member {
-  i64 payload;
+  i64 digest;
   u64 next;  ///< A row's number from 1, or 0.
 };
 
@@ -53,12 +61,14 @@ class BuildIndex {
   }
 
   /// Whether the key is new.
-  bool add(i64 key, i64 payload, u64 row) {
+  bool add(const RowBlock& block, std::size_t i) {
     bool is_new = false;
-    const u64 place = place_for(key, is_new);
+    const u64 place = place_for(block.columns[0][i], is_new);
+    const u64 row = block.first_row + i;
     if (!is_new) std::atomic_ref(groups[place].rows).fetch_add(1);
-    std::atomic_ref(groups[place].payload_sum).fetch_add(payload);
-    if (!members.empty()) members[row] = {payload, std::atomic_ref(heads[place]).exchange(row + 1)};
+    std::atomic_ref(groups[place].payload_sum).fetch_add(first_payload(block, i));
+    if (!members.empty())
+      members[row] = {digest_of(block, i), std::atomic_ref(heads[place]).exchange(row + 1)};
     return is_new;
   }
 
@@ -110,11 +120,8 @@ Statistics index_build_side(const Relation& build, BuildIndex& index) {
   KeyStatistics statistics(build);
   std::atomic<bool> is_unique = true;
   walk_table(build, [&](const RowBlock& block) {
-    const auto& keys = block.columns[0];
     bool all_new = true;
-    index.for_each(keys, [&](std::size_t i) {
-      all_new &= index.add(keys[i], block.columns.back()[i], block.first_row + i);
-    });
+    index.for_each(block.columns[0], [&](std::size_t i) { all_new &= index.add(block, i); });
     if (!all_new) is_unique = false;
     statistics.add(block);
   });
@@ -129,8 +136,7 @@ bool keeps_alone(JoinKind kind, u64 partners) {
 /// Gives the totals, and notes what else a walk over the probe side shows.
 Totals count_matches(const Relation& probe, const BuildIndex& index, JoinKind kind, bool list_rows,
                      Reference& reference) {
-  const Column& payloads = probe.column("payload");
-  const u64 sector_rows = kSectorBytes / payloads.value_bytes();
+  const u64 sector_rows = kSectorBytes / probe.columns.back().value_bytes();
   KeyStatistics statistics(probe);
   Totals totals;
   u64 sectors = 0;
@@ -141,7 +147,7 @@ Totals count_matches(const Relation& probe, const BuildIndex& index, JoinKind ki
     index.for_each(block.columns[0], [&](std::size_t i) {
       const u64 place = index.find(block.columns[0][i]);
       const Group& group = index.groups[place];
-      const auto payload = static_cast<u64>(block.columns[1][i]);
+      const auto payload = static_cast<u64>(first_payload(block, i));
       const bool is_kept = keeps_alone(kind, group.rows);
       if (has_pairs(kind)) mine += {group.rows, group.payload_sum * payload};
       if (is_kept) mine += {1, is_outer(kind) ? 0 : payload};
@@ -156,27 +162,30 @@ Totals count_matches(const Relation& probe, const BuildIndex& index, JoinKind ki
     statistics.add(block);
   });
   reference.profile.statistics["probe.key"] = statistics.of_all(false);
-  reference.needed_bytes["probe.payload"] = std::min(sectors * kSectorBytes, payloads.stored_bytes());
+  for (const Column& payloads : std::span(probe.columns).subspan(1))
+    reference.needed_bytes["probe." + payloads.name] =
+        std::min(sectors * kSectorBytes, payloads.stored_bytes());
   return totals;
 }
 
-Checksum checksum_of_rows(const Relation& probe, const BuildIndex& index, JoinKind kind) {
+Checksum checksum_of_rows(const Relation& build, const Relation& probe, const BuildIndex& index,
+                          JoinKind kind) {
+  const bool has_one_payload = build.columns.size() == 2;
   Checksum all;
   std::mutex mutex;
   walk_table(probe, [&](const RowBlock& block) {
     Checksum mine;
     index.for_each(block.columns[0], [&](std::size_t i) {
       const i64 key = block.columns[0][i];
-      const i64 payload = block.columns[1][i];
+      const i64 digest = digest_of(block, i);
       const u64 place = index.find(key);
-      if (keeps_alone(kind, index.groups[place].rows))
-        mine.add_row({key, 0, payload, is_outer(kind) ? 1 : 0});
+      if (keeps_alone(kind, index.groups[place].rows)) mine.add_row({key, 0, digest, is_outer(kind) ? 1 : 0});
       if (!has_pairs(kind)) return;
       // A single row's payload is its group's sum, which spares two cache misses.
-      if (index.groups[place].rows == 1)
-        return mine.add_row({key, static_cast<i64>(index.groups[place].payload_sum), payload, 0});
+      if (has_one_payload && index.groups[place].rows == 1)
+        return mine.add_row({key, static_cast<i64>(index.groups[place].payload_sum), digest, 0});
       for (u64 row = index.heads[place]; row != 0; row = index.members[row - 1].next) {
-        mine.add_row({key, index.members[row - 1].payload, payload, 0});
+        mine.add_row({key, index.members[row - 1].digest, digest, 0});
       }
     });
     const std::scoped_lock lock(mutex);
@@ -193,7 +202,7 @@ void add_unmatched(const Relation& build, const BuildIndex& index, Totals& total
     u64 rows = 0;
     index.for_each(block.columns[0], [&](std::size_t i) {
       if (index.hits[index.find(block.columns[0][i])] != 0) return;
-      mine.add_row({block.columns[0][i], block.columns[1][i], 0, 2});
+      mine.add_row({block.columns[0][i], digest_of(block, i), 0, 2});
       ++rows;
     });
     const std::scoped_lock lock(mutex);
@@ -203,6 +212,15 @@ void add_unmatched(const Relation& build, const BuildIndex& index, Totals& total
 }
 
 }  // namespace
+
+i64 digest_of(std::span<const std::vector<i64>> payloads, std::size_t row) {
+  u64 digest = 0;
+  for (const std::vector<i64>& column : payloads) {
+    digest *= 0x9fb21c651e98df25;
+    digest = (digest ^ digest >> 29) + column[row];
+  }
+  return static_cast<i64>(digest);
+}
 
 Reference reference_join(const Relation& build, const Relation& probe, JoinKind kind, bool list_rows) {
   const auto index = std::make_shared<BuildIndex>(build.rows(), list_rows);
@@ -218,7 +236,7 @@ Reference reference_join(const Relation& build, const Relation& probe, JoinKind 
   reference.checksum_output = [index, kind, unmatched, rows = totals.matches](const Case& c,
                                                                               const Inputs& inputs) {
     check_output_room(rows, c.optional_integer("output_rows").value_or(rows));
-    return checksum_of_rows(inputs.back(), *index, kind) += unmatched;
+    return checksum_of_rows(inputs.front(), inputs.back(), *index, kind) += unmatched;
   };
   return reference;
 }

@@ -18,14 +18,19 @@ __device__ auto find_partners(Probes& probes, const Table& table) {
 template <class Table, class T>
 constexpr bool kNotesHits = requires(Table table, T key) { table.place_of(key); };
 
+/// The kinds of join that a kernel serves. Inner joins of pairs have their own, since the others take more
+/// registers.
+enum class Kinds : u8 { inner, others, all };
+
 /// The whole block calls `join` with each tile, or `take` if it has found the partners already, and `finish`
-/// last. Inner joins have kernels of their own, since the other kinds take more registers.
-template <class T, class Writer, bool kInnerOnly>
+/// last.
+template <class T, class Writer, Kinds kKinds>
 class JoinSink {
  public:
-  static constexpr bool kIsInner = kInnerOnly;
+  static constexpr bool kIsInner = kKinds == Kinds::inner;
 
-  __device__ explicit JoinSink(const JoinOutput<T>& output)
+  template <class Output>
+  __device__ explicit JoinSink(const Output& output)
       : round(output.round), rule_(output.rule), writer_(output) {}
 
   /// `complete(rows)` may load the payloads of the live rows, which are those that will be needed.
@@ -45,7 +50,7 @@ class JoinSink {
       join(probes, table, [](Probes& /*rows*/) {});
     } else {
       writer_.take_chains(probes, table);
-      if constexpr (!kIsInner) {
+      if (has_lone_rows()) {
         Probes matched = probes;
         Searches<Table, Probes::kRows, Probes::kRun, T>(table, probes.keys).advance(matched);
         take_lone(probes, with_hits(matched, table));
@@ -70,6 +75,10 @@ class JoinSink {
   JoinRound round;
 
  private:
+  __device__ bool has_lone_rows() const {
+    return kKinds == Kinds::all ? rule_.lone != JoinRule::Lone::none : kKinds == Kinds::others;
+  }
+
   template <class Probes, class Table>
   __device__ u32 with_hits(Probes matched, const Table& table) const {
     if constexpr (!kIsInner && kNotesHits<Table, T>) {
@@ -83,7 +92,7 @@ class JoinSink {
 
   template <class Probes>
   __device__ u32 lone_rows(const Probes& probes, u32 matched) const {
-    if constexpr (kIsInner) return 0;
+    if (!has_lone_rows()) return 0;
     return round.lone_rows(rule_, probes.live, matched, [&](auto visit) {
       probes.for_each_live([&](u32 i) { visit(i, probes.row(i)); });
     });
@@ -94,7 +103,7 @@ class JoinSink {
     probes.live = matched;
     if (kIsInner || rule_.writes_pairs) writer_.take(probes, partners);
     probes.live = lone;
-    if constexpr (!kIsInner) writer_.take_lone(probes, rule_.missing);
+    if (has_lone_rows()) writer_.take_lone(probes, rule_.missing);
   }
 
   const JoinRule& rule_;
@@ -102,13 +111,17 @@ class JoinSink {
 };
 
 template <class T>
-using SumSink = JoinSink<T, SumWriter<T>, true>;
+using SumSink = JoinSink<T, SumWriter<T>, Kinds::inner>;
 template <class T>
-using RowSink = JoinSink<T, RowWriter<T>, true>;
+using RowSink = JoinSink<T, RowWriter<T>, Kinds::inner>;
 template <class T>
-using AnySumSink = JoinSink<T, SumWriter<T>, false>;
+using AnySumSink = JoinSink<T, SumWriter<T>, Kinds::others>;
 template <class T>
-using AnyRowSink = JoinSink<T, RowWriter<T>, false>;
+using AnyRowSink = JoinSink<T, RowWriter<T>, Kinds::others>;
+template <class T>
+using WideSumSink = JoinSink<T, WideSumWriter<T>, Kinds::all>;
+template <class T>
+using WideRowSink = JoinSink<T, RowWriter<T, WideOutput<T>>, Kinds::all>;
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a macro and templates.
 /// Has `entries(name, Table, Sink)` stamp out a kernel for inner joins, and one for any kind.

@@ -29,12 +29,28 @@ inline u64 slots_for_sampled_keys(u64 keys, const GpuLimits& gpu) {
                           u64{gpu.multiprocessors} * gpu.threads_per_multiprocessor);
 }
 
+/// Wide rows have modules of their own, so that the driver compiles them only for those who use them.
+template <class Source>
+std::string module_for(const std::string& family) {
+  return (kIsWide<Source> ? "wide_" : "join_") + family;
+}
+
 /// The slots of a join's one hash table, which it notes as `detail.table_slots`.
 template <class Slot>
 u64 noted_slots(const JoinJob& job) {
   const u64 slots = job.slots(sizeof(Slot));
   job.workspace.note("table_slots", slots);
   return slots;
+}
+
+/// The size of a join's one table on the GPU, whatever its kind.
+template <class Table>
+u64 table_size(const JoinJob& job) {
+  if constexpr (requires(Table table) { table.min_key; }) {
+    return job.narrow_key_range().value();
+  } else {
+    return noted_slots<typename Table::Slot>(job);
+  }
 }
 
 /// The host's side of a table in memory that the GPU can reach.
@@ -75,7 +91,8 @@ class GpuTable {
   [[nodiscard]] u64 slot_bytes() const { return to_clear_.size(); }
 
   /// Has a full join's probes note their hits in this table.
-  [[nodiscard]] JoinOutput<T> with_hits(JoinOutput<T> output) const {
+  template <class Output>
+  [[nodiscard]] Output with_hits(Output output) const {
     output.round.hits = hits_.empty() ? nullptr : address_of(hits_);
     return output;
   }
@@ -114,6 +131,16 @@ template <class T, class Use>
 auto with_hash_table(const JoinJob& job, Use use) {
   if (job.build_keys().is_unique) return use(UniqueTable<T>{});
   return job.folds() ? use(FoldedTable<T>{}) : use(ListTable<T>{});
+}
+
+/// For build keys that have a `narrow_key_range`.
+template <template <class> class Join, class... Arguments>
+std::unique_ptr<Workload> make_with_direct_table(const Job& any_job, Arguments... arguments) {
+  return with_key_type(any_job, [&]<class T>(const JoinJob& job, T) -> std::unique_ptr<Workload> {
+    if (job.narrow_key_range() == job.build_rows())
+      return std::make_unique<Join<PerfectTable<T>>>(job, arguments...);
+    return std::make_unique<Join<GappedTable<T>>>(job, arguments...);
+  });
 }
 
 template <template <class> class Join, class... Arguments>

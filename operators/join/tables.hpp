@@ -24,7 +24,7 @@ template <class T, TableOptions kOptions = TableOptions{}>
 struct FoldedTable : HashTable<T, Totals, kOptions> {
   static constexpr const char* kName = "folded";
 
-  OPSWEEP_HOST_DEVICE bool insert(T key, T payload, u64 /*number*/) const {
+  OPSWEEP_HOST_DEVICE bool insert(T key, i64 payload, u64 /*number*/) const {
     return this->add(key, {1, static_cast<u64>(payload)});
   }
 };

@@ -32,15 +32,44 @@ class SumWriter {
 };
 
 template <class T>
-class RowWriter {
+class WideSumWriter : public SumWriter<T> {
  public:
-  __device__ explicit RowWriter(const JoinOutput<T>& output) : output_(output) {}
+  __device__ explicit WideSumWriter(const WideOutput<T>& output) : SumWriter<T>(output), output_(output) {}
 
   template <class Probes>
   __device__ void take(const Probes& probes, const Values<T, Probes::kRows>& partners) {
-    append(probes, &output_.totals->matches, output_.keys.size(), [&](u64 position, u32 i) {
-      write_row(output_, position, probes.keys[i], partners[i], probes.payloads[i]);
-    });
+    SumWriter<T>::take(with_values(probes), values_of(probes, output_.build.source, 0, partners));
+  }
+
+  template <class Probes>
+  __device__ void take(const Probes& probes, const Values<Totals, Probes::kRows>& partners) {
+    SumWriter<T>::take(with_values(probes), partners);
+  }
+
+  template <class Probes>
+  __device__ void take_lone(const Probes& probes, Missing missing) {
+    if (missing != Missing::none) return SumWriter<T>::take_lone(probes, missing);
+    SumWriter<T>::take_lone(with_values(probes), missing);
+  }
+
+ private:
+  /// The rows with their first payloads in place of their handles.
+  template <class Probes>
+  __device__ PairTile<T, Probes::kRows, 1, i64> with_values(const Probes& probes) const {
+    return {probes, probes.keys, values_of(probes, output_.probe.source, 0, probes.payloads)};
+  }
+
+  const WideOutput<T>& output_;
+};
+
+template <class T, class Output = JoinOutput<T>>
+class RowWriter {
+ public:
+  __device__ explicit RowWriter(const Output& output) : output_(output) {}
+
+  template <class Probes>
+  __device__ void take(const Probes& probes, const Values<T, Probes::kRows>& partners) {
+    append_pairs(output_, probes, partners);
   }
 
   template <class Probes>
@@ -54,13 +83,7 @@ class RowWriter {
 
   template <class Probes>
   __device__ void take_lone(const Probes& probes, Missing missing) {
-    append(probes, &output_.totals->matches, output_.keys.size(), [&](u64 position, u32 i) {
-      output_.keys[position] = output_.keys_come_scrambled ? unscrambled(probes.keys[i]) : probes.keys[i];
-      output_.probe_payloads[position] = probes.payloads[i];
-      if (missing == Missing::none) return;
-      output_.build_payloads[position] = 0;
-      output_.missing[position] = missing;
-    });
+    append_lone(output_, probes, missing);
   }
 
   __device__ void finish() {}
@@ -85,7 +108,7 @@ class RowWriter {
   }
 
  private:
-  const JoinOutput<T>& output_;
+  const Output& output_;
 };
 
 }  // namespace opsweep

@@ -11,7 +11,7 @@ namespace {
 
 template <class T>
 class TiledPartition final : public Workload {
-  static constexpr auto kDense = Partitioner<T>::Layout::dense;
+  static constexpr auto kDense = PartitionLayout::dense;
 
  public:
   explicit TiledPartition(const Job& job)

@@ -12,7 +12,7 @@ template <class T, class P>
 class RadixSort final : public GpuSort<T, P> {
   using Row = Pair<T, P>;
   using Buckets = PartitionedRows<T, P>;
-  static constexpr auto kWithGaps = Partitioner<T, P>::Layout::with_gaps;
+  static constexpr auto kWithGaps = PartitionLayout::with_gaps;
 
  public:
   static u64 scratch_bytes(const Job& job, const BucketPlan<T, P>& plan) {
@@ -79,11 +79,9 @@ class RadixSort final : public GpuSort<T, P> {
 
  private:
   /// Both buffers later take columns, and the second CUB's counts too.
-  static u64 first_room(u64 rows) {
-    return Partitioner<T, P>::intermediate_room(rows, kWithGaps) + kColumnAlignment;
-  }
+  static u64 first_room(u64 rows) { return intermediate_room(rows, kWithGaps) + kColumnAlignment; }
   static u64 second_room(u64 rows) {
-    return std::max(Partitioner<T, P>::output_room(rows, kWithGaps),
+    return std::max(output_room(rows, kWithGaps),
                     cub_sort_scratch_bytes<T, P>(rows) / sizeof(Row) + kColumnAlignment);
   }
 

@@ -46,8 +46,9 @@ def example(tree, tmp_path_factory):
 
 def test_it_is_small_and_holds_neither_tests_nor_an_environment(tree):
     files = [path for path in tree.rglob("*") if path.is_file()]
-    # The libraries are as their suppliers made them, and conda-forge's libstdc++ alone has 23 MiB.
-    assert sum(path.lstat().st_size for path in files if path.parent != tree / "lib") < 30 * 2**20
+    # The tree is to stay under 40 MiB, of which Debian's libraries take 4. They are as their
+    # suppliers made them, and conda-forge's libstdc++ alone has 23 MiB.
+    assert sum(path.lstat().st_size for path in files if path.parent != tree / "lib") < 36 * 2**20
     assert all(path.resolve().is_relative_to(tree) for path in files)
     assert [path.name for path in (tree / "bin").iterdir()] == ["opsweep"]
     assert sorted(path.name for path in (tree / "share/opsweep").iterdir()) == [

@@ -83,6 +83,8 @@ bool Exclusion::needs_resolved_case() const {
 
 bool Exclusion::matches(const Grid::Point& point, const Case& c) const {
   return std::ranges::all_of(conditions_, [&](const Condition& condition) -> bool {
+    // `placement: X` asks only about the columns that a case has.
+    if (condition.field.key == "placement" && c.lacks(*condition.key.role, condition.key.column)) return true;
     if (condition.axis) {
       return condition.accepted_on_axis[point[*condition.axis]];
     }

@@ -81,6 +81,15 @@ void CpuPartitioner<T, P>::scatter(std::span<const T> keys, std::span<const P> p
 }
 
 template <class T, class P>
+void CpuPartitioner<T, P>::scatter_numbered(std::span<const T> keys, Row* output)
+  requires std::is_same_v<T, P>
+{
+  const auto row_at = [=](u64 row) { return Row{keys[row], static_cast<T>(row)}; };
+#pragma omp parallel for num_threads(stripes_)
+  for (u64 index = 0; index < stripes_; ++index) scatter_stripe(index, keys.size(), row_at, output);
+}
+
+template <class T, class P>
 void CpuPartitioner<T, P>::partition(std::span<const Row> rows, Row* output) {
   count(rows.size(), [=](u64 row) { return rows[row].key; });
 #pragma omp parallel for num_threads(stripes_)

@@ -22,6 +22,9 @@ class CpuPartitioner {
   void count(std::span<const T> keys);
   /// `output` is aligned to a cache line.
   void scatter(std::span<const T> keys, std::span<const P> payloads, Row* output);
+  /// The same, with each row's number as its payload.
+  void scatter_numbered(std::span<const T> keys, Row* output)
+    requires std::is_same_v<T, P>;
   /// Both steps, for rows that an earlier pass wrote.
   void partition(std::span<const Row> rows, Row* output);
 

@@ -77,9 +77,8 @@ u32 widest_pass(const PartitionKnobs& knobs, const GpuLimits& gpu) {
   return bits;
 }
 
-template <class T, class P>
-PartitionPlan plan_partitioning(u32 bits, const PartitionKnobs& knobs, const GpuLimits& gpu) {
-  const u32 widest = widest_pass<T, P>(knobs, gpu);
+PartitionPlan plan_passes(u32 bits, u32 widest, const PartitionKnobs& knobs, const GpuLimits& gpu,
+                          const std::function<LaunchShape(u32)>& shape_of_pass) {
   const u32 passes = knobs.passes.value_or(bits <= widest ? 1 : 2);
   if (bits > passes * widest || bits < passes) {
     throw Unsupported(fmt::format("{} radix bits cannot be split over {} passes of 1 to {} bits each", bits,
@@ -90,9 +89,15 @@ PartitionPlan plan_partitioning(u32 bits, const PartitionKnobs& knobs, const Gpu
                      .histogram_bins = std::min(1U << bits, std::bit_floor(gpu.shared_bytes_per_block / 4))};
   for (u32 pass = 0; pass < passes; ++pass) {
     const u32 pass_bits = (bits + pass) / passes;
-    plan.passes.push_back({pass_bits, *shape_for<T, P>(pass_bits, knobs, gpu)});
+    plan.passes.push_back({pass_bits, shape_of_pass(pass_bits)});
   }
   return plan;
+}
+
+template <class T, class P>
+PartitionPlan plan_partitioning(u32 bits, const PartitionKnobs& knobs, const GpuLimits& gpu) {
+  return plan_passes(bits, widest_pass<T, P>(knobs, gpu), knobs, gpu,
+                     [&](u32 pass_bits) { return *shape_for<T, P>(pass_bits, knobs, gpu); });
 }
 
 #define OPSWEEP_INSTANTIATE(T, P)                                          \

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -50,7 +51,11 @@ GpuLimits usable_limits(const Case& c, GpuLimits limits);
 template <class T, class P = T>
 u32 widest_pass(const PartitionKnobs& knobs, const GpuLimits& gpu);
 
-/// Throws Unsupported if the knobs do not allow so many bits.
+/// Splits `bits` over passes of at most `widest`. Throws Unsupported if the knobs do not allow so many.
+PartitionPlan plan_passes(u32 bits, u32 widest, const PartitionKnobs& knobs, const GpuLimits& gpu,
+                          const std::function<LaunchShape(u32)>& shape_of_pass);
+
+/// The same, for the scatters of pairs.
 template <class T, class P = T>
 PartitionPlan plan_partitioning(u32 bits, const PartitionKnobs& knobs, const GpuLimits& gpu);
 

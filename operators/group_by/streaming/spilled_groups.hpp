@@ -32,7 +32,7 @@ class SpilledGroups {
     const PartitionPlan plan =
         plan_partitioning<T>(radix_.bits, {.passes = 1}, usable_limits(job.settings, job.workspace.gpu()));
     for (u32 slot = 0; slot < Outbox::kSlots; ++slot) {
-      partitioners_.emplace_back(job.workspace, plan, radix_, Partitioner<T>::Layout::dense,
+      partitioners_.emplace_back(job.workspace, plan, radix_, PartitionLayout::dense,
                                  LaunchableSpan<Pair<T>>(), pieces_.column<Pair<T>>(slot, 0));
     }
   }

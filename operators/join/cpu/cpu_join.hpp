@@ -1,41 +1,61 @@
 #pragma once
 
-#include <array>
-
-#include "operators/common/slices.hpp"
 #include "operators/join/cpu/host_table.hpp"
+#include "operators/join/cpu/writers.hpp"
 #include "operators/join/join_result.hpp"
 
 namespace opsweep {
 
-/// What the CPU variants share: their output, and probing into it.
+/// What the CPU variants share: their input and output, and probing into that. They gather the payloads of
+/// wide rows.
 template <class T>
 class CpuJoin : public JoinWorkload {
  public:
   explicit CpuJoin(const JoinJob& job)
       : JoinWorkload(job),
         kind_(job.kind()),
+        is_wide_(job.is_wide()),
+        payload_bytes_(job.settings.count("payload_bytes")),
         totals_(job.workspace.allocate_on_host<Totals>(Role::output, 1)),
-        keys_(job.workspace.allocate_on_host<T>(Role::output, job.output_room())),
-        build_payloads_(
-            job.workspace.allocate_on_host<T>(Role::output, has_pairs(kind_) ? job.output_room() : 0)),
-        probe_payloads_(job.workspace.allocate_on_host<T>(Role::output, job.output_room())),
-        missing_(
-            job.workspace.allocate_on_host<Missing>(Role::output, is_outer(kind_) ? job.output_room() : 0)) {}
+        columns_(job,
+                 [&](u64 bytes) { return job.workspace.allocate_on_host<std::byte>(Role::output, bytes); }) {
+    job.check_handles("build", job.build_rows());
+  }
 
   [[nodiscard]] JoinSummary summarise() const final {
-    if (!writes_rows()) return {totals_.front()};
-    return summarise_rows(totals_.front().matches, keys_, build_payloads_, probe_payloads_, missing_);
+    return writes_rows() ? columns_.summarise(totals_.front().matches) : JoinSummary{totals_.front()};
   }
 
  protected:
   [[nodiscard]] JoinKind kind() const { return kind_; }
   void clear_output() { totals_.front() = {}; }
 
+  [[nodiscard]] WideRows<T> side(const Run& run, const std::string& role) const {
+    WideRows<T> rows{
+        .keys = run.host_column<std::byte>(role, 0).data(),
+        .stride = sizeof(T),
+        .rows = run.host_column<T>(role, 0).size(),
+        .payloads = {static_cast<u32>(run.column_count(role) - 1), payload_bytes_, payload_bytes_}};
+    for (u32 i = 0; i < rows.payloads.count; ++i)
+      rows.payloads.columns[i] = run.host_column<std::byte>(role, 1 + i).data();
+    return rows.carrying_payload();
+  }
+
+  /// Says whether the key is new.
+  template <class Table>
+  static bool insert(const Table& table, const Payloads& payloads, Pair<T> row, u64 number) {
+    if constexpr (std::is_same_v<typename Table::Value, Totals>) {
+      return table.insert(row.key, payloads.first(row.payload), number);
+    } else {
+      return table.insert(row.key, row.payload, number);
+    }
+  }
+
   /// Looks `row(i)` up for each i in `range`. Any number of threads may call it at once.
   template <class Table, class GetRow>
-  void look_up(const Table& table, RowRange range, GetRow row, JoinRule rule, JoinRound round) {
-    with_writer([&](auto& writer) {
+  void look_up(const Table& table, RowRange range, GetRow row, const BothPayloads& payloads, JoinRule rule,
+               JoinRound round) {
+    with_writer(payloads, [&](auto& writer) {
       if (kind_ == JoinKind::inner) return look_up_each<true>(table, range, row, rule, round, writer);
       look_up_each<false>(table, range, row, rule, round, writer);
     });
@@ -43,16 +63,14 @@ class CpuJoin : public JoinWorkload {
 
   /// Calls `use(writer)`, which may call `writer.add_pair` and `writer.add_lone`.
   template <class Use>
-  void with_writer(Use use) {
-    if (writes_rows()) {
-      RowBuffer writer(*this);
+  void with_writer(const BothPayloads& payloads, Use use) {
+    const auto use_and_finish = [&](auto&& writer) {
       use(writer);
-      writer.flush();
-    } else {
-      Sum writer;
-      use(writer);
-      accumulate(&totals_.front(), writer.totals);
-    }
+      writer.finish();
+    };
+    if (writes_rows()) return use_and_finish(CpuRowWriter<T>(totals_.front(), payloads, columns_));
+    if (is_wide_) return use_and_finish(CpuSumWriter<T, true>(totals_.front(), payloads));
+    use_and_finish(CpuSumWriter<T, false>(totals_.front(), payloads));
   }
 
   /// Asks for the slots of the rows a little ahead, so that their cache misses overlap.
@@ -67,62 +85,6 @@ class CpuJoin : public JoinWorkload {
   }
 
  private:
-  struct Sum {
-    Totals totals;
-
-    template <class Partner>
-    void add_pair(Pair<T> row, const Partner& partner) {
-      totals += product(partner, row.payload);
-    }
-    void add_lone(Pair<T> row, Missing missing) {
-      totals += product(missing == Missing::none ? 1 : 0, row.payload);
-    }
-  };
-
-  /// Takes room in the output for many rows at once.
-  class RowBuffer {
-   public:
-    explicit RowBuffer(CpuJoin& join) : join_(join) {}
-
-    void add_pair(Pair<T> row, T partner) { add(row.key, partner, row.payload, Missing::none); }
-    /// Partners are folded only where no pairs are written.
-    void add_pair(Pair<T> /*row*/, const Totals& /*partners*/) {}
-    void add_lone(Pair<T> row, Missing missing) {
-      add(row.key, missing == Missing::probe ? row.payload : 0, missing == Missing::probe ? 0 : row.payload,
-          missing);
-    }
-
-    void flush() {
-      const u64 first = atomic_add(&join_.totals_.front().matches, rows_);
-      const auto write = [&](const auto& values, auto column) {
-        if (first + rows_ <= column.size()) std::copy_n(values.begin(), rows_, column.begin() + first);
-      };
-      write(keys_, join_.keys_);
-      write(build_payloads_, join_.build_payloads_);
-      write(probe_payloads_, join_.probe_payloads_);
-      write(missing_, join_.missing_);
-      rows_ = 0;
-    }
-
-   private:
-    static constexpr u64 kRows = 1024;
-
-    void add(T key, T build_payload, T probe_payload, Missing missing) {
-      keys_[rows_] = key;
-      build_payloads_[rows_] = build_payload;
-      probe_payloads_[rows_] = probe_payload;
-      missing_[rows_] = missing;
-      if (++rows_ == kRows) flush();
-    }
-
-    CpuJoin& join_;
-    u64 rows_ = 0;
-    std::array<T, kRows> keys_;
-    std::array<T, kRows> build_payloads_;
-    std::array<T, kRows> probe_payloads_;
-    std::array<Missing, kRows> missing_;
-  };
-
   template <bool kIsInner, class Table, class GetRow, class Writer>
   static void look_up_each(const Table table, RowRange range, GetRow row, JoinRule rule, JoinRound round,
                            Writer& writer) {
@@ -145,11 +107,10 @@ class CpuJoin : public JoinWorkload {
   }
 
   JoinKind kind_;
+  bool is_wide_;
+  u32 payload_bytes_;
   std::span<Totals> totals_;
-  std::span<T> keys_;
-  std::span<T> build_payloads_;
-  std::span<T> probe_payloads_;
-  std::span<Missing> missing_;
+  JoinColumns<std::span<std::byte>> columns_;
 };
 
 }  // namespace opsweep

@@ -11,18 +11,18 @@ namespace {
 
 template <class T>
 struct Side {
-  Side(Workspace& workspace, std::string name, u32 bits, bool notes_matches)
-      : role(std::move(name)),
-        partitioner(workspace, Radix<T>::of_hash(bits)),
+  Side(Workspace& workspace, const std::string& role, u32 bits, bool notes_matches)
+      : partitioner(workspace, Radix<T>::of_hash(bits)),
         rows(workspace.allocate_on_host<Pair<T>>(Role::scratch, workspace.input(role).rows)),
         seen(workspace.allocate_on_host<u8>(Role::scratch, notes_matches ? rows.size() : 0)) {}
 
-  void partition(const Run& run) {
-    partitioner.count(run.host_column<T>(role, 0));
-    partitioner.scatter(run.host_column<T>(role, 0), host_payloads<T>(run, role), rows.data());
+  void partition(const WideRows<T>& input) {
+    const std::span keys(reinterpret_cast<const T*>(input.keys), input.rows);
+    partitioner.count(keys);
+    if (input.handles == nullptr) return partitioner.scatter_numbered(keys, rows.data());
+    partitioner.scatter(keys, {reinterpret_cast<const T*>(input.handles), input.rows}, rows.data());
   }
 
-  std::string role;
   CpuPartitioner<T> partitioner;
   std::span<Pair<T>> rows;
   std::span<u8> seen;  ///< Whether each row has had a partner.
@@ -43,6 +43,7 @@ class RadixCpuJoin final : public CpuJoin<typename Kind::Key> {
         probe_(job.workspace, "probe", bits_, job.kind() != JoinKind::inner),
         hits_(job.workspace.allocate_on_host<u8>(Role::scratch,
                                                  threads_ * (4 * max_keys_ + 1) * hit_bytes(job))) {
+    job.check_handles("probe", job.probe_rows());
     // A sparse table costs little in the cache, and spares mispredicted branches.
     for (int thread = 0; thread < threads_; ++thread)
       tables_.push_back(allocate_host_table<Table>(job.workspace, 4 * max_keys_, max_keys_, bits_));
@@ -53,8 +54,11 @@ class RadixCpuJoin final : public CpuJoin<typename Kind::Key> {
     run.phase("partition");
     this->clear_output();
     std::ranges::fill(build_.seen, 0);
-    build_.partition(run);
-    probe_.partition(run);
+    const WideRows<T> build = this->side(run, "build");
+    const WideRows<T> probe = this->side(run, "probe");
+    payloads_ = {build.payloads, probe.payloads};
+    build_.partition(build);
+    probe_.partition(probe);
     run.phase("join");
     // A partition that skew has made large is split, so that all threads can work on it.
     const auto offsets = probe_.partitioner.offsets();
@@ -69,7 +73,7 @@ class RadixCpuJoin final : public CpuJoin<typename Kind::Key> {
     for (const auto& task : tasks) join(task.first, task.second);
     if (build_.seen.empty()) return;
 #pragma omp parallel num_threads(threads_)
-    this->with_writer([&](auto& writer) {
+    this->with_writer(payloads_, [&](auto& writer) {
 #pragma omp for nowait
       for (u64 row = 0; row < build_.rows.size(); ++row) {
         if (build_.seen[row] == 0) writer.add_lone(build_.rows[row], Missing::probe);
@@ -99,12 +103,12 @@ class RadixCpuJoin final : public CpuJoin<typename Kind::Key> {
       std::ranges::fill(hits, 0);
       const u64 first = next;
       for (u64 used = 0; next < end && used < max_keys_; ++next) {
-        const bool is_new = table.insert(build_.rows[next].key, build_.rows[next].payload, used);
+        const bool is_new = this->insert(table, payloads_.build, build_.rows[next], used);
         used += is_new || !Table::kOneMatch ? 1 : 0;
       }
       round.is_last = next == end;
       this->look_up(
-          table, probes, [rows = probe_.rows](u64 i) { return rows[i]; },
+          table, probes, [rows = probe_.rows](u64 i) { return rows[i]; }, payloads_,
           JoinRule::for_probe_rows(this->kind()), round);
       for (u64 row = first; row < next && !hits.empty(); ++row) {
         if (hits[table.place_of(build_.rows[row].key)] != 0) set_flag(&build_.seen[row]);
@@ -119,6 +123,7 @@ class RadixCpuJoin final : public CpuJoin<typename Kind::Key> {
   Side<T> probe_;
   std::span<u8> hits_;  ///< Of each thread's table.
   std::vector<Table> tables_;
+  BothPayloads payloads_;
 };
 
 }  // namespace

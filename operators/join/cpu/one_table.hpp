@@ -27,8 +27,10 @@ class OneTableCpuJoin final : public CpuJoin<typename Kind::Key> {
     for_each_morsel(run.host_column<T>("probe", 0).size(),
                     [&](RowRange morsel) { probe_morsel(run, morsel); });
     if (hits_.empty()) return;
-    for_each_morsel(run.host_column<T>("build", 0).size(), [&](RowRange morsel) {
-      this->look_up(table_, morsel, reader_of(run, "build"), JoinRule::for_build_rows(), round());
+    const WideRows<T> build = this->side(run, "build");
+    const BothPayloads payloads{build.payloads, this->side(run, "probe").payloads};
+    for_each_morsel(build.rows, [&](RowRange morsel) {
+      this->look_up(table_, morsel, reader_of(build), payloads, JoinRule::for_build_rows(), round());
     });
   }
 
@@ -39,25 +41,28 @@ class OneTableCpuJoin final : public CpuJoin<typename Kind::Key> {
       if (!hits.empty()) std::ranges::fill(hits.subspan(morsel.begin, morsel.size()), 0);
       std::ranges::fill(slots.subspan(morsel.begin, morsel.size()), SlotOf<Table>{});
     };
-    const auto insert = [this, rows = reader_of(run, "build")](RowRange morsel) {
+    const auto insert = [this, build = this->side(run, "build")](RowRange morsel) {
       const Table table = table_;
-      this->for_each_row(table, morsel, rows,
-                         [&](Pair<T> row, u64 index) { table.insert(row.key, row.payload, index); });
+      this->for_each_row(table, morsel, reader_of(build),
+                         [&](Pair<T> row, u64 index) { this->insert(table, build.payloads, row, index); });
     };
     return {{slots_of(table_).size(), clear}, {run.host_column<T>("build", 0).size(), insert}};
   }
 
   void probe_morsel(const Run& run, RowRange morsel) {
-    this->look_up(table_, morsel, reader_of(run, "probe"), JoinRule::for_probe_rows(this->kind()), round());
+    const WideRows<T> probe = this->side(run, "probe").slice(morsel.begin, morsel.size());
+    this->look_up(table_, {0, probe.rows}, reader_of(probe),
+                  {this->side(run, "build").payloads, probe.payloads}, JoinRule::for_probe_rows(this->kind()),
+                  round());
   }
 
  private:
   [[nodiscard]] JoinRound round() const { return {.hits = hits_.empty() ? nullptr : hits_.data()}; }
 
-  static auto reader_of(const Run& run, const std::string& role) {
-    return [keys = run.host_column<T>(role, 0), payloads = host_payloads<T>(run, role)](u64 i) {
-      return Pair<T>{keys[i], payloads[i]};
-    };
+  /// With a stride that the compiler knows.
+  static auto reader_of(const WideRows<T>& rows) {
+    return [keys = reinterpret_cast<const T*>(rows.keys), handles = reinterpret_cast<const T*>(rows.handles)](
+               u64 i) { return Pair<T>{keys[i], handles != nullptr ? handles[i] : static_cast<T>(i)}; };
   }
 
   template <class Visit>

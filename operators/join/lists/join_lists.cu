@@ -38,11 +38,11 @@ __device__ void place(const ListTable<T>& table) {
   }
 }
 
-template <class T>
-__device__ void write_pieces(const JoinOutput<T>& output) {
+template <class Output>
+__device__ void write_pieces(const Output& output) {
   const u64 pieces = min(output.piece_count[0], output.pieces.size());
   for (u64 i = thread_in_grid() / kWarpSize; i < pieces; i += threads_in_grid() / kWarpSize) {
-    const ListPiece<T> piece = output.pieces[i];
+    const auto piece = output.pieces[i];
     write_piece(output, piece);
   }
 }
@@ -52,5 +52,6 @@ __device__ void write_pieces(const JoinOutput<T>& output) {
 OPSWEEP_ENTRIES(reserve, , ListTable<T>, reserve)
 OPSWEEP_ENTRIES(place, , ListTable<T>, place)
 OPSWEEP_ENTRIES(write_pieces, , JoinOutput<T>, write_pieces)
+OPSWEEP_ENTRIES(write_wide_pieces, , WideOutput<T>, write_pieces)
 
 }  // namespace opsweep

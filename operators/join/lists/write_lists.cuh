@@ -2,22 +2,14 @@
 // rows, however the lists' lengths differ.
 #pragma once
 
-#include "operators/join/arguments.hpp"
+#include "operators/join/write_rows.cuh"
 #include "ptx/sinks.cuh"
 
 namespace opsweep {
 
-template <class T>
-__device__ void write_row(const JoinOutput<T>& output, u64 position, T key, T build_payload,
-                          T probe_payload) {
-  output.keys[position] = output.keys_come_scrambled ? unscrambled(key) : key;
-  output.build_payloads[position] = build_payload;
-  output.probe_payloads[position] = probe_payload;
-}
-
 /// Has each lane that `has_row` write it, side by side, and gives the position after them.
-template <class T>
-__device__ u64 write_lanes_rows(const JoinOutput<T>& output, u64 position, bool has_row, Pair<T> probe,
+template <class Output, class T>
+__device__ u64 write_lanes_rows(const Output& output, u64 position, bool has_row, Pair<T> probe,
                                 T build_payload) {
   const u32 lanes = __ballot_sync(kWholeWarp, has_row);
   if (has_row)
@@ -36,8 +28,8 @@ __device__ Value from_lane(u32 source, Value value) {
 }
 
 /// Has the warp write the piece's rows from `first` on.
-template <class T>
-__device__ void write_piece(const JoinOutput<T>& output, const ListPiece<T>& piece, u64 first = 0) {
+template <class Output, class T>
+__device__ void write_piece(const Output& output, const ListPiece<T>& piece, u64 first = 0) {
   // Each step fills whole cache lines of the output.
   const u64 begin = piece.position + first;
 #pragma unroll 4
@@ -50,9 +42,9 @@ __device__ void write_piece(const JoinOutput<T>& output, const ListPiece<T>& pie
 }
 
 /// Writes the first `rows` rows of each lane's list, and gives the position after them.
-template <class T>
-__device__ u64 write_short_lists(const JoinOutput<T>& output, u64 position, Pair<T> probe,
-                                 const List<T>& list, u32 rows) {
+template <class Output, class T>
+__device__ u64 write_short_lists(const Output& output, u64 position, Pair<T> probe, const List<T>& list,
+                                 u32 rows) {
   if (!any_in_warp(rows > 1)) return write_lanes_rows(output, position, rows != 0, probe, list.first);
   const u32 through_mine = warp_inclusive_sum(rows);
   const u32 total = from_lane(kWarpSize - 1, through_mine);
@@ -73,8 +65,8 @@ __device__ u64 write_short_lists(const JoinOutput<T>& output, u64 position, Pair
 
 /// Cuts `rows` rows of the rest of each lane's list into pieces for a later kernel, and gives the position
 /// after them. The warp itself writes the pieces for which there is no room.
-template <class T>
-__device__ u64 leave_long_lists(const JoinOutput<T>& output, u64 position, Pair<T> probe, const List<T>& list,
+template <class Output, class T>
+__device__ u64 leave_long_lists(const Output& output, u64 position, Pair<T> probe, const List<T>& list,
                                 u64 rows) {
   u32 lanes = __ballot_sync(kWholeWarp, rows != 0);
   if (lanes == 0) return position;
@@ -100,8 +92,8 @@ __device__ u64 leave_long_lists(const JoinOutput<T>& output, u64 position, Pair<
 }
 
 /// The whole block must call it.
-template <class T, class Probes>
-__device__ void write_lists(const JoinOutput<T>& output, const Probes& probes,
+template <class Output, class T, class Probes>
+__device__ void write_lists(const Output& output, const Probes& probes,
                             const Values<List<T>, Probes::kRows>& lists) {
   u64 rows = 0;
   probes.for_each_live([&](u32 i) { rows += lists[i].rows; });

@@ -1,35 +1,9 @@
-// Joins through one table in global memory.
-
-#include "operators/join/inserts.cuh"
-#include "operators/join/sinks.cuh"
+// The kernels that join pairs through one table.
+#include "operators/join/one_table/global_join.cuh"
 #include "ptx/entry.cuh"
 
 namespace opsweep {
 namespace {
-
-template <class Table>
-__device__ void build(const BuildArguments<Table>& arguments) {
-  using Rows = BuildTile<typename Table::Key>;
-  for_each_pair_tile<Rows>(arguments.rows, arguments.rows.range(0), [&](const Rows& tile) {
-    if (!kHoldsRepeats<Table> || arguments.keys.is_null()) {
-      insert(arguments.table, tile);
-      return;
-    }
-    const volatile u64& keys = arguments.keys[0];
-    if (__syncthreads_or(threadIdx.x == 0 && keys > arguments.max_keys) != 0) return;
-    const u32 new_keys = __syncthreads_count(insert(arguments.table, tile));
-    if (threadIdx.x == 0 && new_keys != 0) atomic_add(arguments.keys.get(), new_keys);
-  });
-}
-
-template <template <class> class Sink, class Table>
-__device__ void probe_into(const ProbeArguments<Table>& arguments) {
-  using T = typename Table::Key;
-  Sink<T> sink(arguments.output);
-  for_each_pair_tile<PairTile<T, kProbeRowsPerThread<Table>>>(
-      arguments.rows, arguments.rows.range(0), [&](const auto& tile) { sink.join(tile, arguments.table); });
-  sink.finish();
-}
 
 /// Loads a payload only once its row is known to be written.
 template <template <class> class Sink, class Table>

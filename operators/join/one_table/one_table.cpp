@@ -3,6 +3,7 @@
 
 #include "operators/common/mailbox/outbox.hpp"
 #include "operators/join/cpu/one_table.hpp"
+#include "operators/join/wide/variants.hpp"
 
 namespace opsweep {
 namespace {
@@ -14,7 +15,7 @@ class OneTableJoin final : public GpuJoin<typename Table::Key> {
  public:
   /// The table comes after the output, so that a hybrid one can take all the GPU memory that is left.
   explicit OneTableJoin(const JoinJob& job)
-      : GpuJoin<T>(job), table_(job, {job, "table", slots_for(job), job.build_rows()}) {
+      : GpuJoin<T>(job), table_(job, {job, "table", table_size<Table>(job), job.build_rows()}) {
     if (job.settings.variant().name == "auto" && job.kind() == JoinKind::inner && job.writes_rows() &&
         job.workspace.is_on_host("output") && !job.workspace.input("probe").is_read_over_link())
       set_up_outbox(job);
@@ -39,14 +40,6 @@ class OneTableJoin final : public GpuJoin<typename Table::Key> {
   void probe(Run& run, const Chunk& chunk) const { probe(run, rows_of<T>(chunk), this->output()); }
 
  private:
-  static u64 slots_for(const JoinJob& job) {
-    if constexpr (requires(Table table) { table.min_key; }) {
-      return job.narrow_key_range().value();
-    } else {
-      return noted_slots<typename Table::Slot>(job);
-    }
-  }
-
   /// Not for probe rows that are read in place, since the copy engine's writes would starve those reads.
   void set_up_outbox(const JoinJob& job) {
     constexpr u64 kRowBytes = 3 * sizeof(T);
@@ -119,14 +112,10 @@ class CooperativeJoin final : public JoinWorkload {
   OneTableCpuJoin<Table> on_cpu_;
 };
 
-template <class T>
-using PerfectJoin = OneTableJoin<PerfectTable<T>>;
-template <class T>
-using GappedJoin = OneTableJoin<GappedTable<T>>;
-
 }  // namespace
 
 std::unique_ptr<Workload> make_linear_probing_join(const Job& job) {
+  if (is_wide(job.settings)) return make_wide_linear_probing_join(job, materialise_setting(job));
   return make_with_hash_table<OneTableJoin>(job);
 }
 
@@ -134,13 +123,13 @@ std::unique_ptr<Workload> make_perfect_join(const Job& any_job) {
   const JoinJob job{any_job};
   const Statistics& keys = job.build_keys();
   if (!keys.is_unique) throw Unsupported("perfect needs unique build keys, and these have duplicates");
-  const std::optional<u64> range = job.narrow_key_range();
-  if (!range) {
+  if (!job.narrow_key_range()) {
     throw Unsupported(fmt::format(
         "perfect needs build keys that lie close together, and these {} are sparse: they span {} to {}",
         job.build_rows(), keys.min, keys.max));
   }
-  return range == job.build_rows() ? make_for_key_type<PerfectJoin>(job) : make_for_key_type<GappedJoin>(job);
+  if (job.is_wide()) return make_wide_perfect_join(job, materialise_setting(job));
+  return make_with_direct_table<OneTableJoin>(job);
 }
 
 std::unique_ptr<Workload> make_cpu_join(const Job& job) { return make_with_hash_table<OneTableCpuJoin>(job); }

@@ -9,7 +9,7 @@
 namespace opsweep {
 
 /// Launches the kernels that build and probe one table in global memory.
-template <class Table>
+template <class Table, class Source = ColumnRows<typename Table::Key>>
 class OneTable {
   using T = typename Table::Key;
 
@@ -21,29 +21,40 @@ class OneTable {
         grid_(job.settings.optional_integer("grid")),
         build_blocks_(blocks_for(job.workspace.gpu(), kSeveralWaves)),
         probe_blocks_(blocks_for(job.workspace.gpu(), probe_waves(job.workspace.gpu()))),
-        build_(job.workspace.kernel<BuildArguments<Table>>(
-            "join_global", entry_for<T>(std::string("build_") + Table::kName))),
-        probe_(job.workspace.kernel<ProbeArguments<Table>>("join_global", entry_for<T>(probe_name(job)))) {}
+        build_(job.workspace.kernel<BuildArguments<Table, Source>>(
+            module_for<Source>("global"), entry_for<T>(std::string("build_") + Table::kName))),
+        probe_(job.workspace.kernel<ProbeArguments<Table, Source>>(module_for<Source>("global"),
+                                                                   entry_for<T>(probe_name(job)))) {}
 
   /// Takes another table of the same kind.
   void use(const GpuTable<Table>& table) { table_ = table; }
 
-  /// See BuildArguments for `keys` and `max_keys`.
-  void build(Run& run, LaunchablePtr<u64> keys = {}, u64 max_keys = 0) const {
-    table_.clear(run.stream());
-    run.for_each_chunk("build", [&](const Chunk& chunk) {
-      build_.launch(run.stream(), shape_for(chunk.rows, build_blocks_),
-                    {table_.view(), rows_of<T>(chunk), keys, max_keys});
+  /// `for_each_part(insert)` is to call `insert(rows)` for all the build side. See BuildArguments for `keys`
+  /// and `max_keys`.
+  template <class ForEachPart>
+  void build(const Stream& stream, ForEachPart for_each_part, LaunchablePtr<u64> keys = {},
+             u64 max_keys = 0) const {
+    table_.clear(stream);
+    for_each_part([&](const Source& rows) {
+      build_.launch(stream, shape_for(rows.rows, build_blocks_), {table_.view(), rows, keys, max_keys});
     });
-    table_.finish_building(run.stream());
+    table_.finish_building(stream);
   }
 
-  void probe(const Stream& stream, const ColumnRows<T>& rows, const JoinOutput<T>& output) const {
-    probe_.launch(stream, shape_for(rows.rows / kProbeRowsPerThread<Table>, probe_blocks_),
+  /// From the input, if that is pairs.
+  void build(Run& run, LaunchablePtr<u64> keys = {}, u64 max_keys = 0) const {
+    const auto for_each_part = [&](auto insert) {
+      run.for_each_chunk("build", [&](const Chunk& chunk) { insert(rows_of<T>(chunk)); });
+    };
+    build(run.stream(), for_each_part, keys, max_keys);
+  }
+
+  void probe(const Stream& stream, const Source& rows, const OutputFor<Source>& output) const {
+    probe_.launch(stream, shape_for(rows.rows / kProbeRowsPerThread<Table, Source>, probe_blocks_),
                   {table_.view(), rows, table_.with_hits(output)});
   }
 
-  /// Follows the last probe.
+  /// Follows the last probe of pairs.
   void finish(Run& run, const JoinOutput<T>& output) const {
     if (!is_full_) return;
     run.for_each_chunk("build", [&](const Chunk& chunk) {
@@ -56,7 +67,7 @@ class OneTable {
 
   /// Skipping payloads is worth a wait for the table where each would cross the link.
   static std::string probe_name(const JoinJob& job) {
-    const bool is_lazy = job.workspace.input("probe").columns.back().is_read_over_link();
+    const bool is_lazy = !kIsWide<Source> && job.workspace.input("probe").columns.back().is_read_over_link();
     return (is_lazy ? "lazy_" : "") + job.kernel_name(Table::kName);
   }
 
@@ -83,8 +94,8 @@ class OneTable {
   std::optional<i64> grid_;
   u32 build_blocks_;
   u32 probe_blocks_;
-  Kernel<BuildArguments<Table>> build_;
-  Kernel<ProbeArguments<Table>> probe_;
+  Kernel<BuildArguments<Table, Source>> build_;
+  Kernel<ProbeArguments<Table, Source>> probe_;
 };
 
 }  // namespace opsweep

@@ -9,7 +9,7 @@ namespace opsweep {
 
 /// The partitions of a radix join that repeated build keys have made too large for one block, or given long
 /// chains. The whole GPU joins them, through a table in global memory.
-template <class Table>
+template <class Table, class Source>
 class CrowdedPartitions {
   using T = typename Table::Key;
 
@@ -30,15 +30,16 @@ class CrowdedPartitions {
         counts_(job.workspace.allocate_on_device<CrowdedCounts>(1)),
         found_(job.workspace, 1),
         table_(job, "scratch", max_slots(job, bits), job.build_rows()),
-        find_(job.workspace.kernel<FindCrowdedArguments<T>>("join_crowded", entry_for<T>("find"))),
-        build_(job.workspace.kernel<CrowdedArguments<Table>>(
-            "join_crowded", entry_for<T>(std::string("build_") + Table::kName))),
-        probe_(job.workspace.kernel<CrowdedArguments<Table>>("join_crowded",
-                                                             entry_for<T>(job.kernel_name(Table::kName)))) {}
+        find_(job.workspace.kernel<FindCrowdedArguments<Source>>(module_for<Source>("crowded"),
+                                                                 entry_for<T>("find"))),
+        build_(job.workspace.kernel<CrowdedArguments<Table, Source>>(
+            module_for<Source>("crowded"), entry_for<T>(std::string("build_") + Table::kName))),
+        probe_(job.workspace.kernel<CrowdedArguments<Table, Source>>(
+            module_for<Source>("crowded"), entry_for<T>(job.kernel_name(Table::kName)))) {}
 
   [[nodiscard]] const GpuTable<Table>& table() const { return table_; }
 
-  void find(const Stream& stream, const PartitionedRows<T>& build) const {
+  void find(const Stream& stream, const Source& build) const {
     // A folded table takes a key's repeats without filling up.
     const u64 max_rows = plan_.rows_per_round * (kHoldsLists<Table> ? 2 : 4);
     const LaunchShape shape{std::min<u32>(regions_.size(), 2 * plan_.shape.grid),
@@ -51,12 +52,13 @@ class CrowdedPartitions {
   }
 
   /// The build side with its crowded partitions empty.
-  [[nodiscard]] PartitionedRows<T> others(const PartitionedRows<T>& build) const {
-    return {build.rows, other_ranges_, build.offsets};
+  [[nodiscard]] Source others(Source build) const {
+    build.ranges = other_ranges_;
+    return build;
   }
 
   /// Waits for `find`.
-  void build(Run& run, const PartitionedRows<T>& build, u64 rows) {
+  void build(Run& run, const Source& build, u64 rows) {
     const CrowdedCounts found = found_.wait().front();
     run.details["crowded_partitions"] = std::to_string(found.partitions);
     has_any_ = found.partitions != 0;
@@ -67,8 +69,7 @@ class CrowdedPartitions {
   }
 
   /// Says whether there was any to probe.
-  bool probe(const Stream& stream, const PartitionedRows<T>& probe, u64 rows,
-             const JoinOutput<T>& output) const {
+  bool probe(const Stream& stream, const Source& probe, u64 rows, const OutputFor<Source>& output) const {
     if (has_any_) launch(probe_, stream, probe, rows, output);
     return has_any_;
   }
@@ -79,8 +80,8 @@ class CrowdedPartitions {
   }
 
   /// Short shares spread any partition over many blocks, and keep the regions in use within the cache.
-  void launch(const Kernel<CrowdedArguments<Table>>& kernel, const Stream& stream,
-              const PartitionedRows<T>& source, u64 rows, const JoinOutput<T>& output) const {
+  void launch(const Kernel<CrowdedArguments<Table, Source>>& kernel, const Stream& stream,
+              const Source& source, u64 rows, const OutputFor<Source>& output) const {
     constexpr u64 kShareRows = 4096;
     kernel.launch(stream, {static_cast<u32>(rows / kShareRows + 1), kCrowdedThreads},
                   {table_.view(), regions_.data(), source, table_.with_hits(output)});
@@ -92,9 +93,9 @@ class CrowdedPartitions {
   LaunchableSpan<CrowdedCounts> counts_;
   Mailbox<CrowdedCounts> found_;
   GpuTable<Table> table_;
-  Kernel<FindCrowdedArguments<T>> find_;
-  Kernel<CrowdedArguments<Table>> build_;
-  Kernel<CrowdedArguments<Table>> probe_;
+  Kernel<FindCrowdedArguments<Source>> find_;
+  Kernel<CrowdedArguments<Table, Source>> build_;
+  Kernel<CrowdedArguments<Table, Source>> probe_;
   bool has_any_ = false;
 };
 

@@ -3,8 +3,8 @@
 
 #include "operators/common/partitioner/partitioner.hpp"
 #include "operators/join/one_table/few_keys.hpp"
-#include "operators/join/shared_memory/crowded_partitions.hpp"
-#include "operators/join/shared_memory/shared_join_kernel.hpp"
+#include "operators/join/shared_memory/partition_join.hpp"
+#include "operators/join/wide/variants.hpp"
 
 namespace opsweep {
 namespace {
@@ -12,9 +12,7 @@ namespace {
 template <class Table>
 class RadixJoin final : public GpuJoin<typename Table::Key> {
   using T = typename Table::Key;
-  static constexpr auto kWithGaps = Partitioner<T>::Layout::with_gaps;
-  // A longer probe side is taken in parts, which bounds the scratch memory at little cost.
-  static constexpr u64 kMaxProbeRowsAtOnce = u64{1} << 30;
+  static constexpr auto kWithGaps = PartitionLayout::with_gaps;
 
  public:
   /// If a sample finds no more than `few_keys` build keys, it partitions nothing and uses one table.
@@ -22,19 +20,15 @@ class RadixJoin final : public GpuJoin<typename Table::Key> {
 
   RadixJoin(const JoinJob& job, u64 few_keys, const PartitionPlan& plan)
       : GpuJoin<T>(job),
-        is_full_(job.kind() == JoinKind::full),
         build_rows_(job.workspace.whole_input("build").rows),
-        probe_rows_at_once_(std::min(job.workspace.input("probe").chunk_rows, kMaxProbeRowsAtOnce)),
+        probe_rows_at_once_(probe_rows_at_once(job)),
         intermediate_(Partitioner<T>::allocate_intermediate(
             job.workspace, plan, std::max(build_rows_, probe_rows_at_once_), kWithGaps)),
         build_(partitioner_for(build_rows_, job.workspace, plan)),
         probe_(partitioner_for(probe_rows_at_once_, job.workspace, plan)),
-        join_(job, plan.bits, Partitioner<T>::output_room(build_rows_, kWithGaps),
-              Partitioner<T>::output_room(probe_rows_at_once_, kWithGaps)) {
+        join_(job, plan.bits, few_keys != 0 ? kMaxEstimatorBytes : 0) {
     plan.note(job.workspace);
-    if (!CrowdedPartitions<Table>::have_room(job, plan.bits, few_keys != 0 ? kMaxEstimatorBytes : 0)) return;
-    crowded_.emplace(job, plan.bits);
-    if (few_keys != 0) few_keys_.emplace(job, crowded_->table(), few_keys);
+    if (few_keys != 0 && join_.table() != nullptr) few_keys_.emplace(job, *join_.table(), few_keys);
   }
 
   void run(Run& run) override {
@@ -67,29 +61,18 @@ class RadixJoin final : public GpuJoin<typename Table::Key> {
     run.phase("partition");
     this->clear_output(run);
     build_.scatter(run.stream(), build);
-    if (crowded_) crowded_->find(run.stream(), build_.output());
+    join_.start(run.stream(), build_.output());
     const JoinOutput<T> output = this->output_for_scrambled_keys();
-    const PartitionedRows<T> others = crowded_ ? crowded_->others(build_.output()) : build_.output();
-    join_.start(run.stream());
-    bool is_first = true;
     for_each_slice<T>(run, "probe", probe_rows_at_once_, [&](const ColumnRows<T>& probe) {
       run.phase("partition");
       probe_.count(run.stream(), probe);
       probe_.scatter(run.stream(), probe);
       last_probe_rows_ = probe.rows;
       run.phase("join");
-      join_.launch(run.stream(), others, probe_.output(), build_rows_ + probe.rows, output);
-      if (!crowded_) return true;
-      // By now the GPU has work enough to hide the wait for what `find` has found.
-      if (std::exchange(is_first, false)) crowded_->build(run, build_.output(), build_rows_);
-      if (crowded_->probe(run.stream(), probe_.output(), probe.rows, output))
-        this->write_long_lists(run.stream(), output);
+      if (join_.probe(run, probe_.output(), probe.rows, output)) this->write_long_lists(run.stream(), output);
       return true;
     });
-    join_.finish(run.stream(), others, output);
-    if (!is_full_ || !crowded_) return;
-    if (is_first) crowded_->build(run, build_.output(), build_rows_);
-    crowded_->probe(run.stream(), build_.output(), build_rows_, output.for_build_rows());
+    join_.finish(run, output);
   }
 
   static PartitionPlan plan_for(const JoinJob& job) {
@@ -97,9 +80,7 @@ class RadixJoin final : public GpuJoin<typename Table::Key> {
     const GpuLimits gpu = usable_limits(c, job.workspace.gpu());
     const PartitionKnobs knobs = partition_knobs(c, c.has("scatter") ? c.word("scatter") : "auto");
     const u32 widest = widest_pass<T>(knobs, gpu);
-    // With fewer partitions than this, a warp's rows contend for the same counters and nothing is gained.
-    constexpr u32 kMinBits = 5;
-    const u32 bits = std::max(kMinBits, radix_bits_to_fit<T>(job, knobs.passes.value_or(2) * widest));
+    const u32 bits = std::max(kMinRadixBits, radix_bits_to_fit<T>(job, knobs.passes.value_or(2) * widest));
     return plan_partitioning<T>(c.optional_integer("radix_bits").value_or(bits), knobs, gpu);
   }
 
@@ -108,22 +89,23 @@ class RadixJoin final : public GpuJoin<typename Table::Key> {
             kWithGaps, intermediate_, Partitioner<T>::allocate_output(workspace, "scratch", rows, kWithGaps)};
   }
 
-  bool is_full_;
   u64 build_rows_;
   u64 probe_rows_at_once_;
   u64 last_probe_rows_ = 0;
   LaunchableSpan<Pair<T>> intermediate_;
   Partitioner<T> build_;
   Partitioner<T> probe_;
-  SharedJoinKernel<PartitionedRows<T>> join_;
-  std::optional<CrowdedPartitions<Table>> crowded_;
+  PartitionJoin<Table, PartitionedRows<T>> join_;
   std::optional<FewKeys<Table>> few_keys_;
   bool has_partitioned_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<Workload> make_radix_join(const Job& job) { return make_sampling_join(job, 0); }
+std::unique_ptr<Workload> make_radix_join(const Job& job) {
+  return is_wide(job.settings) ? make_wide_radix_join(job, materialise_setting(job))
+                               : make_sampling_join(job, 0);
+}
 
 std::unique_ptr<Workload> make_sampling_join(const Job& job, u64 max_keys) {
   return make_with_hash_table<RadixJoin>(job, max_keys);

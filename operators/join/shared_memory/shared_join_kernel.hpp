@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "operators/join/shared_memory/shared_plan.hpp"
+#include "operators/join/table_memory.hpp"
 
 namespace opsweep {
 
@@ -26,7 +27,7 @@ class SharedJoinKernel {
 
   /// `rows` is how many there are to share out among the blocks.
   void launch(const Stream& stream, const Source& build, const Source& probe, u64 rows,
-              JoinOutput<T> output) const {
+              OutputFor<Source> output) const {
     LaunchShape shape = plan_.shape;
     shape.grid = grid_.value_or(std::clamp<u64>(ceil_div<u64>(rows, shape.block), 1, shape.grid));
     output.round.seen = address_of(probe_seen_);
@@ -36,7 +37,7 @@ class SharedJoinKernel {
   }
 
   /// Follows the last launch.
-  void finish(const Stream& stream, const Source& build, const JoinOutput<T>& output) const {
+  void finish(const Stream& stream, const Source& build, const OutputFor<Source>& output) const {
     if (build_seen_.empty()) return;
     take_unseen_.launch(stream, {4 * plan_.shape.grid, 256},
                         {build, {}, {}, output.for_build_rows(), build_seen_.data()});
@@ -44,7 +45,7 @@ class SharedJoinKernel {
 
  private:
   static Kernel<SharedJoinArguments<Source>> kernel_named(const JoinJob& job, const std::string& name) {
-    return job.workspace.kernel<SharedJoinArguments<Source>>("join_shared",
+    return job.workspace.kernel<SharedJoinArguments<Source>>(module_for<Source>("shared"),
                                                              entry_for<T>(name + "_" + Source::kName));
   }
 

@@ -9,6 +9,9 @@ namespace opsweep {
 /// Each round of shared_memory reads the whole probe side again. Past a few, any other variant is better.
 constexpr u64 kMaxSharedRounds = 8;
 
+/// With fewer partitions than this gives, a warp's rows contend for the same counters and nothing is gained.
+constexpr u32 kMinRadixBits = 5;
+
 /// The table in shared memory, and the launch that goes with it.
 struct SharedJoinPlan {
   SharedTableShape table;

@@ -117,7 +117,8 @@ class SharedFoldedTable : public FoldedTable<T, TableOptions{.is_in_shared_memor
     for (u32 keys = 0; start < range.end && keys + blockDim.x <= max_keys; start += blockDim.x) {
       const Rows tile = with_scrambled_keys<Source>(next);
       next.load_at(source, start + blockDim.x, range);
-      keys += __syncthreads_count(tile.is_live(0) && this->insert(tile.keys[0], tile.payloads[0], 0));
+      keys += __syncthreads_count(tile.is_live(0) &&
+                                  this->insert(tile.keys[0], summand(source, tile.payloads[0]), 0));
     }
     return min(start, range.end);
   }

@@ -23,8 +23,9 @@ __device__ void for_each_tile_of(const SegmentArguments<Table>& arguments, Visit
 
 template <class Table>
 __device__ void build(const SegmentArguments<Table>& arguments) {
-  for_each_tile_of<BuildTile<typename Table::Key>>(arguments,
-                                                   [&](const auto& tile) { insert(arguments.table, tile); });
+  for_each_tile_of<BuildTile<typename Table::Key>>(arguments, [&](const auto& tile) {
+    insert(arguments.table, tile, PartitionedRows<typename Table::Key>{arguments.rows});
+  });
 }
 
 template <template <class> class Sink, class Table>

@@ -1,13 +1,12 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 
 #include "operators/common/partitioner/partitioner.hpp"
 #include "operators/join/join_result.hpp"
 #include "operators/join/spilling/arguments.hpp"
 #include "operators/join/spilling/spill_rounds.hpp"
-#include "operators/join/table_memory.hpp"
+#include "operators/join/spilling/spill_sizes.hpp"
 
 namespace opsweep {
 
@@ -46,7 +45,7 @@ class SpilledJoin : public GpuJoin<typename Table::Key> {
         rows_output_(partitioner_scrambles ? this->output_for_scrambled_keys() : this->output()),
         kind_(job.kind()),
         seen_(job.workspace.allocate_spill<u8>(kind_ != JoinKind::inner ? job.probe_rows() : 0).for_gpu),
-        radix_{kSpillMultiplier, bits_for(job)},
+        radix_(spill_radix<T>(job.build_rows(), spill_capacity<Table>(job))),
         build_side_(job.workspace, "build", radix_.partitions()),
         probe_side_(job.workspace, "probe", radix_.partitions()),
         max_blocks_(job.workspace.gpu().multiprocessors * 8),
@@ -58,14 +57,14 @@ class SpilledJoin : public GpuJoin<typename Table::Key> {
   /// The last thing that a subclass's constructor does.
   void take_remaining_memory(const JoinJob& job) {
     const u64 rows = std::max<u64>(job.build_rows(), 1);
-    const u64 capacity = std::min({rows, capacity_in(job), ListTable<T>::kMaxRows});
+    const u64 capacity = std::min({rows, spill_capacity<Table>(job), ListTable<T>::kMaxRows});
     // Hashing varies the partitions' sizes a little, and the kept ones should still fit.
     u64 kept =
         capacity == rows ? radix_.partitions() : radix_.partitions() * (capacity - capacity / 64) / rows;
     // If they do not, probe rows are joined twice, which only an inner join can ignore.
     if (kind_ != JoinKind::inner) kept = 0;
     policy_ = {radix_.partitions(), static_cast<u32>(kept), capacity};
-    table_.emplace(job, "table", table_size_above(capacity * kSlotsPerThreeRows / 3), capacity);
+    table_.emplace(job, "table", spill_table_size(capacity), capacity);
 
     job.workspace.note("radix_bits", radix_.bits);
     job.workspace.note("kept_partitions", kept);
@@ -86,25 +85,6 @@ class SpilledJoin : public GpuJoin<typename Table::Key> {
   [[nodiscard]] const SpillPolicy& policy() const { return policy_; }
 
  private:
-  // Another hash than the table's, so that a few partitions spread over all its slots.
-  static constexpr Bits<T> kSpillMultiplier = kMultiplier<T, 0xd1342543de82ef95>;
-  static constexpr u64 kSlotsPerThreeRows = 5;
-
-  static u64 capacity_in(const JoinJob& job) {
-    const u64 bytes = job.workspace.device_bytes_left();
-    const u64 slot_bytes = sizeof(typename Table::Slot) + hit_bytes(job);
-    // With less room than this, the memory check refuses the case.
-    constexpr u64 kMinRows = 1024;
-    return std::max(kMinRows, (bytes - std::min(bytes, 3 * slot_bytes + sizeof(ListCounts))) * 3 /
-                                  (kSlotsPerThreeRows * slot_bytes + 3 * kListBytes<Table>));
-  }
-
-  /// Enough partitions that whole ones fill the table well, and few enough for one quick pass.
-  static u32 bits_for(const JoinJob& job) {
-    const u64 tables = job.build_rows() / capacity_in(job);
-    return std::clamp<u32>(std::bit_width(tables) + 5, 6, 8);
-  }
-
   /// Copies the rows back first. Kernels that read so many scattered segments in place got half the link.
   template <class Take>
   void fetch(Run& run, const Side& side, std::span<const RowRange> segments, Take take_rows) const {

@@ -1,6 +1,7 @@
 // The two first passes of a spilled join: spilling on the GPU, and host_partitioned on the CPU.
 #include "operators/common/partitioner/cpu_partitioner.hpp"
 #include "operators/join/spilling/spilled_join.hpp"
+#include "operators/join/wide/variants.hpp"
 
 namespace opsweep {
 namespace {
@@ -17,11 +18,11 @@ class GpuSpilledJoin final : public SpilledJoin<Table> {
         partitioner_(job.workspace,
                      plan_partitioning<T>(this->radix().bits, {.passes = 1},
                                           usable_limits(job.settings, job.workspace.gpu())),
-                     this->radix(), Partitioner<T>::Layout::dense, {},
+                     this->radix(), PartitionLayout::dense, {},
                      Partitioner<T>::allocate_output(job.workspace, "scratch",
                                                      std::max(job.workspace.input("build").transfer_rows,
                                                               job.workspace.input("probe").transfer_rows),
-                                                     Partitioner<T>::Layout::dense)),
+                                                     PartitionLayout::dense)),
         state_(job.workspace.allocate_on_device<SpillPolicy::State>(1)),
         last_split_(job.workspace.allocate_on_device<SpillPolicy::Split>(1).data()),
         spill_blocks_(job.workspace.gpu().multiprocessors),
@@ -110,7 +111,7 @@ class HostPartitionedJoin final : public SpilledJoin<Table> {
 }  // namespace
 
 std::unique_ptr<Workload> make_spilling_join(const Job& job) {
-  return make_with_hash_table<GpuSpilledJoin>(job);
+  return is_wide(job.settings) ? make_wide_spilling_join(job) : make_with_hash_table<GpuSpilledJoin>(job);
 }
 
 std::unique_ptr<Workload> make_host_partitioned_join(const Job& job) {
