@@ -128,6 +128,13 @@ TEST(Generator, GivesRunsStridesBurstsAndSentinels) {
   EXPECT_EQ(values_of(recipe), (std::vector{1, 1, 1, 11, 11, 11, 21, 2147483641, 2147483641}));
 }
 
+TEST(Generator, GivesReversedKeysAsSortedOnesBackwards) {
+  std::vector<i32> keys = values_of(drawn(1000, 1000, 70, 0, KeyLayout::sorted));
+  ASSERT_LT(keys.front(), keys.back());
+  std::ranges::reverse(keys);
+  EXPECT_EQ(values_of(drawn(1000, 1000, 70, 0, KeyLayout::reversed)), keys);
+}
+
 TEST(Generator, PutsTheSelectedRowsOfASortedSplitLast) {
   const auto values =
       values_of({.pattern = Pattern::split, .rows = 100, .selected_rows = 3, .layout = KeyLayout::sorted});
