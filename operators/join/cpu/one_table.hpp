@@ -30,7 +30,7 @@ class OneTableCpuJoin final : public CpuJoin<typename Kind::Key> {
     const WideRows<T> build = this->side(run, "build");
     const BothPayloads payloads{build.payloads, this->side(run, "probe").payloads};
     for_each_morsel(build.rows, [&](RowRange morsel) {
-      this->look_up(table_, morsel, reader_of(build), payloads, JoinRule::for_build_rows(), round());
+      look_up_rows(build, morsel, payloads, JoinRule::for_build_rows());
     });
   }
 
@@ -43,26 +43,33 @@ class OneTableCpuJoin final : public CpuJoin<typename Kind::Key> {
     };
     const auto insert = [this, build = this->side(run, "build")](RowRange morsel) {
       const Table table = table_;
-      this->for_each_row(table, morsel, reader_of(build),
-                         [&](Pair<T> row, u64 index) { this->insert(table, build.payloads, row, index); });
+      with_reader(build, [&](auto rows) {
+        this->for_each_row(table, morsel, rows,
+                           [&](Pair<T> row, u64 index) { this->insert(table, build.payloads, row, index); });
+      });
     };
     return {{slots_of(table_).size(), clear}, {run.host_column<T>("build", 0).size(), insert}};
   }
 
   void probe_morsel(const Run& run, RowRange morsel) {
     const WideRows<T> probe = this->side(run, "probe").slice(morsel.begin, morsel.size());
-    this->look_up(table_, {0, probe.rows}, reader_of(probe),
-                  {this->side(run, "build").payloads, probe.payloads}, JoinRule::for_probe_rows(this->kind()),
-                  round());
+    look_up_rows(probe, {0, probe.rows}, {this->side(run, "build").payloads, probe.payloads},
+                 JoinRule::for_probe_rows(this->kind()));
   }
 
  private:
-  [[nodiscard]] JoinRound round() const { return {.hits = hits_.empty() ? nullptr : hits_.data()}; }
+  /// Calls `use(row)`, where `row(i)` gives a pair. The branch stays out of the loop over the rows.
+  template <class Use>
+  static void with_reader(const WideRows<T>& rows, Use use) {
+    const auto* keys = reinterpret_cast<const T*>(rows.keys);
+    const auto* handles = reinterpret_cast<const T*>(rows.handles);
+    if (handles == nullptr) return use([=](u64 i) { return Pair<T>{keys[i], static_cast<T>(i)}; });
+    use([=](u64 i) { return Pair<T>{keys[i], handles[i]}; });
+  }
 
-  /// With a stride that the compiler knows.
-  static auto reader_of(const WideRows<T>& rows) {
-    return [keys = reinterpret_cast<const T*>(rows.keys), handles = reinterpret_cast<const T*>(rows.handles)](
-               u64 i) { return Pair<T>{keys[i], handles != nullptr ? handles[i] : static_cast<T>(i)}; };
+  void look_up_rows(const WideRows<T>& rows, RowRange range, const BothPayloads& payloads, JoinRule rule) {
+    const JoinRound round{.hits = hits_.empty() ? nullptr : hits_.data()};
+    with_reader(rows, [&](auto row) { this->look_up(table_, range, row, payloads, rule, round); });
   }
 
   template <class Visit>

@@ -41,6 +41,8 @@ PayloadCosts::PayloadCosts(const JoinJob& job, const std::string& role, u32 pass
   } else if (!is_handle) {
     move_.fixed_ns += kTableLaunchesNs + static_cast<double>(rows_) * row_bytes * kStreamNsPerByte;
     move_.fetch_ns = is_in_order ? row_bytes * kStreamNsPerByte : access_ns;
+    // The packed rows lie with the table.
+    if (is_build_ && job.workspace.is_on_host("table")) move_.fetch_ns = kLinkAccessNs;
   }
 }
 
