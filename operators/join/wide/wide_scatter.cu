@@ -48,7 +48,8 @@ class WideScatter {
 
   template <class V>
   __device__ V& field(u32 row, u32 offset = 0) const {
-    return *reinterpret_cast<V*>(words() + row * row_words_ + offset / sizeof(u32));
+    const u32 word = offset / sizeof(u32);
+    return *reinterpret_cast<V*>(words() + row * row_words_ + word);
   }
   __device__ u32 digit_of(u32 row) const {
     return arguments_.radix.of_scrambled(field<T>(row)) & (arguments_.fanout - 1);
