@@ -85,8 +85,8 @@ def test_the_manifest_describes_the_operator(opsweep):
     processors = [join["variants"][name]["runs_on"] for name in ("radix", "cooperative", "cpu")]
     assert processors == ["gpu", "both", "cpu"]
     assert join["variants"]["spilling"]["is_paced_by_cpu"]
-    more_payloads = [f"payload{number}" for number in range(2, 9)]
-    assert join["roles"]["probe"] == {"kind": "input", "columns": ["key", "payload", *more_payloads]}
+    further = [f"payload{number}" for number in range(2, 9)]
+    assert join["roles"]["probe"] == {"kind": "input", "columns": ["key", "payload", *further]}
     assert join["roles"]["table"]["kind"] == "scratch"
     assert "radix_bits" in join["knobs"]
     assert "build_rows" not in join["knobs"]
