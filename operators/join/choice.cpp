@@ -25,7 +25,7 @@ std::string choose_join(const JoinJob& job) {
   u64 room = workspace.device_bytes_left() -
              std::min(workspace.device_bytes_left(), output_bytes + kMaxCounterBytes);
   if (job.lists_repeats()) room -= room / kListPiecesBudgetDivisor;
-  const u64 max_scratch = (job.build_rows() + job.probe_rows()) * sizeof(Pair<T>) * 5 / 2;
+  const u64 max_scratch = max_scratch_bytes<T>(job);
   const u64 max_table_bytes = std::min(room, std::max(max_scratch, hash_table<T>(job).bytes));
   std::string any_table = cheapest(one_table_candidates<T>(job, max_table_bytes), "spilling");
   // The link is slower than any table, and one table lets the probe side stream past it.

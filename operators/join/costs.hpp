@@ -37,6 +37,12 @@ double stream_ns(u64 rows) {
   return static_cast<double>(rows) * sizeof(Pair<T>) * kStreamNsPerByte;
 }
 
+/// What `auto` allows for scratch memory, or for a table with gaps: 2.5 times the input's pairs.
+template <class T>
+u64 max_scratch_bytes(const JoinJob& job) {
+  return (job.build_rows() + job.probe_rows()) * sizeof(Pair<T>) * 5 / 2;
+}
+
 struct TableFacts {
   u64 bytes;
   u64 slot_bytes;

@@ -18,12 +18,17 @@ OPSWEEP_HOST_DEVICE V value_at(const std::byte* address) {
 #endif
 }
 
+/// A single payload that is as wide as the key can be its own handle.
+constexpr bool fits_in_handle(u32 payloads, u32 payload_bytes, u32 key_bytes) {
+  return payloads == 1 && payload_bytes == key_bytes;
+}
+
 /// Where one side's payloads lie: in columns, or side by side in rows.
 struct Payloads {
   u32 count = 0;
   u32 value_bytes = 0;
   u32 stride = 0;
-  /// A single payload that is as wide as a handle can be its own.
+  /// Whether the one payload is its own handle.
   bool is_handle = false;
   const std::byte* columns[kMaxPayloads]{};
 
@@ -60,6 +65,17 @@ struct WideRows {
   u64 rows = 0;
   Payloads payloads{};
 
+  /// `column(i)` is where each of so many columns starts, the keys first.
+  template <class GetColumn>
+  static WideRows in_columns(u64 rows, u32 columns, u32 payload_bytes, GetColumn column) {
+    WideRows all{.keys = column(0),
+                 .stride = sizeof(T),
+                 .rows = rows,
+                 .payloads = {columns - 1, payload_bytes, payload_bytes}};
+    for (u32 i = 0; i < all.payloads.count; ++i) all.payloads.columns[i] = column(1 + i);
+    return all;
+  }
+
   [[nodiscard]] OPSWEEP_HOST_DEVICE Row pair(u64 row) const {
     return {value_at<T>(keys + row * stride),
             handles != nullptr ? value_at<T>(handles + row * stride) : static_cast<T>(first_handle + row)};
@@ -81,7 +97,7 @@ struct WideRows {
   /// The same rows, with their payload as their handle if that can be.
   [[nodiscard]] WideRows carrying_payload() const {
     WideRows carrying = *this;
-    if (payloads.count != 1 || payloads.value_bytes != sizeof(T)) return carrying;
+    if (!fits_in_handle(payloads.count, payloads.value_bytes, sizeof(T))) return carrying;
     carrying.handles = payloads.columns[0];
     carrying.payloads.is_handle = true;
     return carrying;

@@ -31,13 +31,9 @@ class CpuJoin : public JoinWorkload {
   void clear_output() { totals_.front() = {}; }
 
   [[nodiscard]] WideRows<T> side(const Run& run, const std::string& role) const {
-    WideRows<T> rows{
-        .keys = run.host_column<std::byte>(role, 0).data(),
-        .stride = sizeof(T),
-        .rows = run.host_column<T>(role, 0).size(),
-        .payloads = {static_cast<u32>(run.column_count(role) - 1), payload_bytes_, payload_bytes_}};
-    for (u32 i = 0; i < rows.payloads.count; ++i)
-      rows.payloads.columns[i] = run.host_column<std::byte>(role, 1 + i).data();
+    const auto address = [&](u32 column) { return run.host_column<std::byte>(role, column).data(); };
+    const auto rows = WideRows<T>::in_columns(run.host_column<T>(role, 0).size(), run.column_count(role),
+                                              payload_bytes_, address);
     return rows.carrying_payload();
   }
 

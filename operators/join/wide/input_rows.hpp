@@ -20,13 +20,8 @@ WideRows<T> wide_rows_of(const Chunk& chunk) {
   const auto address = [&](std::size_t column) {
     return static_cast<const std::byte*>(chunk.columns[column].data.address());
   };
-  const auto value_bytes = static_cast<u32>(chunk.columns.back().layout.value_bytes);
-  WideRows<T> rows{.keys = address(0),
-                   .stride = sizeof(T),
-                   .rows = chunk.rows,
-                   .payloads = {static_cast<u32>(chunk.columns.size() - 1), value_bytes, value_bytes}};
-  for (u32 i = 0; i < rows.payloads.count; ++i) rows.payloads.columns[i] = address(1 + i);
-  return rows;
+  return WideRows<T>::in_columns(chunk.rows, chunk.columns.size(), chunk.columns.back().layout.value_bytes,
+                                 address);
 }
 
 template <class T>

@@ -31,7 +31,7 @@ PayloadCosts::PayloadCosts(const JoinJob& job, const std::string& role, u32 pass
                                                      : access_ns;
   }
 
-  const bool is_handle = format.payloads == 1 && format.payload_bytes == format.key_bytes;
+  const bool is_handle = fits_in_handle(format.payloads, format.payload_bytes, format.key_bytes);
   if (passes != 0) {
     // Each pass writes the rows, and the next step reads them.
     const double more_bytes =

@@ -52,9 +52,7 @@ std::vector<WideCandidate> wide_candidates(const JoinJob& job) {
     if (asked == Materialise::automatic) add(Materialise::gather);
   };
 
-  // As for pairs, a table with gaps may not be much larger than the input.
-  const u64 max_table_bytes =
-      std::max(2 * hash_table<T>(job).bytes, (job.build_rows() + job.probe_rows()) * sizeof(Pair<T>) * 5 / 2);
+  const u64 max_table_bytes = std::max(2 * hash_table<T>(job).bytes, max_scratch_bytes<T>(job));
   for (const Candidate& table : one_table_candidates<T>(job, max_table_bytes))
     consider(table.variant, table.ns, 0);
   // The link is slower than any table, and one table lets the probe side stream past it.

@@ -54,9 +54,11 @@ class WideTableJoin final : public GpuJoin<typename Table::Key, WideOutput<typen
     const RowFormat format = whole_row_format(job, "build");
     job.check_handles("build", job.build_rows());
     if (format.payloads == 0) return {};
-    if (!materialiser_.may_move("build")) job.workspace.whole_input("build");
-    if (!materialiser_.may_move("build") || (format.payloads == 1 && format.payload_bytes == sizeof(T)))
+    if (!materialiser_.may_move("build")) {
+      job.workspace.whole_input("build");
       return {};
+    }
+    if (fits_in_handle(format.payloads, format.payload_bytes, format.key_bytes)) return {};
     return job.workspace.allocate<std::byte>("table",
                                              job.build_rows() * format.payloads * format.payload_bytes);
   }
