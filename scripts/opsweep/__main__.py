@@ -1,6 +1,7 @@
 """Runs the commands that the opsweep binary hands over: `python -m opsweep COMMAND ...`."""
 
 import argparse
+import gc
 import io
 import shlex
 import signal
@@ -64,4 +65,6 @@ if __name__ == "__main__":
         sys.stdout.reconfigure(errors="backslashreplace")
     # `opsweep compare A B | head` should end quietly.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    # Nearly everything lives to the end, so looking for garbage only costs time.
+    gc.set_threshold(1_000_000)
     sys.exit(main())

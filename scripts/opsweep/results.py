@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,7 +17,10 @@ _LABELS = ["case", "benchmark", "operator", "variant", "status", "message"]
 _MEASURES = ["median_ms", "min_ms", "ci_low_ms", "ci_high_ms", "rows_per_s", "gb_per_s"]
 _SUMMARY_COLUMNS = [*_LABELS, "repetitions", *_MEASURES]
 _SAMPLE_COLUMNS = ["case", "repetition", "phase", "ms"]
-_ALWAYS_TEXT = {*_LABELS, "flags", "host", "gpu", "module", "module_hash", "entry", "phase"}
+_ALWAYS_TEXT = {
+    *_LABELS,
+    *("label", "flags", "host", "gpu", "module", "module_hash", "entry", "phase"),
+}
 _ALWAYS_FLOAT = {*_MEASURES, "share_of_limit", "ms"}
 
 _INTEGER = re.compile(r"-?(?:0|[1-9][0-9]{0,40})")
@@ -33,12 +37,8 @@ class Results(NamedTuple):
 def setting_names(summary: pd.DataFrame) -> list[str]:
     """The columns that say how a case was set up, placements included."""
     names = list(summary.columns)
-    return names[names.index("message") + 1 : names.index("repetitions")]
-
-
-def cases_to_come(results: Results) -> int:
-    """How many cases of the latest experiment have no row yet."""
-    return len(set(results.manifest.get("cases") or ()) - set(results.summary["case"]))
+    settings = names[names.index("message") + 1 : names.index("repetitions")]
+    return [name for name in settings if name != "label"]
 
 
 def _exact_value(cell: str) -> int | float | str:
@@ -96,16 +96,29 @@ def _read_manifest(path: Path) -> dict[str, Any]:
     return manifest
 
 
-def read_results(folder: str | os.PathLike[str]) -> Results:
-    path = Path(folder)
-    if not (path / "manifest.json").is_file():
-        raise InputError(f"{path} is not a results folder: it has no manifest.json")
-    manifest = _read_manifest(path / "manifest.json")
-    if not (path / "summary.csv").exists():
-        raise InputError(f"{path} has no summary.csv yet; `opsweep status` on it writes one")
-    # A run replaces the samples first, so in this order every measured case has its own.
-    return Results(
-        _read_table(path / "summary.csv", _SUMMARY_COLUMNS),
-        _read_table(path / "samples.csv", _SAMPLE_COLUMNS),
-        manifest,
-    )
+class Folder:
+    """A results folder. Its samples are most of it, and are read only if they are asked for."""
+
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
+        self._path = path = Path(folder)
+        if not (path / "manifest.json").is_file():
+            raise InputError(f"{path} is not a results folder: it has no manifest.json")
+        self.manifest = _read_manifest(path / "manifest.json")
+        if not (path / "summary.csv").exists():
+            raise InputError(f"{path} has no summary.csv yet; `opsweep status` on it writes one")
+        # A run replaces the samples first, so in this order every measured case has its own.
+        self.summary = _read_table(path / "summary.csv", _SUMMARY_COLUMNS)
+
+    @cached_property
+    def samples(self) -> pd.DataFrame:
+        return _read_table(self._path / "samples.csv", _SAMPLE_COLUMNS)
+
+    @property
+    def cases_to_come(self) -> int:
+        """How many cases of the latest experiment have no row yet."""
+        return len(set(self.manifest.get("cases") or ()) - set(self.summary["case"].tolist()))
+
+
+def read_results(path: str | os.PathLike[str]) -> Results:
+    folder = Folder(path)
+    return Results(folder.summary, folder.samples, folder.manifest)

@@ -91,7 +91,7 @@ def run_import(command, tmp_path):
 _LABELS = ["case", "benchmark", "operator", "variant", "status", "message"]
 _MEASURES = [
     *("repetitions", "median_ms", "min_ms", "ci_low_ms", "ci_high_ms", "rows_per_s", "gb_per_s"),
-    *("share_of_limit", "input_rows", "input_bytes", "flags"),
+    *("share_of_limit", "input_rows", "input_bytes", "stored_bytes", "gpu_input_bytes", "flags"),
 ]
 
 

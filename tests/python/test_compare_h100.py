@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 
 from conftest import write_results
-from opsweep.analysis.cases import group, read_runs
+from opsweep.analysis.cases import read_runs
 from opsweep.analysis.difference import time_ratio
+from opsweep.analysis.values import group
 
 with Path(__file__).with_name("h100_runs.csv").open() as file:
     RUNS = group(csv.DictReader(file), lambda row: row.pop("run"))

@@ -1,102 +1,145 @@
-"""What the report says in words."""
+"""What the report says in its tables of winners, and in words."""
 
 import pytest
 
-from opsweep.analysis.cases import read_runs
-from opsweep.analysis.wording import TIMES
-from opsweep.report.findings import Findings
-from opsweep.report.html import tag
-from sweeps import sweep, timed
+from findings_page import read_findings
+from sweeps import GPU, sweep, timed
+
+TIED = "tied, within noise"
 
 
 @pytest.fixture
 def said(results_folder):
-    def sentences(cases):
-        findings = Findings(read_runs([results_folder(cases)])[1])
-        texts = ("".join(tag("p", *words).itertext()) for words in findings.sentences())
-        return [text.replace(TIMES, "x") for text in texts]
+    return lambda cases, **manifest: read_findings(results_folder(cases, **manifest))
 
-    return sentences
+
+def cells(findings, *headings):
+    return [tuple(" / ".join(row[name]) for name in headings) for row in findings.rows]
 
 
 def test_the_winner_is_named_with_its_lead(said):
-    assert said(timed({"a": [1], "b": [2], "c": [8]})) == [
-        "a is fastest (8.00 GB/s): 2.00x as fast as b, and 8.00x as fast as the slowest, c."
+    findings = said(timed({"a": [1], "b": [2], "c": [8]}))
+    assert cells(findings, "Winner", "Throughput (GB/s)", "Lead", "Runner-up") == [
+        ("a", "8.00", "2.00x", "b")
     ]
+    assert findings.sentences == ["The fastest is 8.00x as fast as the slowest, c."]
 
 
 def test_a_lead_within_noise_makes_no_winner(said):
-    assert said(timed({"a": [1], "b": [1.01], "c": [3]})) == [
-        "a and b share the lead, within noise (8.00 GB/s): 3.00x as fast as c."
-    ]
+    findings = said(timed({"a": [1], "b": [1.01], "c": [3]}))
+    assert cells(findings, "Winner", "Lead", "Runner-up") == [(f"a / b / {TIED}", "3.00x", "c")]
 
 
 def test_a_wide_interval_makes_no_winner(said):
     cases = [{"variant": "a", "median_ms": 1}, {"variant": "b", "median_ms": 2, "ci_low_ms": 0.9}]
-    assert said(cases)[0].startswith("a and b share the lead")
+    assert cells(said(cases), "Winner", "Lead") == [(f"a / b / {TIED}", "")]
 
 
 def test_single_repetitions_are_not_ranked(said):
-    (sentence,) = said(timed({"a": [1], "b": [5]}, {"repetitions": 1}))
-    assert sentence.startswith("Nothing is ranked")
+    rows, _, (sentence,) = said(timed({"a": [1], "b": [5]}, {"repetitions": 1}))
+    assert (rows, sentence.startswith("Nothing is ranked")) == ([], True)
 
 
 def test_a_flip_is_placed_between_the_last_and_first_clear_orders(said):
-    assert said(timed({"a": [1, 1, 1, 2, 4], "b": [2, 2, 2, 2, 2]})) == [
-        "a is fastest from rows=1 to 3: 2.00x as fast as b.",
-        "a and b share the lead, within noise, at rows=4.",
-        "b is fastest at rows=5: 2.00x as fast as a.",
-        "The ranking flips: b overtakes a between rows=3 and 5.",
+    findings = said(timed({"a": [1, 1, 0.5, 2, 4], "b": [2, 2, 2, 2, 2]}))
+    assert cells(findings, "Workload", "Winner", "Lead") == [
+        ("rows=1 to 3", "a", "2.00x to 4.00x"),
+        ("rows=4", f"a / b / {TIED}", ""),
+        ("rows=5", "b", "2.00x"),
     ]
+    assert findings.sentences == ["Between rows=3 and 5, b overtakes a."]
 
 
-def test_many_different_outcomes_are_tallied(said):
-    times = {"a": [1, 1, 2, 2, 1, 1], "b": [2, 4, 1, 2, 1, 2], "c": [2, 4, 2, 1, 2, 1]}
-    sentences = said(timed(times))
-    assert sentences[0].startswith("a is fastest in 2 of 6 workloads: 2.00x to 4.00x as fast as")
-    assert sentences[3] == "In 2 of 6 workloads the lead is within noise."
+def test_the_table_stays_small_however_many_winners_there_are(said):
+    findings = said(timed({f"v{n}": [2] * n + [1] + [2] * (19 - n) for n in range(20)}))
+    assert (len(findings.rows), len(findings.each)) == (5, 20)
 
 
 def test_noise_makes_no_flip(said):
-    assert not any("flips" in text for text in said(timed({"a": [1, 1.01], "b": [1.01, 1]})))
+    assert said(timed({"a": [1, 1.01], "b": [1.01, 1]})).sentences == []
 
 
 def test_different_tasks_are_not_ranked_against_each_other(said):
     cases = [{"selectivity": 0.1, "median_ms": 1}, {"selectivity": 0.9, "median_ms": 4}]
-    assert said(cases) == [
-        "From 8.00 GB/s (selectivity=10%) to 2.00 GB/s (selectivity=90%): a factor of 4.00."
+    assert said(cases).sentences == [
+        "The results range from 8.00 GB/s (selectivity=10%) to 2.00 GB/s (selectivity=90%), "
+        "a factor of 4.00."
     ]
 
 
-def test_the_best_placement_outside_the_gpu_is_named_too(said):
-    times = {"device": [1], "host+copy": [100], "pinned+direct": [20]}
-    assert said(timed(times, axis="placement.input"))[1] == (
-        "With data outside GPU memory: pinned+direct is fastest (0.400 GB/s): "
-        "5.00x as fast as host+copy."
-    )
+def test_hybrid_is_partly_in_gpu_memory_even_if_the_folder_does_not_say_how_much(said):
+    times = {"device": [1], "hybrid": [10], "host+copy": [100], "pinned+direct": [20]}
+    assert cells(said(timed(times, axis="placement.input")), "Input on GPU", "Winner", "Lead") == [
+        ("all", "device", "10.0x"),
+        ("part", "hybrid", "2.00x"),
+        ("none", "pinned+direct", "5.00x"),
+    ]
+
+
+def test_every_role_that_moves_is_named_and_none_is_taken_for_a_tuning(said):
+    times = {(0, 0): 1, (0, 1): 4, (1, 0): 5, (1, 1): 30}
+    cases = [
+        {"placement.a": GPU[a], "placement.b": GPU[b], "placement.c": GPU[b], "median_ms": ms}
+        | {"placement.small": "device"}
+        for (a, b), ms in times.items()
+    ]
+    findings = said(cases)
+    assert cells(findings, "Winner", "Lead") == [
+        ("a, b and c in device", "4.00x"),
+        ("a in device; b and c in pinned+direct", "1.25x"),
+    ]
+    assert findings.sentences == [
+        "The fastest is 30.0x as fast as the slowest, a, b and c in pinned+direct."
+    ]
+
+
+def test_a_role_whose_columns_are_all_placed_is_not_named(said):
+    roles = {"input": {"kind": "input", "columns": ["key", "value"]}}
+    cases = sweep(placement__input__key=GPU, placement__input__value=GPU)
+    cases = [
+        {"placement.input": case["placement.input.key"], "median_ms": 2**n} | case
+        for n, case in enumerate(cases)
+    ]
+    assert cells(said(cases, operators={"scan": {"roles": roles}}), "Winner")[:2] == [
+        ("key and value in device",),
+        ("key in device, value in pinned+direct",),
+    ]
 
 
 def test_a_tuned_variant_is_ranked_at_its_best(said):
     own = [{"variant": "module", "block": b, "median_ms": ms} for b, ms in ((64, 4), (256, 1))]
-    assert said([{"block": "auto"}, *own]) == [
-        "module (block=256) is fastest (8.00 GB/s): 2.00x as fast as auto.",
-        "Each is ranked at its best setting of block, which is up to 4.00x as fast as its worst.",
+    findings = said([{"block": "auto"}, *own])
+    assert cells(findings, "Winner", "Runner-up") == [("module (block=256)", "auto")]
+    assert findings.sentences[1] == (
+        "Each rival is ranked at its best setting of block, "
+        "which is up to 4.00x as fast as its worst."
+    )
+
+
+def test_the_tunings_of_a_lone_method_compete(said):
+    findings = said(timed({64: [4, 1], 256: [1, 2]}, axis="block"))
+    assert cells(findings, "Winner", "Runner-up") == [
+        ("block=256", "block=64"),
+        ("block=64", "block=256"),
     ]
+    assert findings.sentences == ["Between rows=1 and 2, block=64 overtakes block=256."]
 
 
 def test_an_unverified_winner_is_marked(said):
-    sentences = said([{}, {"variant": "module", "median_ms": 1, "flags": "unverified+disturbed"}])
-    assert sentences[0].startswith("module (unverified) is fastest")
-    assert sentences[1] == "Flagged: 1 unverified, 1 disturbed."
+    findings = said([{}, {"variant": "module", "median_ms": 1, "flags": "unverified+disturbed"}])
+    assert cells(findings, "Winner") == [("module (unverified)",)]
+    assert findings.sentences == ["1 case is flagged unverified and 1 case is flagged disturbed."]
 
 
 def test_a_workload_that_the_winner_could_not_run_is_not_passed_over(said):
     cases = timed({"a": [1, 1, 1], "b": [2, 2, 2]})
     cases[2]["status"] = "out_of_memory"
-    assert said(cases)[1] == "In 1 more workload, only one case has a result: b."
+    assert cells(said(cases), "Workload", "Winner", "Runner-up")[1] == ("rows=3", "b", "none")
 
 
 def test_failures_are_counted_and_never_ranked(said):
-    assert said(sweep({"status": "wrong_result"}, variant="ab")) == [
-        "No result for 2 of 2 cases: 2 wrong_result."
-    ]
+    assert said(sweep({"status": "wrong_result"}, variant="ab")) == (
+        [],
+        [],
+        ["2 cases are without a result (2 wrong_result)."],
+    )

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from conftest import write_results
-from opsweep.analysis import wording
-from opsweep.analysis.cases import group, read_runs
+from opsweep.analysis.cases import read_runs
 from opsweep.analysis.measures import THROUGHPUT
+from opsweep.analysis.values import group
 from opsweep.figures.layout import Request, arrange
 from opsweep.figures.lines import size_of_l2
 from opsweep.figures.palette import PLACEMENT_COLOURS, Palette
@@ -18,7 +18,7 @@ from sweeps import CPU, GPU, H100, SIZES, sweep
 
 
 def points(panel):
-    series = group(panel.cases, lambda case: wording.case_name(case, panel.series))
+    series = group(panel.cases, lambda case: case.name(panel.series))
     return {name: len(cases) for name, cases in series.items()}
 
 
@@ -155,13 +155,40 @@ def test_l2_is_marked_where_the_swept_side_alone_fills_it(panels):
     assert size_of_l2(panel) == H100["gpu"]["l2_bytes"] / 4
 
 
-@pytest.mark.parametrize("request_", [{}, {"x": ["placement"]}, {"series": ["variant"]}])
-def test_a_placement_keeps_its_colour_whatever_its_part(panels, request_):
-    cases = sweep(rows=[1, 2, 4], variant=["a", "b"], placement__input=["hybrid", "host+copy"])
-    drawn = panels(cases, **request_)
+def colours(drawn, name):
+    """For each panel, the colours of each value of a column."""
     palette = Palette(drawn)
-    colours = {(c.get("placement"), palette.look(p, c).colour) for p in drawn for c in p.cases}
-    assert colours == {(name, PLACEMENT_COLOURS[name]) for name in ("hybrid", "host+copy")}
+    return [
+        {
+            value: {palette.look(panel, case).colour for case in cases}
+            for value, cases in group(panel.cases, lambda case: case.get(name)).items()
+        }
+        for panel in drawn
+    ]
+
+
+@pytest.mark.parametrize("request_", [{}, {"x": ["placement"], "facet": ["rows"]}])
+def test_a_placement_keeps_its_colour_where_it_is_one_series(panels, request_):
+    names = ["hybrid", "host+copy"]
+    drawn = panels(sweep(rows=[1, 2, 4], placement__input=names), **request_)
+    expected = {name: {PLACEMENT_COLOURS[name]} for name in names}
+    assert colours(drawn, "placement") == [expected] * len(drawn)
+
+
+@pytest.mark.parametrize("variants", [2, 12])
+@pytest.mark.parametrize(
+    "request_",
+    [{}, {"x": ["placement"]}, {"series": ["variant"]}, {"series": ["variant", "block"]}],
+)
+def test_series_that_share_a_placement_differ_in_colour(panels, request_, variants):
+    names = [f"v{number}" for number in range(variants)]
+    cases = sweep(rows=[1, 2, 4], variant=names, block=[32, 64], placement__input=GPU)
+    drawn = panels(cases + sweep(CPU, rows=[1, 2, 4]), **request_)
+    palette = Palette(drawn)
+    for panel in drawn:
+        for alike in group(panel.cases, lambda case: case.get("placement")).values():
+            series = {case.values(panel.series) for case in alike}
+            assert len({palette.look(panel, case).colour.lower() for case in alike}) == len(series)
 
 
 def test_no_two_placements_share_a_colour():

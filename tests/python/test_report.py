@@ -115,7 +115,7 @@ def test_several_runs_overlay_and_are_never_pooled(command, results_folder, tmp_
     page = Page(tmp_path / "both.html")
     (figure,) = page.figures
     assert {"a, old", "a, new", "b, old", "b, new"} <= set(labels(figure))
-    assert re.search(r"old\na\n is fastest.*\nnew\nb\n is fastest", page.text, re.DOTALL)
+    assert re.search(r"\nold\n.*?all 3\na\n.*\nnew\n.*?all 3\nb\n", page.text, re.DOTALL)
     assert re.search("against old, case by case: 3 slower .by 6.00.., 3 same", page.text)
 
 
@@ -167,7 +167,7 @@ def test_a_run_with_no_gpu_shows_the_cpu_and_why_the_rest_is_missing(report):
 def test_the_published_quickstart_gives_a_report(command, tmp_path):
     folder = Path(__file__).parents[2] / "results" / "quickstart"
     assert command("report", folder, "-o", tmp_path / "page.html").status == 0
-    assert "device\n is fastest" in Page(tmp_path / "page.html").text
+    assert "all 6\nall\ndevice\n" in Page(tmp_path / "page.html").text
 
 
 def test_a_results_file_is_not_written_over(command, results_folder):

@@ -2,33 +2,21 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
+from itertools import chain
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
+from opsweep.analysis.naming import Naming
 from opsweep.analysis.records import Record
-from opsweep.results import Results, read_results, setting_names
+from opsweep.analysis.values import CPU, Key, Value, group, is_placement
+from opsweep.results import Folder, setting_names
 
-Value = int | float | str
-CPU = "CPU"
 # Numbers the cases that differ in nothing that the summary lists, such as their data.
 CASE_GROUP = "case_group"
-
-_Item = TypeVar("_Item")
-_Key = TypeVar("_Key", bound=Hashable)
-
-
-def group(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key, list[_Item]]:
-    groups = defaultdict(list)
-    for item in items:
-        groups[key(item)].append(item)
-    return dict(groups)
-
-
-def is_placement(name: str) -> bool:
-    return name == "placement" or name.startswith("placement.")
+_AS_RECORDED = Naming()
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +25,7 @@ class Run:
 
     name: str
     gpu: str
-    results: Results
+    results: Folder
 
     @cached_property
     def machine(self) -> dict[str, Any]:
@@ -53,15 +41,20 @@ class Run:
     def _samples_by_case(self) -> dict[Hashable, Any]:
         return self.results.samples.groupby("case", sort=False).indices
 
+    @cached_property
+    def _sample_columns(self) -> tuple[Any, Any]:
+        return self.results.samples["phase"].to_numpy(), self.results.samples["ms"].to_numpy()
+
     def phase_times(self, case_id: str) -> dict[str, list[float]]:
-        times = defaultdict(list)
-        rows = self.results.samples.iloc[self._samples_by_case.get(case_id, [])]
-        for phase, ms in zip(rows["phase"], rows["ms"], strict=True):
+        times, rows = defaultdict(list), self._samples_by_case.get(case_id, [])
+        for phase, ms in zip(
+            *(cells[rows].tolist() for cells in self._sample_columns), strict=True
+        ):
             times[phase].append(ms)
         return dict(times)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Case:
     """`cells` is the row without its empty cells, plus `run`, `gpu`, `placement` and `case_group`.
 
@@ -77,10 +70,8 @@ class Case:
     status: str
     settings: dict[str, Value]
     cells: dict[str, Any]
-
-    @cached_property
-    def runs_on_cpu(self) -> bool:
-        return self.record.runs_on_cpu(self.variant)
+    runs_on_cpu: bool
+    naming: Naming = _AS_RECORDED
 
     @cached_property
     def needs_cpu(self) -> bool:
@@ -110,32 +101,49 @@ class Case:
 
     @property
     def title(self) -> str:
-        is_named = self.benchmark != self.operator
-        return f"{self.benchmark} ({self.operator})" if is_named else self.operator
+        name = self.naming.value("benchmark", self.benchmark)
+        says_all = name != self.benchmark or name in (self.operator, self.cells.get("label"))
+        return name if says_all else f"{name} ({self.operator})"
+
+    def phase_times(self) -> dict[str, list[float]]:
+        return self.run.phase_times(self.cells.get("case", ""))
 
     def get(self, name: str) -> Value | None:
         return CPU if self.runs_on_cpu and is_placement(name) else self.cells.get(name)
 
-    def values(self, names: Sequence[str]) -> tuple[Value | None, ...]:
-        return tuple(map(self.get, names))
+    def values(self, names: Sequence[str]) -> Key:
+        return tuple(map(self.get if self.runs_on_cpu else self.cells.get, names))
+
+    def name(self, columns: Sequence[str]) -> str:
+        return self.naming.settings(columns, self.values(columns))
+
+
+def statuses(cases: Iterable[Case]) -> str:
+    counts = Counter(case.status for case in cases)
+    return ", ".join(f"{count:,} {status}" for status, count in counts.items())
 
 
 def by_benchmark(cases: Iterable[Case]) -> list[list[Case]]:
     return list(group(cases, lambda case: (case.benchmark, case.operator)).values())
 
 
+def placement_columns(cases: list[Case]) -> dict[str, Key]:
+    """Each placement column's cells in the cases that use the GPU."""
+    placed = [case.settings for case in cases if not case.runs_on_cpu]
+    names = filter(is_placement, dict.fromkeys(chain.from_iterable(placed)))
+    return {name: tuple(settings.get(name) for settings in placed) for name in names}
+
+
 def leading_roles(cases: list[Case]) -> list[str]:
     """The placement column that varies most, and those that are always placed like it."""
-    placed = [case.settings for case in cases if not case.runs_on_cpu]
-    names = filter(is_placement, dict.fromkeys(name for settings in placed for name in settings))
-    columns = {name: [settings.get(name) for settings in placed] for name in names}
+    columns = placement_columns(cases)
 
-    def variety(column: list[Value | None]) -> tuple[int, bool, int]:
+    def variety(column: Key) -> tuple[int, bool, int]:
         # A role that some variants lack does not vary for that.
         used = set(column) - {None}
         return len(used), used != {"device"}, -column.count(None)
 
-    leader = max(columns.values(), key=variety, default=[])
+    leader = max(columns.values(), key=variety, default=())
     return [name for name, column in columns.items() if column == leader]
 
 
@@ -146,12 +154,12 @@ def short_models(gpus: list[str]) -> list[str]:
     return short if len(set(short)) == len(short) else names
 
 
-def _gpu_of(results: Results) -> str:
+def _gpu_of(results: Folder) -> str:
     gpu = (results.manifest.get("machine") or {}).get("gpu") or {}
     return str(gpu.get("name", ""))
 
 
-def _filled_cells(results: Results) -> list[dict[str, Any]]:
+def _filled_cells(results: Folder) -> list[dict[str, Any]]:
     rows: list[dict[str, Any]] = [{} for _ in results.summary.index]
     for name in results.summary.columns:
         filled = results.summary[name].dropna()
@@ -161,8 +169,9 @@ def _filled_cells(results: Results) -> list[dict[str, Any]]:
 
 
 def _read_folder(folder: Path, name: str) -> tuple[list[Run], list[Case]]:
-    results = read_results(folder)
-    rows, names = _filled_cells(results), setting_names(results.summary)
+    results = Folder(folder)
+    rows, on_gpu = _filled_cells(results), setting_names(results.summary)
+    names = {False: on_gpu, True: [name for name in on_gpu if not is_placement(name)]}
     fallback = "" if "gpu" in results.summary else _gpu_of(results)
     gpus = dict.fromkeys(cells.setdefault("gpu", fallback) for cells in rows) or [_gpu_of(results)]
     runs = {
@@ -182,15 +191,13 @@ def _read_folder(folder: Path, name: str) -> tuple[list[Run], list[Case]]:
         benchmark, operator, variant, status = labels
         record = record_of(operator, given_name)
         on_cpu = record.runs_on_cpu(variant)
-        settings = {
-            name: cells[name]
-            for name in names
-            if name in cells and not (on_cpu and is_placement(name))
-        }
+        settings = {name: cells[name] for name in names[on_cpu] if name in cells}
         identity = (run, benchmark, operator, variant, *settings.items())
         seen[identity] += 1
         cells |= {"run": run.name, CASE_GROUP: seen[identity]}
-        cases.append(Case(run, record, row, benchmark, operator, variant, status, settings, cells))
+        cases.append(
+            Case(run, record, row, benchmark, operator, variant, status, settings, cells, on_cpu)
+        )
     return list(runs.values()), cases
 
 

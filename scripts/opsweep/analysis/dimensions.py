@@ -3,18 +3,10 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 
-from opsweep.analysis.cases import (
-    CASE_GROUP,
-    CPU,
-    Case,
-    Value,
-    group,
-    is_placement,
-    leading_roles,
-)
-
-Key = tuple[Value | None, ...]
+from opsweep.analysis.cases import CASE_GROUP, Case, leading_roles
+from opsweep.analysis.values import CPU, Key, Value, group, is_placement
 
 # These are named only where nothing else tells two cases apart.
 _LAST_RESORTS = ("module_hash", "args", "expect", "timeout", CASE_GROUP)
@@ -27,27 +19,28 @@ def knob_test(cases: Iterable[Case]) -> Callable[[str], bool]:
 
 
 def setting_values(cases: Iterable[Case]) -> dict[str, set[Value]]:
-    values: dict[str, set[Value]] = {}
-    for case in cases:
-        for name, value in case.settings.items():
-            values.setdefault(name, set()).add(value)
-    return values
+    settings = dict.fromkeys(chain.from_iterable(case.settings.items() for case in cases))
+    by_name = group(settings, lambda setting: setting[0])
+    return {name: {value for _, value in used} for name, used in by_name.items()}
 
 
-def distinct(cases: Iterable[Case], names: Sequence[str]) -> list[Key]:
-    """Numbers in rising order, and words in the order of the experiment."""
+def distinct(cases: Sequence[Case], names: Sequence[str]) -> list[Key]:
+    """What the user has put first; then numbers as they rise, and words as they come."""
+    chosen = cases[0].naming.order if cases else {}
     keys = list(dict.fromkeys(case.values(names) for case in cases))
     places = [
         {value: place for place, value in enumerate(dict.fromkeys(column))}
         for column in zip(*keys, strict=True)
     ]
 
-    def order(value: Value | None, place: dict[Value | None, int]) -> tuple[int, float]:
+    def order(name: str, value: Value | None, place: dict[Value | None, int]) -> tuple[int, float]:
+        if (name, value) in chosen:
+            return -1, chosen[name, value]
         if isinstance(value, int | float):
             return 1, value
         return (2, 0) if value == CPU else (0, place[value])
 
-    return sorted(keys, key=lambda key: list(map(order, key, places)))
+    return sorted(keys, key=lambda key: list(map(order, names, key, places)))
 
 
 def needed_beside(cases: list[Case], given: Sequence[str], candidates: Iterable[str]) -> list[str]:
@@ -96,7 +89,8 @@ def _methods(cases: list[Case]) -> list[str]:
     needs_placement = has_placements or (len(sides) > 1 and not has_variants)
     # A bare placement is understood as that of all the inputs, so any other needs its role.
     roles = leading_roles(cases)
-    inputs = {name for case in cases for name in case.input_placements}
+    kinds = {(case.record, *case.settings): case for case in cases}.values()
+    inputs = {name for case in kinds for name in case.input_placements}
     placement = roles[0] if roles and not inputs <= set(roles) else "placement"
     return [placement] * needs_placement + ["variant"] * has_variants
 

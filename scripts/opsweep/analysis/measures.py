@@ -1,7 +1,10 @@
 """The quantities that can be drawn or tabulated, each with its interval."""
 
 import math
+import statistics
 from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from opsweep.analysis.cases import Case
@@ -39,6 +42,26 @@ class Measure:
         return Estimate(value, min(first, value, last), max(first, value, last))
 
 
+@cache
+def _samples_left_out(count: int) -> int:
+    """At each end of the median's 95% interval, by the rule that docs/results.md gives."""
+    ways = accumulate(math.comb(count, below) for below in range(count))
+    return max(next(k for k, total in enumerate(ways) if 40 * total > 2**count) - 1, 0)
+
+
+@dataclass(frozen=True)
+class PhaseTime(Measure):
+    """The summary has only the total, so a phase's median and interval come from the samples."""
+
+    phase: str = ""
+
+    def of(self, case: Case) -> Estimate | None:
+        if not (times := sorted(case.phase_times().get(self.phase, []))):
+            return None
+        left_out = _samples_left_out(len(times))
+        return Estimate(statistics.median(times), times[left_out], times[-1 - left_out])
+
+
 THROUGHPUT = Measure("gb_per_s", "Throughput", "GB/s", -1)
 MILLISECONDS = Measure("median_ms", "Time", "ms", 1)
 MICROSECONDS = Measure("median_ms", "Time", "µs", 1, 1000)
@@ -59,10 +82,17 @@ def measure_of_column(column: str) -> Measure:
     return next((m for m in _KNOWN if m.column == column), Measure(column, column))
 
 
+def time_measure(cases: list[Case]) -> Measure:
+    """A latency or a launch is judged by its own figure, and everything else by its time."""
+    own = (m for m in (_LATENCY, _LAUNCH) for case in cases if m.column in case.cells)
+    return next(own, MILLISECONDS)
+
+
 def best_measure(cases: list[Case]) -> Measure:
     """Throughput, or a time for cases that read no bytes."""
-    for measure in (_LATENCY, _LAUNCH, THROUGHPUT):
-        if any(measure.of(case) for case in cases):
-            return measure
+    if (measure := time_measure(cases)) is not MILLISECONDS:
+        return measure
+    if any(THROUGHPUT.of(case) for case in cases):
+        return THROUGHPUT
     is_long = any(case.cells.get("median_ms", 0) >= 1 for case in cases)
     return MILLISECONDS if is_long else MICROSECONDS

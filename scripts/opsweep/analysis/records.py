@@ -1,6 +1,6 @@
 """What a results folder says of its operators: their variants, roles and knobs."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from opsweep.analysis import first_release
@@ -31,6 +31,11 @@ class Record:
         """Takes `placement.ROLE` or `placement.ROLE.COLUMN`."""
         role = placement.split(".")[1]
         return bool((self._roles.get(role) or first_release.role(role))["kind"] == "input")
+
+    def is_placed_by_column(self, placement: str, placements: Collection[str]) -> bool:
+        """Whether `placement.ROLE` has columns, and each of them is among `placements`."""
+        columns = self._roles.get(placement.removeprefix("placement."), {}).get("columns")
+        return bool(columns) and all(f"{placement}.{column}" in placements for column in columns)
 
     def is_knob(self, setting: str) -> bool:
         """Whether it changes how the task is done. `defines.NAME` stands for every define."""

@@ -1,20 +1,17 @@
 """Numbers and settings as they are shown, the same in figures, tables and sentences."""
 
+import math
 import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
 
-import numpy as np
-
-from opsweep.analysis.cases import CPU, Case, Value
+from opsweep.analysis.values import Value
 
 TIMES = "\N{MULTIPLICATION SIGN}"
 _SUPERSCRIPT_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _SUPERSCRIPTS = str.maketrans("0123456789", _SUPERSCRIPT_DIGITS)
 _PLAIN_DIGITS = str.maketrans(_SUPERSCRIPT_DIGITS, "0123456789")
 _SHARES = ("selectivity", "match_rate", "device_share")
-# Their values say what they are.
-_BARE = ("benchmark", "operator", "run", "gpu", "variant", "placement")
+_SMALLEST_POWER_SHOWN = 1024
 
 
 def is_size(name: str) -> bool:
@@ -23,6 +20,8 @@ def is_size(name: str) -> bool:
 
 def printable(text: str) -> str:
     """A user's text without the control characters that a terminal obeys, or SVG cannot hold."""
+    if text.isprintable():
+        return text
     return "".join(character if character.isprintable() else " " for character in text)
 
 
@@ -31,11 +30,20 @@ def measured(value: float, digits: int = 3) -> str:
     if abs(value) >= 10**digits - 0.5:
         return f"{value:,.0f}"
     rounded = float(f"{value:.{digits}g}")
-    return f"{rounded:,.{digits - 1 - int(np.floor(np.log10(abs(rounded) or 1)))}f}"
+    return f"{rounded:,.{digits - 1 - math.floor(math.log10(abs(rounded) or 1))}f}"
 
 
 def exact(value: Value) -> str:
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def times(*ratios: float) -> str:
+    """A factor, or the range of several."""
+    return span([measured(ratio) + TIMES for ratio in (min(ratios), max(ratios))])
+
+
+def span(ends: Iterable[str]) -> str:
+    return " to ".join(dict.fromkeys(ends))
 
 
 def counted(count: int, noun: str) -> str:
@@ -48,11 +56,6 @@ def listed(items: Sequence[str], most: int = 4) -> str:
     return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
 
 
-def statuses(cases: Iterable[Case]) -> str:
-    counts = Counter(case.status for case in cases)
-    return ", ".join(f"{count:,} {status}" for status, count in counts.items())
-
-
 def _bytes(count: int) -> str:
     for unit, power in (("GiB", 30), ("MiB", 20), ("KiB", 10)):
         if count and count % 2**power == 0:
@@ -60,13 +63,28 @@ def _bytes(count: int) -> str:
     return f"{count:,}"
 
 
-def _count(count: int) -> str:
-    if count >= 1024 and count.bit_count() == 1:
-        return "2" + str(count.bit_length() - 1).translate(_SUPERSCRIPTS)
+def is_power_of_two(number: float) -> bool:
+    return number >= 1 and number % 1 == 0 and int(number).bit_count() == 1
+
+
+def _power(count: int) -> str:
+    return "2" + str(count.bit_length() - 1).translate(_SUPERSCRIPTS)
+
+
+def _decimal(count: int) -> str:
     for unit, size in (("G", 10**9), ("M", 10**6), ("k", 10**3)):
         if size <= count < 1000 * size and count % (size // 10) == 0:
             return f"{count / size:g}{unit}"
     return f"{count:,}"
+
+
+def _is_bytes(name: str) -> bool:
+    return name.endswith(("bytes", "memory_limit"))
+
+
+def _is_count(name: str) -> bool:
+    is_named = name in ("groups", "accesses", "k") or name.startswith("args.")
+    return (is_named or is_size(name)) and not _is_bytes(name)
 
 
 def value(name: str, cell: Value | None) -> str:
@@ -77,35 +95,32 @@ def value(name: str, cell: Value | None) -> str:
         return f"{cell * 100:.10g}%"
     if cell % 1:
         return str(cell)
-    if name.endswith(("bytes", "memory_limit")):
-        return _bytes(int(cell))
-    is_count = is_size(name) or name in ("groups", "accesses") or name.startswith("args.")
-    return _count(int(cell)) if is_count else exact(cell)
+    if _is_count(name):
+        is_power = cell >= _SMALLEST_POWER_SHOWN and is_power_of_two(cell)
+        return _power(int(cell)) if is_power else _decimal(int(cell))
+    return _bytes(int(cell)) if _is_bytes(name) else exact(cell)
+
+
+def in_one_notation(name: str, cells: Iterable[Value | None]) -> dict[Value | None, str]:
+    """Values that stand side by side: all as powers of two, all with units, or all in full."""
+    texts = {cell: value(name, cell) for cell in cells}
+    numbers = [cell for cell in texts if isinstance(cell, int | float)]
+    large = [texts[number] for number in numbers if number >= _SMALLEST_POWER_SHOWN]
+    if name in _SHARES and not all(texts[number].endswith("%") for number in numbers):
+        texts |= {n: f"{n * 100:.15f}".rstrip("0").rstrip(".") + "%" for n in numbers}
+    elif large and _is_count(name) and all(is_power_of_two(n) for n in numbers if n):
+        texts |= {number: _power(int(number)) for number in numbers if number}
+    elif (_is_count(name) or _is_bytes(name)) and not all(text[-1] in "kMGB" for text in large):
+        texts |= {number: f"{number:,.16g}" for number in numbers}
+    elif large and _is_bytes(name):
+        texts |= {n: f"{texts[n]} B" for n in numbers if 0 < n < _SMALLEST_POWER_SHOWN}
+    return texts
 
 
 def plain(text: str, power: str = "^{}") -> str:
     """With exponents as they are typed."""
     digits = f"[{_SUPERSCRIPT_DIGITS}]+"
     return re.sub(digits, lambda match: power.format(match[0].translate(_PLAIN_DIGITS)), text)
-
-
-def _setting(name: str, cell: Value) -> str:
-    if name.startswith("placement."):
-        return f"{name.removeprefix('placement.')} in {cell}"
-    return value(name, cell) if name in _BARE else f"{name}={value(name, cell)}"
-
-
-def settings(names: Sequence[str], cells: Sequence[Value | None]) -> str:
-    """Such as `cub, rows=2²⁰`. What does not apply is left out."""
-    pairs = [(name, cell) for name, cell in zip(names, cells, strict=True) if cell is not None]
-    # A CPU variant's own name says where it runs.
-    pairs = [pair for pair in pairs if pair[1] != CPU or "variant" not in names]
-    parts = dict.fromkeys(CPU if cell == CPU else _setting(name, cell) for name, cell in pairs)
-    return ", ".join(parts) or ", ".join(f"{name}=unset" for name in names)
-
-
-def case_name(case: Case, names: Sequence[str]) -> str:
-    return settings(names, case.values(names))
 
 
 def text_table(rows: Sequence[Sequence[str]], first_number: int, numbers: int) -> str:

@@ -2,12 +2,13 @@
 
 import argparse
 from dataclasses import dataclass
+from functools import cached_property
 
 from opsweep.analysis import wording
-from opsweep.analysis.cases import Case, Run, by_benchmark, leading_roles, read_runs
+from opsweep.analysis.cases import Case, Run, read_runs
 from opsweep.analysis.machines import build_facts, machine_facts
+from opsweep.analysis.pairs import Pair, across_runs, across_values, pair_of, with_roles
 from opsweep.analysis.selection import cells_spelt, column_named, select
-from opsweep.compare.pairs import Pair, across_runs, across_values, pair_of
 from opsweep.errors import InputError
 
 
@@ -24,13 +25,14 @@ class Comparison:
     b: Side
     pairs: list[Pair]
     threshold: float
+    is_between_values: bool
 
     def is_regression(self, pair: Pair) -> bool:
         if not pair.ratio:
             return pair.verdict == "broken"
         return pair.ratio.value > 1 + self.threshold and pair.ratio.is_slower_among(len(self.pairs))
 
-    @property
+    @cached_property
     def regressions(self) -> int:
         return sum(map(self.is_regression, self.pairs))
 
@@ -58,12 +60,6 @@ def _side(name: str, cases: list[Case]) -> Side:
     return Side(name, runs[0], cases)
 
 
-def _with_roles(names: list[str], cases: list[Case]) -> list[str]:
-    if "placement" not in names:
-        return names
-    return names + [role for members in by_benchmark(cases) for role in leading_roles(members)]
-
-
 def compare(arguments: argparse.Namespace) -> Comparison:
     if not (arguments.b or arguments.between):
         raise InputError("give a second folder, or two variants with --variants a,b")
@@ -83,13 +79,10 @@ def compare(arguments: argparse.Namespace) -> Comparison:
             for meant in [cells_spelt(word, column, side or cases)]
         )
         names = [f"{name}, {column}={word}" for name, word in zip(names, words, strict=True)]
-        ignored += [
-            column,
-            *["variant"] * any(case.get(column) == "CPU" for case in first + second),
-        ]
+        ignored.append(column)
     a, b = _side(names[0], first), _side(names[1], second)
     match = across_values if arguments.between else across_runs
-    matches = sorted(match(first, second, _with_roles(ignored, cases)), key=lambda m: m[1].row)
+    matches = sorted(match(first, second, with_roles(ignored, cases)), key=lambda m: m[1].row)
     pairs = [pair_of(*cases, arguments.noise) for cases in matches]
     if not pairs:
         raise InputError(
@@ -98,4 +91,4 @@ def compare(arguments: argparse.Namespace) -> Comparison:
         )
     if all(pair.verdict == "unmeasured" for pair in pairs):
         raise InputError("no pair of cases was measured on both sides")
-    return Comparison(a, b, pairs, arguments.threshold)
+    return Comparison(a, b, pairs, arguments.threshold, bool(arguments.between))

@@ -4,15 +4,17 @@ import json
 import math
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from opsweep.analysis import wording
-from opsweep.analysis.cases import Case, group
+from opsweep.analysis.cases import Case
 from opsweep.analysis.difference import FEWEST_REPETITIONS
 from opsweep.analysis.dimensions import dimensions_of
 from opsweep.analysis.measures import MILLISECONDS, Measure, best_measure
+from opsweep.analysis.pairs import Pair
+from opsweep.analysis.values import Value, group
 from opsweep.compare.comparison import Comparison
-from opsweep.compare.pairs import Pair
 
 _VERDICTS = ("faster", "slower", "same", "inconclusive", "broken", "unmeasured")
 _HASH_DIGITS = 12
@@ -53,6 +55,12 @@ def _time(case: Case, measure: Measure) -> str:
     return wording.measured(estimate.value, 4) if estimate else case.status
 
 
+@cache
+def _change(name: str, *sides: Value | None) -> str:
+    values = dict.fromkeys(value for value in sides if value is not None)
+    return " -> ".join(wording.plain(wording.value(name, value)) for value in values)
+
+
 def _table(pairs: list[Pair], comparison: Comparison) -> str:
     sides = [pair.a for pair in pairs], [pair.b for pair in pairs]
     names = list(dict.fromkeys(n for s in sides for n in dimensions_of([*dict.fromkeys(s)]).names))
@@ -60,15 +68,13 @@ def _table(pairs: list[Pair], comparison: Comparison) -> str:
     times = (f"{side} {measure.unit}" for side in "AB")
     rows = [[*names, *times, "B/A", "interval", "verdict", ""]]
     for pair in pairs:
-        row = []
-        for name in names:
-            values = dict.fromkeys(v for c in (pair.a, pair.b) if (v := c.get(name)) is not None)
-            row.append(" -> ".join(wording.plain(wording.value(name, v)) for v in values))
+        row = list(map(_change, names, pair.a.values(names), pair.b.values(names)))
         row += [_time(pair.a, measure), _time(pair.b, measure), "", ""]
         if ratio := pair.ratio:
             row[-2] = f"{ratio.value:.3f}"
             row[-1] = f"{ratio.low:.3f} to {ratio.high:.3f}" if math.isfinite(ratio.high) else ""
-        notes = ["REGRESSION"] * comparison.is_regression(pair) + _notes(pair)
+        is_marked = not comparison.is_between_values and comparison.is_regression(pair)
+        notes = ["REGRESSION"] * is_marked + _notes(pair)
         rows.append([*row, pair.verdict, ", ".join(notes)])
     return wording.text_table(rows, len(names), 4)
 
@@ -79,8 +85,13 @@ def _conclusion(comparison: Comparison) -> Iterator[str]:
             yield f"{wording.counted(len(unpaired), 'case')} only in {letter}."
     counts = Counter(pair.verdict for pair in comparison.pairs)
     verdicts = ", ".join(f"{counts[name]:,} {name}" for name in _VERDICTS if counts[name])
-    regressions = wording.counted(comparison.regressions, "regression")
-    yield f"B against A: {verdicts}. {regressions} past {comparison.threshold * 100:g}%."
+    count, threshold = comparison.regressions, f"{comparison.threshold * 100:g}%"
+    # Two variants were never one program, so neither has regressed.
+    if comparison.is_between_values:
+        ending = f"B is broken or over {threshold} slower in {wording.counted(count, 'pair')}"
+    else:
+        ending = f"{wording.counted(count, 'regression')} past {threshold}"
+    yield f"B against A: {verdicts}. {ending}."
 
 
 def as_text(comparison: Comparison) -> str:

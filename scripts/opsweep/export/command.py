@@ -4,8 +4,9 @@ import argparse
 from pathlib import Path
 
 from opsweep.errors import InputError
-from opsweep.options import add_where, name_list, path_ending_in
+from opsweep.options import add_view, add_where, length, name_list, path_ending_in
 
+_LATEX_OPTIONS = ("y", "baseline", "rename", "order", "series", "width")
 _EVERY_FILE = ("summary.parquet", "samples.parquet", "table.tex", "benchmark.json")
 
 
@@ -21,8 +22,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_where(parser)
     add("--samples", action="store_true", help="Parquet: the samples, in place of the summary")
-    add("--y", metavar="COLUMN", help="LaTeX: what the cells hold; default: gb_per_s, or a time")
+    add_view(parser, "LaTeX: ")
     add("--series", type=name_list, metavar="COLUMN,...", help="LaTeX: a column for each value")
+    add("--width", type=length, metavar="LENGTH", help="LaTeX: column (default), page, or a length")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -35,15 +37,17 @@ def run(arguments: argparse.Namespace) -> int:
     output = arguments.output
     if arguments.samples and not (output and output.suffix.lower() == ".parquet"):
         raise InputError("--samples needs -o FILE.parquet")
-    if (arguments.y or arguments.series) and output and output.suffix.lower() != ".tex":
-        raise InputError("--y and --series are for a .tex file")
+    given = [name for name in _LATEX_OPTIONS if getattr(arguments, name)]
+    if given and output and output.suffix.lower() != ".tex":
+        raise InputError(f"--{given[0]} is for a .tex file")
     runs, everything = read_runs([arguments.folder])
     cases = select(everything, arguments.where)
     if not cases:
         raise InputError(f"{arguments.folder} has no cases yet")
     for path in [output] if output else [arguments.folder / name for name in _EVERY_FILE]:
         if path.suffix.lower() == ".tex":
-            write_file(path, latex_tables(cases, arguments.y, arguments.series))
+            # Labels change the cases that they name, so the tables get cases of their own.
+            write_file(path, latex_tables(read_runs([arguments.folder])[1], arguments))
         elif path.suffix.lower() == ".json":
             write_file(path, benchmark_json(cases, everything))
         else:

@@ -32,7 +32,7 @@ def _times(case: Case, ms: float) -> dict[str, Any]:
 
 
 def _entries(case: Case, name: str, family: int, instance: int) -> Iterator[dict[str, Any]]:
-    samples = case.run.phase_times(case.cells.get("case", "")).get("total", [])
+    samples = case.phase_times().get("total", [])
     common = {
         "name": name,
         "family_index": family,

@@ -1,104 +1,112 @@
 """A `tabular` for each benchmark: workloads down the side, and their contenders across."""
 
-import re
+import argparse
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
 from opsweep.analysis import wording
-from opsweep.analysis.cases import Case, by_benchmark, group
-from opsweep.analysis.dimensions import dimensions_of, distinct, needed_beside, split
-from opsweep.analysis.measures import Measure, best_measure, measure_of_column
-from opsweep.analysis.ranking import rankings
+from opsweep.analysis.cases import Case, by_benchmark
+from opsweep.analysis.dimensions import Dimensions, dimensions_of, distinct, needed_beside, split
+from opsweep.analysis.measures import Measure, best_measure
+from opsweep.analysis.ranking import fastest_first, rank, workloads_of
 from opsweep.analysis.selection import column_named
+from opsweep.analysis.speed_up import SpeedUp
+from opsweep.analysis.values import group, is_placement
+from opsweep.analysis.view import view_of
+from opsweep.errors import tell
+from opsweep.export.tabular import POINTS_PER_INCH, STYLES, Cell, Tabular
+from opsweep.options import NAMED_WIDTHS
 
-_MOST_COLUMNS = 6
-_ESCAPES = {
-    **{character: "\\" + character for character in "#$%&_{}"},
-    # In braces, since a row that starts with one would be read as an option of the row above.
-    **{character: f"{{{character}}}" for character in "[]*"},
-    "\\": r"\textbackslash{}",
-    "^": r"\textasciicircum{}",
-    "~": r"\textasciitilde{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "`": r"\textasciigrave{}",
-    "µ": r"\textmu{}",
-}
+_tell = partial(tell, "export")
+_MOST_COLUMNS = 8
+_NOTE = (
+    "% Needs \\usepackage{booktabs}. Cells are medians, with their 95% intervals.\n"
+    "% Bold is the fastest for its workload and placement, and whatever is within noise of it.\n"
+)
 
 
-def _escaped(text: str) -> str:
-    safe = "".join(_ESCAPES.get(character, character) for character in wording.printable(text))
-    return wording.plain(re.sub("-(?=-)", "-{}", safe), r"\textsuperscript{{{}}}")
+def _best(cases: list[Case], dimensions: Dimensions, measure: Measure) -> set[Case]:
+    """The leaders within each placement, wherever some rival is clearly behind them."""
+
+    def placement(case: Case) -> object:
+        placed = ((n, v) for n, v in case.settings.items() if is_placement(n) and v != "device")
+        return case.runs_on_cpu, frozenset(placed)
+
+    timed = (measure.base or best_measure(cases)) if isinstance(measure, SpeedUp) else measure
+    rankings = (
+        rank(workload, fastest_first(rivals, timed), timed)
+        for workload, members in workloads_of(cases, dimensions).items()
+        for rivals in group(members, placement).values()
+    )
+    return {case for r in rankings if timed.power and r.runner_up for case in r.leaders}
 
 
-def _cell(case: Case | None, measure: Measure, winners: set[Case]) -> str:
+def _cell(case: Case | None, measure: Measure, best: set[Case]) -> Cell:
     estimate = measure.of(case) if case else None
     if not (case and estimate):
-        return rf"\textit{{{_escaped(case.status)}}}" if case and case.status != "ok" else "--"
-    text = wording.measured(estimate.value)
-    text = rf"\textbf{{{text}}}" if case in winners else text
+        return Cell(case.status, is_italic=True) if case and case.status != "ok" else Cell("")
+    text, interval = wording.measured(estimate.value), ""
     if measure.power and estimate.high > estimate.low:
         arm = max(estimate.high - estimate.value, estimate.value - estimate.low)
-        decimals = len(wording.measured(estimate.value).partition(".")[2])
-        text += rf" {{\scriptsize$\pm${max(arm, 10**-decimals):,.{decimals}f}}}"
-    return text + r"\textsuperscript{\dag}" * case.is_unverified
+        decimals = len(text.partition(".")[2])
+        interval = f"{max(arm, 10**-decimals):,.{decimals}f}"
+    return Cell(text, interval, is_bold=case in best, has_dagger=case.is_unverified)
 
 
-def _line(cells: list[str]) -> str:
-    return "  " + " & ".join(cells) + r" \\"
-
-
-def _tabular(cases: list[Case], column: str | None, series: list[str] | None) -> Iterator[str]:
-    dimensions = dimensions_of(cases)
-    measure = measure_of_column(column) if column else best_measure(cases)
-    if series is None:
-        choices: tuple[list[str], ...] = (dimensions.methods, dimensions.methods[-1:], [])
-        series = next(names for names in choices if len(distinct(cases, names)) <= _MOST_COLUMNS)
-        series = series if set(dimensions.names) - set(series) else []
-    others = [name for name in dimensions.contender if name not in series]
-    side = [name for name in dimensions.workload if name not in series]
-    side += needed_beside(cases, series + side, others)
-    contests = rankings(cases, dimensions, best_measure(cases)) if measure.power else []
-    winners = {r.cases[0] for r in contests if len(r.leaders) == 1 and r.runner_up}
-    heads = distinct(cases, series)
-    width = len(side) + len(heads)
-
-    fixed = wording.settings(list(dimensions.fixed), list(dimensions.fixed.values()))
-    yield f"% {wording.plain(wording.printable(f'{cases[0].title}: {fixed}'))}"
-    yield rf"\begin{{tabular}}{{{'l' * len(side)}{'r' * len(heads)}}}"
-    yield r"  \toprule"
-    title = _escaped(f"{cases[0].title} on {cases[0].run.processor}")
-    yield _line([rf"\multicolumn{{{width}}}{{l}}{{{title}}}"])
-    if series:
-        yield _line(
-            [""] * len(side) + [rf"\multicolumn{{{len(heads)}}}{{c}}{{{_escaped(measure.label)}}}"]
+def _layouts(cases: list[Case], measure: Measure, chosen: list[str]) -> Iterator[Tabular]:
+    """With ever fewer columns, unless the user has chosen them."""
+    dimensions, naming = dimensions_of(cases), cases[0].naming
+    best = _best(cases, dimensions, measure)
+    methods = dimensions.methods
+    usual = [s for s in (methods, methods[-1:], methods[:1]) if set(dimensions.names) - set(s)]
+    usual = [series for series in usual if len(distinct(cases, series)) <= _MOST_COLUMNS]
+    fixed = naming.settings(list(dimensions.fixed), tuple(dimensions.fixed.values()))
+    title = f"{cases[0].title} on {naming.value('gpu', cases[0].run.processor)}"
+    for series in [chosen] if chosen else [*usual, []]:
+        side = [name for name in dimensions.workload if name not in series]
+        side += needed_beside(cases, series + side, dimensions.contender)
+        heads, rows = distinct(cases, series), []
+        for key, members in split(cases, side, series, series).items():
+            row = {case.values(series): case for case in members}
+            labels = (
+                "" if v is None else naming.value(n, v) for n, v in zip(side, key, strict=True)
+            )
+            rows.append([*map(Cell, labels), *(_cell(row.get(h), measure, best) for h in heads)])
+        yield Tabular(
+            comment=f"{cases[0].title}: {fixed}",
+            titles=[title, *[measure.label] * bool(series)],
+            sides=len(side),
+            heads=[
+                *map(naming.heading, side),
+                *(naming.settings(series, head) or measure.label for head in heads),
+            ],
+            rows=rows,
         )
-    names = [wording.settings(series, head) or measure.label for head in heads]
-    yield _line(list(map(_escaped, side + names)))
-    yield r"  \midrule"
-    for key, members in split(cases, side, series, series).items():
-        row = {case.values(series): case for case in members}
-        labels = [
-            "--" if v is None else _escaped(wording.value(n, v))
-            for n, v in zip(side, key, strict=True)
-        ]
-        yield _line(labels + [_cell(row.get(head), measure, winners) for head in heads])
-    yield r"  \bottomrule"
-    if any(case.is_unverified for case in cases):
-        yield _line([rf"\multicolumn{{{width}}}{{l}}{{\scriptsize\dag{{}} unverified}}"])
-    yield r"\end{tabular}"
 
 
-def latex_tables(cases: list[Case], column: str | None, series: list[str] | None) -> str:
-    column = column_named(column, cases) if column else None
-    series = [column_named(name, cases) for name in series] if series else None
+def _fitted(layouts: list[Tabular], inches: float) -> str:
+    """The first layout that fits in some style; or else the narrowest, with a complaint."""
+    room = inches * POINTS_PER_INCH
+    tables = [replace(layout, style=style) for layout in layouts for style in STYLES]
+    if fitting := next((table for table in tables if table.width <= room), None):
+        return fitting.text(room)
+    table = min(tables, key=lambda table: table.width)
+    complaint = (
+        f"{table.titles[0]} needs about {table.width / POINTS_PER_INCH:.1f} in, and does "
+        f"not fit in {inches:.2f}; use --width page with table*, or --where, --series or --rename"
+    )
+    _tell(complaint)
+    return f"% Too wide: {wording.plain(wording.printable(complaint))}\n{table.text(table.width)}"
+
+
+def latex_tables(everything: list[Case], arguments: argparse.Namespace) -> str:
+    cases, measure = view_of(everything, arguments, _tell)
+    series = [column_named(name, cases) for name in arguments.series or ()]
+    inches = arguments.width or NAMED_WIDTHS["column"]
     tables = [
-        "\n".join(_tabular(members, column, series))
+        _fitted(list(_layouts(members, measure or best_measure(members), series)), inches)
         for of_run in group(cases, lambda case: case.run).values()
         for members in by_benchmark(of_run)
     ]
-    note = (
-        "% Needs \\usepackage{booktabs}. Cells are medians, with their 95% intervals.\n"
-        "% Bold is the fastest for its workload, where the lead is beyond noise.\n"
-    )
-    return note + "\n\n\\medskip\n".join(tables) + "\n"
+    return _NOTE + "\n\n\\medskip\n".join(tables) + "\n"

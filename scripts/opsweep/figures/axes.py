@@ -1,18 +1,19 @@
 """Labels, scales and the machine's limits: what all kinds of panel share."""
 
 import math
-import re
 import textwrap
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
 from opsweep.analysis import wording
-from opsweep.analysis.cases import Case, group, short_models
+from opsweep.analysis.cases import Case, short_models
 from opsweep.analysis.difference import IN_GPU_MEMORY
 from opsweep.analysis.measures import THROUGHPUT
+from opsweep.analysis.speed_up import SpeedUp
+from opsweep.analysis.values import group
+from opsweep.errors import InputError
 from opsweep.figures.layout import Panel
 from opsweep.figures.palette import GREY
 
@@ -29,11 +30,33 @@ class Scale(NamedTuple):
     low: float
     high: float
 
+    @property
+    def tick_format(self) -> str:
+        """Exponents are used for every tick, or for none."""
+        smallest = self.low if self.kind == "log" else (self.high - self.low) / 10
+        if smallest >= 1e-4 and max(self.high, -self.low) < 1e10:
+            return "{x:,.10g}"
+        return "{x:.0e}" if self.kind == "log" else "{x:.2e}"
+
+
+class Limits(NamedTuple):
+    """The ends of the measure's axis that the user has chosen."""
+
+    low: float | None = None
+    high: float | None = None
+
+    def on(self, scale: Scale) -> Scale:
+        low, high = (s if own is None else own for own, s in zip(self, scale[1:], strict=True))
+        if low >= high or (scale.kind == "log" and low <= 0):
+            raise InputError(f"--ylim would make a {scale.kind} axis run from {low:g} to {high:g}")
+        return Scale(scale.kind, low, high)
+
 
 class Frame(NamedTuple):
     """What the figure decides for a panel. Its size is counted in characters."""
 
     scale: Scale
+    limits: Limits
     x_scale: str | None
     characters: int
     shows_limits: bool
@@ -75,6 +98,7 @@ def scale_for(panels: Sequence[Panel], kind: str | None, shows_limits: bool) -> 
     """A range for the medians and the limits near them. One wild interval does not stretch it."""
     estimates = [e for panel in panels for case in panel.cases if (e := panel.measure.of(case))]
     values = [estimate.value for estimate in estimates] or [1]
+    values += [1] * isinstance(panels[0].measure, SpeedUp)
     least, most = min(values), max(values)
     if least <= 0:
         kind = "linear"
@@ -90,21 +114,19 @@ def scale_for(panels: Sequence[Panel], kind: str | None, shows_limits: bool) -> 
     return Scale(kind, least / margin, top * margin)
 
 
-def tick(value: float, _: object = None) -> str:
-    return f"{value:,.10g}"
-
-
-def set_value_axis(axes: Axes, direction: Direction, scale: Scale) -> None:
+def set_value_axis(axes: Axes, panel: Panel, direction: Direction, scale: Scale) -> None:
     axes.set(**{f"{direction}scale": scale.kind, f"{direction}lim": (scale.low, scale.high)})
     axis = axes.xaxis if direction == "x" else axes.yaxis
     if scale.kind == "log":
         is_vast = math.log10(scale.high / scale.low) > (2.6 if direction == "y" else 1.7)
-        axis.set_major_locator(LogLocator(subs=(1,) if is_vast else (1, 2, 5), numticks=12))
-        axis.set_minor_locator(NullLocator())
+        axes.locator_params(direction, subs=(1,) if is_vast else (1, 2, 5), numticks=12)
+        axis.set_ticks([], minor=True)
     else:
-        axis.set_major_locator(MaxNLocator(5, steps=(1, 2, 2.5, 5, 10)))
-    axis.set_major_formatter(FuncFormatter(tick))
+        axes.locator_params(direction, nbins=5, steps=(1, 2, 2.5, 5, 10))
+    axis.set_major_formatter(scale.tick_format)
     axes.grid(axis=direction)
+    if isinstance(panel.measure, SpeedUp):
+        (axes.axvline if direction == "x" else axes.axhline)(1, color=GREY, lw=0.6, zorder=0.9)
 
 
 def draw_ceilings(axes: Axes, panel: Panel, direction: Direction, scale: Scale) -> None:
@@ -130,15 +152,3 @@ def draw_ceilings(axes: Axes, panel: Panel, direction: Direction, scale: Scale) 
             is_crowded = previous - share < 0.3
             previous = math.inf if is_crowded else share
             axes.text(share, 1, text + "\n" * is_crowded, ha="center", va="bottom", **font)
-
-
-def set_categories(axes: Axes, places: Sequence[float], names: list[str], room: int) -> None:
-    """Tick labels under the axis, slanted if they would touch."""
-    width = room // max(len(names), 1)
-    whole = [label(name, width) for name in names]
-    for texts in (whole, [re.sub(r"(?<=\w)(?=\+\w)", "\n", text) for text in whole]):
-        if all(len(line) < width for text in texts for line in text.split("\n")):
-            axes.set_xticks(places, texts)
-            return
-    slanted = [label(name, 34, 1) for name in names]
-    axes.set_xticks(places, slanted, rotation=35, ha="right", rotation_mode="anchor")

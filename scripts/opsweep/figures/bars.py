@@ -3,8 +3,9 @@
 from matplotlib.axes import Axes
 
 from opsweep.analysis import wording
-from opsweep.analysis.cases import Case, group
+from opsweep.analysis.cases import Case
 from opsweep.analysis.dimensions import distinct
+from opsweep.analysis.values import group
 from opsweep.figures.axes import (
     SMALL,
     UNVERIFIED,
@@ -13,11 +14,11 @@ from opsweep.figures.axes import (
     Scale,
     draw_ceilings,
     label,
-    set_categories,
     set_value_axis,
 )
-from opsweep.figures.layout import Panel, axis_label, category_label
+from opsweep.figures.layout import Panel, axis_label, category_labels
 from opsweep.figures.palette import GREY, Palette
+from opsweep.figures.ticks import set_categories
 
 _THICKNESS = 0.88
 _FAILURE_COLOUR = "#B3261E"
@@ -35,11 +36,12 @@ def bar_places(panel: Panel) -> tuple[dict[Case, float], dict[str, float]]:
     gap = 0.7 if len(categories) < len(panel.cases) else 0.25
     bars: dict[Case, float] = {}
     labels, start = {}, 0.0
-    for key in distinct(panel.cases, panel.x):
+    naming = panel.naming.side_by_side(panel.x, list(categories))
+    for key, bare in category_labels(panel, panel.x).items():
         cases = sorted(categories[key], key=lambda case: order[case.values(panel.series)])
         bars |= {case: start + index for index, case in enumerate(cases)}
-        name = (wording.settings if _is_spelt_out(panel) else category_label)(panel.x, key)
-        labels[name or cases[0].variant] = start + (len(cases) - 1) / 2
+        name = naming.settings(panel.x, key) if _is_spelt_out(panel) else bare
+        labels[name or cases[0].name(["variant"])] = start + (len(cases) - 1) / 2
         start += len(cases) + gap
     return bars, labels
 
@@ -55,7 +57,7 @@ def _annotate(axes: Axes, panel: Panel, case: Case, at: float, frame: Frame, tur
     estimate = panel.measure.of(case)
     if estimate:
         text = wording.measured(estimate.value) + UNVERIFIED * case.is_unverified
-        end, colour = min(max(estimate.high, 0), frame.scale.high), "black"
+        end, colour = min(max(estimate.high, frame.scale.low, 0), frame.scale.high), "black"
     else:
         text = "no value" if case.status == "ok" else label(case.status, 24, 1)
         end, colour = max(frame.scale.low, 0), _FAILURE_COLOUR if case.has_failed else GREY
@@ -82,8 +84,9 @@ def draw_bars(axes: Axes, panel: Panel, palette: Palette, frame: Frame) -> None:
     length = max(bars.values())
     is_narrow = frame.characters / (length + 1) < 4.5
     scale = _with_room_for_labels(frame.scale, 0.12 if is_lying or is_narrow else 0.02)
+    scale = frame.limits.on(scale)
     frame = frame._replace(scale=frame.scale._replace(low=scale.low))
-    set_value_axis(axes, direction, scale)
+    set_value_axis(axes, panel, direction, scale)
     for case, at in bars.items():
         if estimate := panel.measure.of(case):
             look = palette.look(panel, case)
@@ -95,24 +98,21 @@ def draw_bars(axes: Axes, panel: Panel, palette: Palette, frame: Frame) -> None:
                 hatch=look.hatch,
                 ec="white",
                 lw=0,
+                label=case.name(panel.x + panel.series),
             )
             whisker = axes.hlines if is_lying else axes.vlines
             shade = "#999999" if case.runs_on_cpu else "#222222"
             whisker(at, estimate.low, min(estimate.high, frame.scale.high), shade, linewidth=0.8)
         _annotate(axes, panel, case, at, frame, is_narrow)
 
-    x_label = "" if _is_spelt_out(panel) else axis_label(panel.cases, panel.x)
+    x_label = "" if _is_spelt_out(panel) else axis_label(panel, panel.x)
     value_label = panel.measure.label + (", log scale" if scale.kind == "log" else "")
     padding = 0.8 + max(2.5 - length, 0) / 2
     if is_lying:
         axes.set_yticks(list(labels.values()), [label(name, 26, 3) for name in labels])
         axes.set(ylim=(length + padding, -padding), xlabel=label(value_label, frame.characters))
         # These bars' own labels say what they are, and a short axis has no room to repeat it.
-        axes.set_ylabel(
-            ""
-            if panel.x in (["placement"], ["variant"])
-            else label(x_label.replace("placement.", ""), 14)
-        )
+        axes.set_ylabel("" if panel.x in (["placement"], ["variant"]) else label(x_label, 14))
     else:
         set_categories(axes, list(labels.values()), list(labels), frame.characters)
         axes.set(xlim=(-padding, length + padding), xlabel=label(x_label, frame.characters))

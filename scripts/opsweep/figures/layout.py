@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from opsweep.analysis import wording
-from opsweep.analysis.cases import Case, by_benchmark, group, is_placement, leading_roles
+from opsweep.analysis.cases import Case, by_benchmark, leading_roles
 from opsweep.analysis.dimensions import (
     Dimensions,
-    Key,
     dimensions_of,
     distinct,
     follows,
@@ -16,6 +15,8 @@ from opsweep.analysis.dimensions import (
     split,
 )
 from opsweep.analysis.measures import Measure, best_measure
+from opsweep.analysis.naming import Naming
+from opsweep.analysis.values import Key, group, is_placement
 
 ANY_SIZE = "size"
 _FEWEST_POINTS_IN_A_LINE = 3
@@ -45,6 +46,10 @@ class Panel:
     series: list[str]
     measure: Measure
     cases: list[Case]
+
+    @property
+    def naming(self) -> Naming:
+        return self.cases[0].naming
 
     @property
     def is_measured(self) -> bool:
@@ -147,8 +152,11 @@ def _benchmark_panels(cases: list[Case], request: Request) -> list[Panel]:
         kind = request.kind or (
             "lines" if is_long and is_continuous(members, x, series) else "bars"
         )
-        title = wording.settings(shown, key)
+        title = cases[0].naming.settings(shown, key)
         panels.append(Panel(kind, cases[0].title, title, x, series, measure, members))
+    # One legend serves them all, so a few lines among many bars are drawn as bars.
+    if 2 * sum(panel.kind == "bars" for panel in panels) > len(panels):
+        return [replace(panel, kind="bars") for panel in panels]
     return panels
 
 
@@ -162,9 +170,10 @@ def _across_benchmarks(cases: list[Case], request: Request) -> list[Panel]:
     facet = request.facet + [name for name in rest if name not in series]
     measure = request.measure or best_measure(cases)
     panels = []
-    for key, members in group(cases, lambda case: case.values(facet)).items():
+    alike = group(cases, lambda case: case.values(facet))
+    for members in map(alike.__getitem__, distinct(cases, facet)):
         kind = request.kind or ("lines" if is_continuous(members, request.x, series) else "bars")
-        title = wording.settings(facet, key)
+        title = members[0].name(facet)
         panels.append(Panel(kind, "", title, request.x, series, measure, members))
     return panels
 
@@ -181,14 +190,23 @@ def arrange(cases: list[Case], request: Request) -> list[Panel]:
     ]
 
 
-def axis_label(cases: list[Case], names: Sequence[str]) -> str:
-    roles = [name.removeprefix("placement.") for name in leading_roles(cases)]
-    placed = f"placement of {', '.join(roles)}" if 0 < len(roles) < 3 else "placement"
-    return ", ".join(placed if name == "placement" else name for name in names)
-
-
-def category_label(names: Sequence[str], key: Key) -> str:
-    """The axis names the settings, so their values stand bare."""
-    return ", ".join(
-        "-" if cell is None else wording.value(n, cell) for n, cell in zip(names, key, strict=True)
+def axis_label(panel: Panel, names: Sequence[str]) -> str:
+    roles = leading_roles(panel.cases)
+    is_short = 0 < len(roles) < 3 and "placement" not in panel.naming.new_names
+    return ("; " if any(map(is_placement, names)) else ", ").join(
+        panel.naming.heading(roles[0] if name == "placement" and is_short else name)
+        for name in names
     )
+
+
+def category_labels(panel: Panel, names: Sequence[str]) -> dict[Key, str]:
+    """In their order. The axis names the settings, so their values stand bare."""
+    keys = distinct(panel.cases, names)
+    naming = panel.naming.side_by_side(names, keys)
+    return {
+        key: ", ".join(
+            "-" if cell is None else naming.value(name, cell)
+            for name, cell in zip(names, key, strict=True)
+        )
+        for key in keys
+    }

@@ -1,35 +1,44 @@
 """The key above a figure's panels: its series, phases and marks."""
 
 import math
+from typing import Any
 
 from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
-from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
 
 from opsweep.figures.axes import UNVERIFIED, label
 from opsweep.figures.layout import Panel
 from opsweep.figures.lines import FAILED_MARKER, UNSUPPORTED_MARKER
 from opsweep.figures.palette import GREY, Look, Palette
-from opsweep.figures.phases import TRANSFER, phase_colours
+from opsweep.figures.phases import TRANSFER
 
 _HANDLE_CHARACTERS = 5.5
 
 
-def _handle(look: Look, is_line: bool) -> Artist:
+# The properties of a line or, if they include a face colour, of a patch.
+_Sample = dict[str, Any]
+
+
+def _sample(look: Look, is_line: bool) -> _Sample:
     if is_line and look.marker:
-        return Line2D([], [], marker=look.marker, markersize=look.marker_size, **look.stroke)
-    return Patch(facecolor=look.colour, hatch=look.hatch, edgecolor="white", linewidth=0)
+        return {"marker": look.marker, "markersize": look.marker_size, **look.stroke}
+    return {"facecolor": look.colour, "hatch": look.hatch, "edgecolor": "white", "linewidth": 0}
 
 
-def _mark(marker: str) -> Artist:
+def _mark(marker: str) -> _Sample:
     size = 3.4 if marker == "o" else 5
-    return Line2D([], [], color=GREY, marker=marker, linestyle="", mfc="white", markersize=size)
+    return {"color": GREY, "marker": marker, "linestyle": "", "mfc": "white", "markersize": size}
 
 
-def _marks(panels: list[Panel]) -> dict[str, Artist]:
+def _handle(axes: Axes, sample: _Sample) -> Artist:
+    """Drawn with no points, so that it shows in the legend alone."""
+    return (axes.fill if "facecolor" in sample else axes.plot)([], [], **sample)[0]
+
+
+def _marks(panels: list[Panel]) -> dict[str, _Sample]:
     """Bars and phases spell out a status where the bar would be."""
-    marks: dict[str, Artist] = {}
+    marks: dict[str, _Sample] = {}
     for panel in panels:
         has_markers = panel.kind in ("lines", "heat")
         for case in panel.cases:
@@ -44,17 +53,18 @@ def _marks(panels: list[Panel]) -> dict[str, Artist]:
 
 
 class Legend:
-    def __init__(self, panels: list[Panel], characters: int) -> None:
-        keyed = [panel for panel in panels if panel.kind in ("lines", "bars", "hbars")]
-        is_line = any(panel.kind == "lines" for panel in keyed)
-        entries = [(n, _handle(look, is_line)) for n, look in Palette(keyed).legend().items()]
-        for phase, colour in phase_colours(panels).items():
-            is_strip = phase == TRANSFER
-            handle = Line2D([], [], color=colour, lw=2) if is_strip else Patch(facecolor=colour)
-            entries.append((f"{phase} (overlapped)" if is_strip else phase, handle))
+    def __init__(
+        self, panels: list[Panel], palette: Palette, phases: dict[str, str], characters: int
+    ) -> None:
+        is_line = any(panel.kind == "lines" for panel in panels)
+        entries = [(name, _sample(look, is_line)) for name, look in palette.legend().items()]
+        for phase, colour in phases.items():
+            name = panels[0].naming.name(phase)
+            strip = f"{name} (overlapped)", {"color": colour, "lw": 2}
+            entries.append(strip if phase == TRANSFER else (name, {"facecolor": colour}))
         entries += _marks(panels).items()
         self._names = [label(name, characters - 6, 1) for name, _ in entries]
-        self._handles = [handle for _, handle in entries]
+        self._samples = [sample for _, sample in entries]
         fitting = (n for n in range(len(entries), 0, -1) if self._width(n) <= characters)
         self._rows = math.ceil(len(entries) / next(fitting, 1))
 
@@ -67,11 +77,11 @@ class Legend:
     def lines(self) -> float:
         return self._rows + 0.5 if self._rows else 0
 
-    def draw(self, figure: SubFigure) -> None:
+    def draw(self, figure: SubFigure, axes: Axes) -> None:
         if not self._names:
             return
         legend = figure.legend(
-            self._handles,
+            [_handle(axes, sample) for sample in self._samples],
             [""] * len(self._names),
             loc="outside upper center",
             ncols=math.ceil(len(self._names) / self._rows),

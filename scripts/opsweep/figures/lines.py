@@ -8,11 +8,13 @@ from typing import Any
 from matplotlib.axes import Axes
 
 from opsweep.analysis import wording
-from opsweep.analysis.cases import Case, group
+from opsweep.analysis.cases import Case
 from opsweep.analysis.measures import Estimate
+from opsweep.analysis.values import group
 from opsweep.figures.axes import Frame, draw_ceilings, label, set_value_axis
 from opsweep.figures.layout import Panel, numbers_of
 from opsweep.figures.palette import GREY, Look, Palette
+from opsweep.figures.ticks import set_numbers
 
 FAILED_MARKER, UNSUPPORTED_MARKER = "x", "1"
 _MISSING = Estimate(math.nan, math.nan, math.nan)
@@ -66,29 +68,20 @@ def _set_x_axis(axes: Axes, panel: Panel, frame: Frame) -> None:
             axes.set_xscale("log", base=2)
         else:
             axes.set_xscale("symlog", base=2, linthresh=min(abs(x) for x in xs if x), linscale=1)
-    places = axes.xaxis.get_transform().transform(xs)
-    first, span = places[0], places[-1] - places[0]
     axes.update_datalim([(xs[0], frame.scale.high), (xs[-1], frame.scale.high)])
     axes.autoscale_view(scaley=False)
-    # Powers of two get their labels first, and others the room that is left.
-    candidates = sorted(zip(xs, places, strict=True), key=lambda c: int(c[0]).bit_count() != 1)
-    ticks: dict[float, tuple[float, str]] = {}
-    for x, place in candidates:
-        at, text = (place - first) / span * frame.characters, wording.value(name, x)
-        if all(abs(at - other) > (len(text) + len(t)) / 2 + 1 for other, t in ticks.values()):
-            ticks[x] = at, text
-    axes.set_xticks(list(ticks), [text for _, text in ticks.values()])
-    axes.set_xticks([], minor=True)
+    set_numbers(axes, panel.naming, name, xs, frame.characters)
 
 
 def _x_label(panel: Panel) -> str:
-    parts, cases = panel.x[:1], list(_points(panel.cases, panel.x[0]).values())
+    naming, cases = panel.naming, list(_points(panel.cases, panel.x[0]).values())
+    parts = [naming.name(panel.x[0])]
     for name in panel.x[1:]:
         if all(case.get(name) == case.get(panel.x[0]) for case in cases):
-            parts.append(f"= {name}")
+            parts.append(f"= {naming.name(name)}")
         else:
-            first, last = (wording.value(name, case.get(name)) for case in (cases[0], cases[-1]))
-            parts.append(f"({name} {first} to {last})")
+            ends = naming.values(name, (cases[0].get(name), cases[-1].get(name)))
+            parts.append(f"({naming.name(name)} {wording.span(ends.values())})")
     return " ".join(parts)
 
 
@@ -102,7 +95,7 @@ def _draw_series(axes: Axes, panel: Panel, points: dict[float, Case], look: Look
         axes.vlines(xs, lows, highs, color=look.colour, linewidth=0.7)
     every = math.ceil(len(xs) / _MOST_MARKERS)
     marks: dict[str, Any] = {"marker": look.marker, "ms": look.marker_size, "markevery": every}
-    axes.plot(xs, values, **look.stroke, **marks)
+    axes.plot(xs, values, label=points[xs[0]].name(panel.series), **look.stroke, **marks)
     if doubted := [x for x in xs if points[x].is_unverified]:
         heights = [estimates[x].value for x in doubted]
         axes.plot(doubted, heights, color=look.colour, linestyle="", mfc="white", **marks)
@@ -117,7 +110,7 @@ def _draw_level(axes: Axes, panel: Panel, case: Case, look: Look) -> None:
 
 
 def draw_lines(axes: Axes, panel: Panel, palette: Palette, frame: Frame) -> None:
-    set_value_axis(axes, "y", frame.scale)
+    set_value_axis(axes, panel, "y", frame.scale)
     rows_of_marks = 0
     for cases in group(panel.cases, lambda case: case.values(panel.series)).values():
         look, points = palette.look(panel, cases[0]), _points(cases, panel.x[0])

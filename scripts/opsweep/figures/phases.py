@@ -5,9 +5,9 @@ from matplotlib.axes import Axes
 from opsweep.analysis import wording
 from opsweep.analysis.cases import Case
 from opsweep.analysis.dimensions import distinct
-from opsweep.figures.axes import SMALL, UNVERIFIED, Frame, label
+from opsweep.figures.axes import SMALL, UNVERIFIED, Frame, Scale, label
 from opsweep.figures.layout import Panel
-from opsweep.figures.palette import GREY, phase_colour
+from opsweep.figures.palette import GREY, ChosenColours, phase_colour
 
 TRANSFER = "transfer"
 TRANSFER_COLOUR = "#333333"
@@ -16,7 +16,7 @@ _NOT_CONSECUTIVE = ("total", TRANSFER, "compute")
 
 def phase_shares(case: Case) -> dict[str, float]:
     """Taken from one repetition, since the medians of parts do not add up to that of the whole."""
-    times = case.run.phase_times(case.cells.get("case", ""))
+    times = case.phase_times()
     total = times.get("total", [])
     if not total or min(total) <= 0:
         return {}
@@ -34,36 +34,45 @@ def phase_shares(case: Case) -> dict[str, float]:
     return {p: share for p, share in shares.items() if p == TRANSFER or p not in _NOT_CONSECUTIVE}
 
 
-def phase_colours(panels: list[Panel]) -> dict[str, str]:
+def phase_colours(panels: list[Panel], chosen: ChosenColours) -> dict[str, str]:
     cases = (case for panel in panels if panel.kind == "phases" for case in panel.cases)
     names = dict.fromkeys(phase for case in cases for phase in phase_shares(case))
-    consecutive = [name for name in names if name != TRANSFER]
-    colours = {name: phase_colour(index) for index, name in enumerate(consecutive)}
-    return colours | ({TRANSFER: TRANSFER_COLOUR} if TRANSFER in names else {})
+    return {
+        name: chosen.pick(turn, panels[0].naming, [("phase", name)])
+        or (TRANSFER_COLOUR if name == TRANSFER else phase_colour(turn))
+        for turn, name in enumerate(sorted(names, key=TRANSFER.__eq__))
+    }
 
 
 def draw_phases(axes: Axes, panel: Panel, colours: dict[str, str], frame: Frame) -> None:
-    names = panel.x + panel.series
-    cases = {case.values(names): case for case in panel.cases}
-    keys = distinct(panel.cases, names)
-    for row, case in enumerate(map(cases.__getitem__, keys)):
-        shares, start = phase_shares(case), 0.0
+    """Bars are as long as their times if the time is the measure, and otherwise equally long."""
+    names, is_timed = panel.x + panel.series, panel.measure.column == "median_ms"
+    scale = frame.limits.on(frame.scale if is_timed else Scale("linear", 0, 100))
+    characters_per_unit = 0.6 * frame.characters / (scale.high - scale.low)
+    by_key = {case.values(names): case for case in panel.cases}
+    cases = [by_key[key] for key in distinct(panel.cases, names)]
+    for row, case in enumerate(cases):
+        shares, start, median = phase_shares(case), 0.0, case.cells.get("median_ms")
+        length = (median or 0) * panel.measure.scale if is_timed else 100
         if TRANSFER in shares:
-            axes.barh(row + 0.33, 100 * shares.pop(TRANSFER), 0.13, color=TRANSFER_COLOUR)
+            axes.barh(row + 0.33, length * shares.pop(TRANSFER), 0.13, color=colours[TRANSFER])
         for phase, share in shares.items():
-            axes.barh(row, 100 * share, 0.8, start, color=colours[phase], ec="white", zorder=0.9)
-            text = f"{label(phase, 24, 1)} {share:.0%}"
-            if len(text) < share * frame.characters * 0.6:
-                axes.text(
-                    start + 50 * share, row - 0.04, text, ha="center", va="center", size=SMALL
-                )
-            start += 100 * share
-        median = case.cells.get("median_ms")
+            width = length * share
+            axes.barh(row, width, 0.8, start, color=colours[phase], ec="white", zorder=0.9)
+            amount = wording.measured(width) if is_timed else f"{share:.0%}"
+            text = f"{label(case.naming.name(phase), 24, 1)} {amount}"
+            if len(text) < width * characters_per_unit and start + width <= scale.high * 1.01:
+                axes.text(start + width / 2, row - 0.04, text, ha="center", va="center", size=SMALL)
+            start += width
         total = f"{wording.measured(median)} ms" if median else label(case.status, 24, 1)
         total += UNVERIFIED * case.is_unverified
-        axes.text(101.5, row, total, va="center", size=SMALL, color="black" if median else GREY)
-    rows = [label(wording.settings(names, key) or cases[key].variant, 34, 2) for key in keys]
-    axes.set_yticks(range(len(keys)), rows)
-    axes.set(xlim=(0, 100), ylim=(len(keys) - 0.4, -0.6), xlabel="Share of the time (%)")
+        end = min(length, scale.high) + 0.015 * (scale.high - scale.low)
+        axes.text(end, row, total, va="center", size=SMALL, color="black" if median else GREY)
+    naming, shown = panel.naming.side_by_side(names, list(by_key)), names or ["variant"]
+    rows = [label(naming.settings(shown, case.values(shown)), 34, 2) for case in cases]
+    axes.set_yticks(range(len(rows)), rows)
+    axes.set(xlim=(scale.low, scale.high), ylim=(len(rows) - 0.4, -0.6))
+    axes.set_xlabel(panel.measure.label if is_timed else "Share of the time (%)")
+    axes.xaxis.set_major_formatter(scale.tick_format)
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)

@@ -3,9 +3,10 @@
 import io
 import math
 import warnings
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import matplotlib.style
@@ -13,15 +14,17 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
-from opsweep.analysis.cases import group
-from opsweep.figures.axes import Frame, ceilings, label, scale_for
+from opsweep.analysis.values import group
+from opsweep.figures.axes import Frame, Limits, Scale, ceilings, label, scale_for
 from opsweep.figures.bars import bar_places, draw_bars
 from opsweep.figures.heat import draw_heat
 from opsweep.figures.layout import Panel
 from opsweep.figures.legend import Legend
 from opsweep.figures.lines import draw_lines
-from opsweep.figures.palette import Palette
+from opsweep.figures.palette import ChosenColours, Palette
 from opsweep.figures.phases import draw_phases, phase_colours
+from opsweep.figures.script import Script
+from opsweep.figures.ticks import thin_out
 
 _DRAW = {"lines": draw_lines, "bars": draw_bars, "hbars": draw_bars, "heat": draw_heat}
 _POINTS_PER_INCH = 72
@@ -50,6 +53,7 @@ _STYLE: dict[str, Any] = {
     "ytick.major.size": 2.5,
     "ytick.major.width": 0.6,
 }
+LABELS_DO_NOT_FIT = "the labels do not fit"
 _UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
 
 
@@ -78,6 +82,20 @@ class Sheet:
     x_scale: str | None = None
     y_scale: str | None = None
     shows_limits: bool = True
+    y_limits: Limits = field(default_factory=Limits)
+    colours: ChosenColours = field(default_factory=ChosenColours)
+
+    @cached_property
+    def palette(self) -> Palette:
+        return Palette([p for p in self.panels if p.kind not in ("heat", "phases")], self.colours)
+
+    @cached_property
+    def phase_colours(self) -> dict[str, str]:
+        return phase_colours(self.panels, self.colours)
+
+    @cached_property
+    def legend(self) -> Legend:
+        return Legend(self.panels, self.palette, self.phase_colours, self.characters(self.width))
 
     @property
     def line_height(self) -> float:
@@ -120,28 +138,36 @@ def _label_panel(sheet: Sheet, panel: Panel, axes: Axes, frame: Frame) -> None:
             axis.set_label_text(label(text, frame.characters))
 
 
-def _draw(sheet: Sheet, legend: Legend, figure: SubFigure) -> None:
+def _scale(sheet: Sheet, panels: list[Panel]) -> Scale:
+    kind, limits = panels[0].kind, sheet.y_limits
+    from_zero = limits.low is not None and limits.low <= 0
+    # Stacked parts add up only on a linear axis.
+    chosen = "linear" if kind == "phases" or (from_zero and not sheet.y_scale) else sheet.y_scale
+    scale = scale_for(panels, chosen, sheet.shows_limits and kind not in ("heat", "phases"))
+    return scale if kind == "phases" else limits.on(scale)
+
+
+def _draw(sheet: Sheet, figure: SubFigure) -> Iterator[tuple[Panel, Axes]]:
     heights = _row_heights(sheet)
     grid = figure.add_gridspec(len(heights), sheet.columns, height_ratios=heights)
-    palette, phases = Palette(sheet.panels), phase_colours(sheet.panels)
-    scales = {
-        measure: scale_for(panels, sheet.y_scale, sheet.shows_limits and panels[0].kind != "heat")
-        for measure, panels in group(sheet.panels, lambda panel: panel.measure).items()
-    }
-    characters = sheet.characters(sheet.width / sheet.columns) - 12
+    by_measure = group(sheet.panels, lambda panel: panel.measure)
+    scales = {measure: _scale(sheet, panels) for measure, panels in by_measure.items()}
+    characters = max(sheet.characters(sheet.width / sheet.columns) - 12, 8)
     for index, panel in enumerate(sheet.panels):
         axes = figure.add_subplot(grid[divmod(index, sheet.columns)])
-        frame = Frame(scales[panel.measure], sheet.x_scale, max(characters, 8), sheet.shows_limits)
+        scale = scales[panel.measure]
+        frame = Frame(scale, sheet.y_limits, sheet.x_scale, characters, sheet.shows_limits)
         if panel.kind == "phases":
-            draw_phases(axes, panel, phases, frame)
+            draw_phases(axes, panel, sheet.phase_colours, frame)
         else:
-            _DRAW[panel.kind](axes, panel, palette, frame)
+            _DRAW[panel.kind](axes, panel, sheet.palette, frame)
         _label_panel(sheet, panel, axes, frame)
         neighbour = sheet.panels[index - 1]
         is_alike = (neighbour.kind, neighbour.measure) == (panel.kind, panel.measure)
         if index % sheet.columns and is_alike and panel.kind in ("lines", "bars"):
             axes.set_ylabel("")
-    legend.draw(figure)
+        yield panel, axes
+    sheet.legend.draw(figure, axes)
 
 
 def _packed(sheets: Sequence[Sheet], width: float) -> list[list[Sheet]]:
@@ -153,48 +179,53 @@ def _packed(sheets: Sequence[Sheet], width: float) -> list[list[Sheet]]:
     return rows
 
 
-def _compose(sheets: Sequence[Sheet], image: Image) -> Figure:
-    rows = _packed(sheets, image.width)
-    legends = [
-        [Legend(sheet.panels, sheet.characters(sheet.width)) for sheet in row] for row in rows
-    ]
-    line = sheets[0].line_height
-    heights = [
-        max(sum(_row_heights(s)) + line * legend.lines for s, legend in zip(row, keys, strict=True))
-        for row, keys in zip(rows, legends, strict=True)
-    ]
+def _style(sheets: Sequence[Sheet], image: Image) -> dict[str, Any]:
+    glyphs = "none" if image.is_for_a_page else "path"
+    return _STYLE | {"font.size": sheets[0].font_size, "svg.fonttype": glyphs}
+
+
+def _part_ticks(panel: Panel, axes: Axes) -> None:
+    dropped = {"x": thin_out(axes, "x"), "y": thin_out(axes, "y")}
+    # A reader can tell a missing number, but not a missing name.
+    if dropped.get({"bars": "x", "hbars": "y", "phases": "y"}.get(panel.kind, "")):
+        warnings.warn(LABELS_DO_NOT_FIT, UserWarning, stacklevel=1)
+
+
+def _compose(sheets: Sequence[Sheet], image: Image, script: Script | None) -> Figure:
+    rows, line = _packed(sheets, image.width), sheets[0].line_height
+    heights = [max(sum(_row_heights(s)) + line * s.legend.lines for s in row) for row in rows]
     title = label(image.title, sheets[0].characters(image.width) - 6)
     height = image.height or sum(heights) + 1.3 * line * len(title.splitlines())
     layout = ConstrainedLayoutEngine()
-    figure = Figure((image.width, height), layout=layout)
+    real = Figure((image.width, height), layout=layout)
+    figure = script.begin(real, _style(sheets, image)) if script else real
     if title:
         figure.suptitle(title, fontweight="bold", fontsize="medium")
     shares = (Fraction(sheet.width / image.width).limit_denominator(12) for sheet in sheets)
     across = math.lcm(*(share.denominator for share in shares))
     grid = figure.add_gridspec(len(rows), across, height_ratios=heights)
-    for index, (row, keys) in enumerate(zip(rows, legends, strict=True)):
+    drawn: list[tuple[Panel, Axes]] = []
+    for index, row in enumerate(rows):
         start = 0
-        for sheet, legend in zip(row, keys, strict=True):
+        for sheet in row:
             end = start + round(across * sheet.width / image.width)
-            _draw(sheet, legend, figure.add_subfigure(grid[index, start:end]))
+            drawn += _draw(sheet, figure.add_subfigure(grid[index, start:end]))
             start = end
-    # Left to savefig, the layout would cost a whole drawing of its own.
-    layout.execute(figure)
-    figure.set_layout_engine(None)
-    return figure
+    layout.execute(real)
+    for panel, axes in drawn:
+        _part_ticks(panel, axes)
+    # Left to savefig, the layout costs a whole drawing of its own, which only print is worth.
+    if image.is_for_a_page:
+        real.set_layout_engine(None)
+    return real
 
 
-def render(sheets: Sequence[Sheet], image: Image) -> bytes:
+def render(sheets: Sequence[Sheet], image: Image, script: Script | None = None) -> bytes:
     """The sheets, side by side as far as they fit. Equal sheets give equal bytes."""
     content = io.BytesIO()
-    fonts = {
-        "font.size": sheets[0].font_size,
-        "svg.fonttype": "none" if image.is_for_a_page else "path",
-    }
-    with matplotlib.style.context(["default", _STYLE, fonts]), warnings.catch_warnings():
+    with matplotlib.style.context(["default", _style(sheets, image)]), warnings.catch_warnings():
         if image.is_for_a_page:
             warnings.simplefilter("ignore", UserWarning)
-        _compose(sheets, image).savefig(
-            content, format=image.format, metadata=_UNDATED[image.format]
-        )
+        figure = _compose(sheets, image, script)
+        figure.savefig(content, format=image.format, metadata=_UNDATED[image.format])
     return content.getvalue()

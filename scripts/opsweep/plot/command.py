@@ -1,28 +1,21 @@
 """Draw one figure for a paper. What is not given is chosen from the settings that vary."""
 
 import argparse
-import re
+import math
 
-from opsweep.options import add_folders, add_where, name_list, path_ending_in
+from opsweep.options import add_folders, add_view, add_where, length, name_list, path_ending_in
 
 KINDS = ("lines", "bars", "hbars", "heat", "phases")
-# The column and the text block of ACM's two-column format, as in SIGMOD and VLDB.
-NAMED_WIDTHS = {"column": 3.33, "page": 7.0}
-_INCHES = {"in": 1, "cm": 1 / 2.54, "mm": 1 / 25.4, "pt": 1 / 72.27}
-_SMALLEST_INCHES, _LARGEST_INCHES = 1, 30
 
 
-def _inches(text: str) -> float:
-    if text.lower() in NAMED_WIDTHS:
-        return NAMED_WIDTHS[text.lower()]
-    length = re.fullmatch(r"(\d+\.?\d*) ?(in|cm|mm|pt)?", text.lower())
-    inches = float(length[1]) * _INCHES[length[2] or "in"] if length else 0
-    if not _SMALLEST_INCHES <= inches <= _LARGEST_INCHES:
-        raise argparse.ArgumentTypeError(
-            f"{text!r} is not a length from {_SMALLEST_INCHES} to {_LARGEST_INCHES} inches, "
-            "such as 3.3in, 8.5cm or 241pt"
-        )
-    return inches
+def _limits(text: str) -> tuple[float | None, ...]:
+    try:
+        ends = tuple(float(end) if end.strip() else None for end in text.split(","))
+    except ValueError:
+        ends = ()
+    if len(ends) != 2 or not all(end is None or math.isfinite(end) for end in ends):
+        raise argparse.ArgumentTypeError(f"{text!r} is not LOW,HIGH, such as 0,500 or ,500")
+    return ends
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,22 +29,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help=".pdf, .svg or .png; default: DIR/plot.pdf",
     )
+    add(
+        "--script",
+        type=path_ending_in((".py",)),
+        metavar="FILE",
+        help="also write a matplotlib script that draws the figure, with its data",
+    )
 
     def add_columns(option: str, purpose: str) -> None:
         add(option, type=name_list, action="extend", default=[], metavar="COLUMN,...", help=purpose)
 
     add_columns("--x", "along the axis; `size` is whichever size a benchmark sweeps")
-    add(
-        "--y", metavar="COLUMN", help="gb_per_s, rows_per_s, median_ms, share_of_limit or any other"
-    )
     add_columns("--series", "a line or bar for each value; the rows of a heat map")
     add_columns("--facet", "a panel for each value")
     add_where(parser)
+    add_view(parser)
     add("--kind", type=str.lower, choices=KINDS, help="default: lines along a number, else bars")
 
     add = parser.add_argument_group("appearance").add_argument
-    add("--width", type=_inches, metavar="LENGTH", help="column, page, or such as 8.5cm")
-    add("--height", type=_inches, metavar="LENGTH", help="default: what the panels need")
+    add("--width", type=length, metavar="LENGTH", help="column, page, or such as 8.5cm")
+    add("--height", type=length, metavar="LENGTH", help="default: what the panels need")
     add("--across", type=int, choices=range(1, 7), metavar="N", help="panels in a row, up to 6")
     add(
         "--font-size",
@@ -70,6 +67,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             choices=("linear", "log"),
             help=f"the scale for {part}",
         )
+    add("--ylim", type=_limits, default=(), metavar="LOW,HIGH", help="the range of --y")
+    add(
+        "--colors",
+        type=name_list,
+        action="extend",
+        default=[],
+        metavar="[NAME=]COLOR,...",
+        help="for the series or phases, in turn or by name: red,0072B2 or cub=grey",
+    )
     add("--no-limits", action="store_true", help="leave out the ceilings and the L2 size")
 
 
@@ -78,5 +84,5 @@ def run(arguments: argparse.Namespace) -> int:
 
     path = arguments.output or arguments.folders[0] / "plot.pdf"
     write_plot(arguments, path)
-    print(path)
+    print(*filter(None, (path, arguments.script)), sep="\n")
     return 0

@@ -1,13 +1,16 @@
 """Every case in one table, which table.js sorts and filters."""
 
 from collections import Counter
+from html import escape
+from itertools import starmap
 from typing import Any
-from xml.etree.ElementTree import Element, SubElement
+from xml.etree.ElementTree import Element
 
 from opsweep.analysis import wording
 from opsweep.analysis.cases import Case, by_benchmark
 from opsweep.analysis.dimensions import dimensions_of
-from opsweep.report.html import tag
+from opsweep.analysis.selection import columns_of
+from opsweep.report.html import markup, tag
 
 # A browser lays out ten thousand rows too slowly to type against.
 _ROWS_AT_FIRST = 200
@@ -18,15 +21,11 @@ _RESULTS = (
 )
 
 
-def _columns(cases: list[Case]) -> list[str]:
+def _columns(cases: list[Case], values: dict[str, set[Any]]) -> list[str]:
     """What varies and the results come first, so that they are in view without scrolling."""
-    values: dict[str, set[Any]] = {}
-    for case in cases:
-        for name, value in case.cells.items():
-            values.setdefault(name, set()).add(value)
-    swept = Counter(
-        n for some in by_benchmark(cases) for n in dimensions_of(some).names for _ in some
-    )
+    swept: Counter[str] = Counter()
+    for members in by_benchmark(cases):
+        swept.update(dict.fromkeys(dimensions_of(members).names, len(members)))
     varying = [name for name, _ in swept.most_common() if name not in ("variant", "placement")]
     labels = [name for name in ("run", "gpu", "benchmark") if len(values.get(name, ())) > 1]
     rest = [
@@ -54,15 +53,27 @@ def _text(name: str, value: Any) -> str:
     return wording.measured(value, 4) if is_measure else wording.exact(value)
 
 
+def _cells(name: str, column: list[Any]) -> list[str]:
+    texts = {value: f"<td>{escape(_text(name, value))}</td>" for value in set(column)}
+    return list(map(texts.__getitem__, column))
+
+
+def _row_start(index: int, case: Case) -> str:
+    attributes = ' hidden=""' * (index >= _ROWS_AT_FIRST)
+    if case.status != "ok" or case.flags:
+        kind = "failed" if case.has_failed else "flagged" if case.flags else "aside"
+        attributes += f' class="{kind}"'
+    return f"<tr{attributes}>"
+
+
 def case_table(cases: list[Case]) -> list[Element]:
-    names = _columns(cases)
-    body = tag("tbody")
-    for index, case in enumerate(cases):
-        row = SubElement(body, "tr", {"hidden": ""} if index >= _ROWS_AT_FIRST else {})
-        if case.status != "ok" or case.flags:
-            row.set("class", "failed" if case.has_failed else "flagged" if case.flags else "aside")
-        for name in names:
-            SubElement(row, "td").text = _text(name, case.cells.get(name))
+    columns = {name: [case.cells.get(name) for case in cases] for name in columns_of(cases)}
+    # In the cells, a label may have taken the variant's place.
+    columns["variant"] = [case.variant for case in cases]
+    names = _columns(cases, {name: set(column) - {None} for name, column in columns.items()})
+    rows = zip(*(_cells(name, columns[name]) for name in names), strict=True)
+    starts = starmap(_row_start, enumerate(cases))
+    body = markup("tbody", (f"{s}{''.join(r)}</tr>" for s, r in zip(starts, rows, strict=True)))
     head = tag("tr", *(tag("th", tag("button", name, type="button")) for name in names))
     shown = f"{min(len(cases), _ROWS_AT_FIRST):,} of {wording.counted(len(cases), 'case')}"
     hint = "Filter: any words, or tests such as status!=ok gb_per_s>50 rows=2^20"

@@ -1,7 +1,6 @@
 """Write the findings, figures and cases of results folders as one HTML page, and print its path."""
 
 import argparse
-import gc
 from pathlib import Path
 
 from opsweep.options import add_folders, add_where, path_ending_in
@@ -19,8 +18,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from opsweep.report.writer import write_report
 
-    # Nearly everything lives to the end, so looking for garbage only costs time.
-    gc.set_threshold(100_000)
     page = arguments.output or arguments.folders[0] / "report.html"
     write_report(arguments.folders, arguments.where, page, arguments.figure)
     print(page)

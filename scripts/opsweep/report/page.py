@@ -4,28 +4,28 @@ import base64
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import resources
-from xml.etree.ElementTree import Element, tostring
+from xml.etree.ElementTree import Element
 
 from opsweep.analysis import wording
-from opsweep.analysis.cases import Case, Run, group, is_placement
+from opsweep.analysis.cases import Case, Run, statuses
 from opsweep.analysis.difference import stays_on_gpu
 from opsweep.analysis.dimensions import Dimensions, dimensions_of
 from opsweep.analysis.machines import machine_facts, machine_summary
+from opsweep.analysis.values import group, is_placement
 from opsweep.figures.sheet import Image, render
 from opsweep.report.case_table import case_table
-from opsweep.report.findings import Findings, run_against_run, times
-from opsweep.report.html import Content, table, tag
+from opsweep.report.findings import findings, run_against_run
+from opsweep.report.html import Content, document, table, tag
 from opsweep.report.sheets import Figure
-from opsweep.results import cases_to_come
 
 _MOST_CAUSES = 8
 _MOST_CASES_NAMED = 6
-_MOST_WORKLOADS_LISTED = 300
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
 _ON_FINDINGS = (
-    "A case is called faster only if the 95% interval of the ratio, widened by what medians stray "
-    "between runs, leaves out 1. The limit is the least time that the machine needs to move a "
-    "case's input and output."
+    "The lead is how many times as fast the winner is as the runner-up, which is the fastest rival "
+    "that is behind by more than noise. That takes a 95% interval of the ratio, widened by what "
+    "medians stray between runs, that leaves out 1. A winner has no faster rival that starts with "
+    "as little of the input in GPU memory."
 )
 _ON_FIGURES = (
     "Points and bars are medians, and whiskers their 95% intervals. Throughput is the input's "
@@ -39,7 +39,6 @@ class Benchmark:
     anchor: str
     cases: list[Case]
     figures: list[Figure]
-    findings: dict[Run, Findings]
 
     @property
     def is_small(self) -> bool:
@@ -50,10 +49,10 @@ def _overview(runs: list[Run], cases: list[Case]) -> Iterator[Element]:
     by_run = group(cases, lambda case: case.run)
     for run in runs:
         name: list[Content] = [tag("b", run.name), ": "] if len(runs) > 1 else []
-        counts = wording.statuses(by_run.get(run, [])) or "none yet"
+        counts = statuses(by_run.get(run, [])) or "none yet"
         yield tag("p", *name, f"{machine_summary(run)}. Cases: {counts}.", class_="run")
     for run in {id(run.results): run for run in runs}.values():
-        if missing := cases_to_come(run.results):
+        if missing := run.results.cases_to_come:
             text = (
                 f"{run.name} is unfinished, with {wording.counted(missing, 'case')} still to come."
             )
@@ -69,15 +68,15 @@ def _overview(runs: list[Run], cases: list[Case]) -> Iterator[Element]:
 
 def _findings(benchmark: Benchmark, names_runs: bool) -> Element:
     items = []
-    for run, findings in benchmark.findings.items():
-        items += [tag("li", run.name, class_="label")] * names_runs
-        items += [tag("li", *sentence) for sentence in findings.sentences()]
-    baseline, *others = benchmark.findings
+    by_run = group(benchmark.cases, lambda case: case.run)
+    for run, cases in by_run.items():
+        items += [tag("p", run.name, class_="label")] * names_runs
+        items += findings(cases)
+    baseline, *others = by_run
     for run in others:
-        sentences = run_against_run(baseline, run, benchmark.cases)
-        items += [tag("li", *words, class_="versus") for words in sentences]
+        items += run_against_run(baseline, run, benchmark.cases)
     title = tag("a", benchmark.cases[0].title, href=f"#{benchmark.anchor}")
-    return tag("div", tag("h3", title), tag("ul", *items), class_="finding")
+    return tag("div", tag("h3", title), tag("div", *items), class_="finding")
 
 
 def _figure(figure: Figure) -> Element:
@@ -102,7 +101,7 @@ def _omissions(cases: list[Case], names: list[str]) -> Iterator[Element]:
     ]
     causes = list(group(sorted(absent, key=lambda case: not case.has_failed), cause).items())
     for (status, message), some in causes[:_MOST_CAUSES]:
-        examples = [wording.case_name(case, names) for case in some[:_MOST_CASES_NAMED] if names]
+        examples = [case.name(names) for case in some[:_MOST_CASES_NAMED] if names]
         examples += [f"and {len(some) - len(examples):,} more"] * (len(some) > _MOST_CASES_NAMED)
         yield tag(
             "div",
@@ -112,25 +111,7 @@ def _omissions(cases: list[Case], names: list[str]) -> Iterator[Element]:
             class_="omitted failed" if some[0].has_failed else "omitted",
         )
     if rest := [case for _, some in causes[_MOST_CAUSES:] for case in some]:
-        yield tag("p", f"The table has the other causes: {wording.statuses(rest)}.", class_="aside")
-
-
-def _fastest(findings: Findings, title: str) -> Iterator[Element]:
-    contests = findings.contests
-    rows = [
-        (
-            findings.workload(ranking),
-            findings.names(ranking.leaders) + " (within noise)" * (len(ranking.leaders) > 1),
-            findings.amount(ranking.cases[0]),
-            findings.names([second]) if (second := ranking.runner_up) else "",
-            times(ranking.lead_over(second)) if second else "",
-        )
-        for ranking in contests[:_MOST_WORKLOADS_LISTED]
-    ]
-    if len(rows) > 1:
-        title += f" (the first {len(rows)} of {len(contests):,})" * (len(rows) < len(contests))
-        head = ("Workload", "Fastest", findings.measure.name, "Next", "Lead")
-        yield tag("details", tag("summary", title), table(head, rows, "fastest"))
+        yield tag("p", f"The table has the other causes: {statuses(rest)}.", class_="aside")
 
 
 def _fixed_settings(cases: list[Case], dimensions: Dimensions) -> str:
@@ -141,7 +122,7 @@ def _fixed_settings(cases: list[Case], dimensions: Dimensions) -> str:
         fixed["placement"] = f"placement={cases[0].get('placement')}"
     plain = ("auto", "default", "device")
     said = fixed | {name: value for name, value in dimensions.fixed.items() if value not in plain}
-    return wording.settings(list(said), list(said.values()))
+    return cases[0].naming.settings(list(said), tuple(said.values()))
 
 
 def _section(benchmark: Benchmark, names_runs: bool) -> Iterator[Element]:
@@ -150,10 +131,6 @@ def _section(benchmark: Benchmark, names_runs: bool) -> Iterator[Element]:
     yield tag("p", _fixed_settings(benchmark.cases, dimensions), class_="aside")
     yield tag("div", *map(_figure, benchmark.figures), class_="figures")
     yield from _omissions(benchmark.cases, ["run"] * names_runs + dimensions.names)
-    for run, findings in benchmark.findings.items():
-        yield from _fastest(
-            findings, "The fastest for each workload" + f" in {run.name}" * names_runs
-        )
 
 
 def _machines(runs: list[Run]) -> Element:
@@ -200,5 +177,4 @@ def render_page(
         tag("title", f"opsweep: {title}"),
         tag("style", _resource("style.css")),
     )
-    page = tag("html", tag("head", *head), tag("body", *body), lang="en")
-    return f"<!DOCTYPE html>\n{tostring(page, encoding='unicode', method='html')}\n"
+    return document(tag("html", tag("head", *head), tag("body", *body), lang="en"))

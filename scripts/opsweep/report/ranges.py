@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from opsweep.analysis import wording
-from opsweep.analysis.cases import Value, group
-from opsweep.analysis.dimensions import Key
+from opsweep.analysis.naming import Naming
 from opsweep.analysis.ranking import Ranking
+from opsweep.analysis.values import Key, Value, group
 
 _MOST_STRETCHES = 3
 
 
 def _stretch(name: str, values: Sequence[Value | None]) -> str:
-    texts = [wording.value(name, value) for value in values]
+    texts = list(wording.in_one_notation(name, values).values())
     if len(texts) > 2 and all(isinstance(value, int | float) for value in values):
-        return f"from {name}={texts[0]} to {texts[-1]}"
-    return f"at {name}={wording.listed(texts, len(texts))}"
+        return f"{name}={texts[0]} to {texts[-1]}"
+    return f"{name}={wording.listed(texts, len(texts))}"
 
 
 def _along(at: int, names: list[str], chosen: set[Key], every: list[Key]) -> list[str]:
@@ -36,17 +36,17 @@ def _along(at: int, names: list[str], chosen: set[Key], every: list[Key]) -> lis
         if len(places) == len(lines):
             phrases.append(phrase)
         else:
-            phrases += [f"{phrase} ({wording.settings(other_names, place)})" for place in places]
+            phrases += [f"{phrase} ({Naming().settings(other_names, place)})" for place in places]
     return phrases
 
 
-def where_among(some: list[Ranking], contests: list[Ranking], names: list[str]) -> str:
-    if len(some) == len(contests):
-        return "in both workloads" if len(some) == 2 else f"in all {len(some):,} workloads"
-    if len(some) == 1:
-        return f"at {wording.settings(names, some[0].workload)}"
-    chosen, every = {r.workload for r in some}, [r.workload for r in contests]
+def where_among(some: list[Ranking], everywhere: list[Ranking], names: list[str]) -> str:
+    chosen, every = {r.workload for r in some}, [r.workload for r in everywhere]
+    if len(chosen) == 1:
+        return Naming().settings(names, some[0].workload)
+    if len(chosen) == len(every):
+        return "both" if len(every) == 2 else f"all {len(every):,}"
     phrases = min((_along(at, names, chosen, every) for at in range(len(names))), key=len)
     if len(phrases) <= _MOST_STRETCHES:
-        return wording.listed(phrases)
-    return f"in {len(some):,} of {len(contests):,} workloads"
+        return "; ".join(phrases)
+    return f"{len(chosen):,} of {len(every):,}"

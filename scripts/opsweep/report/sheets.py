@@ -7,8 +7,9 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from opsweep.analysis import wording
-from opsweep.analysis.cases import Case, group
+from opsweep.analysis.cases import Case
 from opsweep.analysis.dimensions import dimensions_of, distinct, needed_beside
+from opsweep.analysis.values import group
 from opsweep.figures.layout import Panel, Request, arrange
 from opsweep.figures.phases import phase_shares
 from opsweep.figures.sheet import Sheet
@@ -94,7 +95,7 @@ def _phases(panels: list[Panel]) -> Iterator[Figure]:
     if len(cases) > _MOST_PHASE_BARS and x and panel.series:
         last = distinct(cases, x)[-1]
         cases = [case for case in cases if case.values(x) == last]
-        facet, x = [*facet, wording.settings(x, last)], []
+        facet, x = [*facet, panel.naming.settings(x, last)], []
     cases = cases[-2 * _MOST_PHASE_BARS :]
     if any(len(phase_shares(case)) > 1 for case in cases):
         shown = replace(

@@ -3,27 +3,22 @@
 from dataclasses import replace
 from pathlib import Path
 
-from opsweep.analysis.cases import by_benchmark, group, read_runs
+from opsweep.analysis.cases import by_benchmark, read_runs
+from opsweep.analysis.presentation import present
 from opsweep.analysis.selection import select
 from opsweep.errors import InputError
 from opsweep.figures.sheet import Image, render
 from opsweep.files import write_file
-from opsweep.report.findings import Findings
 from opsweep.report.page import Benchmark, render_page
 from opsweep.report.sheets import PAGE_INCHES, choose_figures
 
 
 def write_report(folders: list[Path], where: list[str], page: Path, image: Path | None) -> None:
     runs, cases = read_runs(folders)
-    members = by_benchmark(select(cases, where))
+    members = by_benchmark(present(select(cases, where), cases))
     figures, left_out = choose_figures(members)
     benchmarks = [
-        Benchmark(
-            f"benchmark-{index + 1}",
-            cases,
-            figures[index],
-            {run: Findings(some) for run, some in group(cases, lambda case: case.run).items()},
-        )
+        Benchmark(f"benchmark-{index + 1}", cases, figures[index])
         for index, cases in enumerate(members)
     ]
     write_file(page, render_page(runs, benchmarks, left_out, where))

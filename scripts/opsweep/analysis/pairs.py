@@ -1,14 +1,15 @@
 """Finds each case's counterpart on the other side."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 from operator import methodcaller
 
-from opsweep.analysis.cases import CASE_GROUP, Case, group
+from opsweep.analysis.cases import CASE_GROUP, Case, by_benchmark, leading_roles
 from opsweep.analysis.difference import Ratio, time_ratio
 from opsweep.analysis.dimensions import knob_test, setting_values
-from opsweep.analysis.measures import best_measure
+from opsweep.analysis.measures import time_measure
+from opsweep.analysis.values import CPU, group
 
 _LABELS = ("benchmark", "operator", "variant", CASE_GROUP)
 # An edited module is still its own counterpart, and a timeout changes no time.
@@ -29,10 +30,7 @@ class Pair:
 
 
 def pair_of(a: Case, b: Case, noise: float | None = None) -> Pair:
-    # A latency or a launch is judged by its own figure, and everything else by its time.
-    measure = best_measure([a, b])
-    ratio = time_ratio(b, a, measure, noise) if measure.power > 0 else time_ratio(b, a, noise=noise)
-    return Pair(a, b, ratio)
+    return Pair(a, b, time_ratio(b, a, time_measure([a, b]), noise))
 
 
 def _alike(
@@ -44,16 +42,26 @@ def _alike(
         for other_names, candidates in others.items():
             shared = (*_LABELS, *(name for name in own_names if name in other_names))
             names = [name for name in shared if name not in (*ignored, *_NEVER_MATCHED)]
+            swept = [name for name in shared if name in ignored]
             index = group(candidates, methodcaller("values", names))
             for key, own in group(cases, methodcaller("values", names)).items():
                 counterparts = index.get(key, [])
                 # An ignored setting that both sides sweep is taken step by step.
-                is_in_step = len(own) == len(counterparts)
+                is_in_step = len(own) == len(counterparts) and all(
+                    len({case.values(swept) for case in side}) == len(side)
+                    for side in (own, counterparts)
+                )
                 yield from (
                     zip(own, counterparts, strict=True)
                     if is_in_step
                     else product(own, counterparts)
                 )
+
+
+def with_roles(names: Collection[str], cases: list[Case]) -> list[str]:
+    """Adds the columns that `placement` stands for."""
+    benchmarks = by_benchmark(cases) if "placement" in names else []
+    return [*names, *(role for members in benchmarks for role in leading_roles(members))]
 
 
 def across_runs(
@@ -68,10 +76,13 @@ def across_runs(
 
 
 def across_values(
-    first: list[Case], second: list[Case], ignored: Collection[str]
+    first: list[Case], second: list[Case], ignored: Sequence[str]
 ) -> list[tuple[Case, Case]]:
-    """For sides that differ in a column. A knob that one side holds still need not agree, so a
-    baseline meets every tuning of its rival."""
+    """For sides that differ in the columns `ignored`. A knob that one side holds still need not
+    agree, so a baseline meets every tuning of its rival."""
+    # A label or the CPU stands for a variant.
+    if "label" in ignored or any(CPU in case.values(ignored) for case in first + second):
+        ignored = [*ignored, "variant"]
     labels = [name for name in ("benchmark", "operator") if name not in ignored]
     others = group(second, lambda case: case.values(labels))
     pairs: list[tuple[Case, Case]] = []
