@@ -142,13 +142,18 @@ install_slurm() {
   rm --recursive "$stand_ins"
 }
 
+# Takes a program, and the package that has it.
+install_program() {
+  ! has "$1" && apt_offers "$2" || return 0
+  say "Installing $2"
+  apt_install "$2"
+}
+
 # Only as root, and never over any part of a Slurm that is here. Without them, their tests are skipped.
 install_programs_for_tests() {
   ((EUID == 0)) && has apt-get || return 0
-  if ! has chromium && apt_offers chromium; then
-    say "Installing chromium"
-    apt_install chromium
-  fi
+  install_program chromium chromium
+  install_program pdflatex texlive-latex-recommended
   if ! has_slurm && apt_offers slurmctld; then install_slurm; fi
 }
 

@@ -1,7 +1,9 @@
 """Cases for the `results_folder` fixture."""
 
 from itertools import product
+from pathlib import Path
 
+SHIPPED = sorted((Path(__file__).parents[2] / "results").iterdir())
 GPU = ["device", "pinned+direct"]
 CPU = {"variant": "cpu", "placement.input": "host"}
 H100 = {

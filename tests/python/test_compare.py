@@ -81,6 +81,17 @@ def test_two_variants_pair_up_whatever_knobs_each_has(compare):
     assert len(json.loads(finished.out)["only_in_a"]) == 1
 
 
+def test_a_slower_variant_sets_the_status_but_is_not_called_a_regression(compare):
+    finished = compare(timed({"a": [1], "b": [2]}), None, "--variants", "a,b")
+    assert (finished.status, "regression" in finished.out.lower()) == (1, False)
+    assert "over 3% slower in 1 pair" in finished.out
+
+
+def test_a_baseline_of_as_many_cases_as_its_rival_is_not_taken_for_a_sweep_in_step(compare):
+    cases = sweep({"variant": "a"}, streams=[1, 2]) + sweep({"variant": "b"}, block=[32, 64])
+    assert len(pairs(compare(cases, None, "--variants", "a,b", "--json"))) == 4
+
+
 def test_the_cpu_meets_every_placement(compare):
     finished = compare([CPU, *sweep(placement__input=GPU)], None, "--variants=cpu,auto", "--json")
     assert [pair["b"]["placement.input"] for pair in pairs(finished)] == GPU

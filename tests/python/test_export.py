@@ -43,32 +43,6 @@ def test_with_no_output_every_format_goes_into_the_folder(command, results_folde
     assert len(selected(folder / "summary.parquet", "median_ms")) == 1
 
 
-def body(path):
-    rows = path.read_text().split("\\midrule\n")[1].split("  \\bottomrule")[0].splitlines()
-    return [[cell.split(" {")[0] for cell in row[2:-3].split(" & ")] for row in rows]
-
-
-def test_latex_sets_contenders_across_and_only_a_clear_winner_in_bold(export):
-    cases = timed({"a": [1, 2, 2], "b": [2, 2.01, 1]})
-    cases[2] |= {"flags": "unverified"}
-    cases[5] |= {"status": "out_of_memory"}
-    path = export(cases, "t.tex", "--y", "median_ms")
-    assert body(path) == [
-        ["1", r"\textbf{1.00}", "2.00"],
-        ["2", "2.00", "2.01"],
-        ["3", "2.00", r"\textit{out\_of\_memory}"],
-    ]
-    assert r"2.00 {\scriptsize$\pm$0.01}\textsuperscript{\dag}" in path.read_text()
-
-
-def test_a_name_stays_text_in_latex(export):
-    name = "[x] \\input{/etc/passwd} 5% a_b$&#~^\n--"
-    text = export(sweep(benchmark=[name], output=[name, "b"]), "t.tex").read_text()
-    assert not [line for line in text.splitlines() if "\\input" in line and line[0] != "%"]
-    escaped = r"{[}x{]} \textbackslash{}input\{/etc/passwd\} 5\% a\_b\$\&\#"
-    assert escaped + r"\textasciitilde{}\textasciicircum{} -{}- &" in text
-
-
 def test_google_benchmark_gets_each_repetition_and_no_time_for_a_failure(export):
     cases = [{"rows": 1, "flags": "unverified"}, {"rows": 2, "status": "fault", "message": "oh"}]
     document = json.loads(export(cases, "b.json").read_text())

@@ -68,11 +68,21 @@ def test_a_benchmark_without_the_axis_is_left_out_aloud(plot):
     ("options", "cause"),
     [
         (["--x", "row"], "did you mean 'rows'"),
+        (["--x", "colour"], "in the column 'colour'\n"),
         (["--x", "rows", "--series", "rows"], "named twice"),
         (["--y", "variant"], "has a number in variant"),
         (["--x", "placement", "--kind", "lines"], "use --kind bars"),
         (["--where", "rows=2^20", "--kind", "heat"], "two things that vary"),
         (["--width", "wide"], "not a length"),
+        (["--ylim", "5"], "is not LOW,HIGH"),
+        (["--colors", "device=bleu"], "'bleu' is not a colour"),
+        (["--colors", "cub=red"], "stands for 'cub'"),
+        (["--rename", "devise=GPU"], "did you mean 'device'"),
+        (["--rename", "device=a", "--rename", "pinned=a"], "two values of placement"),
+        (["--order", "first"], "nothing in these results is called 'first'"),
+        (["--y", "phase.probe"], "no case has the phase 'probe'; there are total"),
+        (["--baseline", "variant=auto"], "every case is a baseline"),
+        (["--baseline", "placement=device", "--y", "rows"], "a time or a rate"),
     ],
 )
 def test_a_request_that_gives_no_figure_says_why(plot, options, cause):
