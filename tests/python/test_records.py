@@ -26,13 +26,13 @@ def read(results_folder):
 
 def test_a_variants_processor_is_not_guessed_from_its_name(read):
     cases = read(sweep(variant=["simd", "cpu_like", "staged"]))
-    assert [(c.runs_on_cpu, c.needs_cpu) for c in cases] == [(1, 1), (0, 0), (0, 1)]
+    assert [(c.runs_on_cpu, c.placing.needs_cpu) for c in cases] == [(1, 1), (0, 0), (0, 1)]
 
 
 def test_inputs_are_the_roles_of_that_kind_and_their_columns(read):
     placed = {"placement.table": "device", "placement.table.key": "pinned+direct"}
     (case,) = read([placed | {"placement.heap": "device", "variant": "staged"}])
-    assert case.input_placements == placed
+    assert case.placing.inputs == placed
 
 
 def test_only_the_recorded_knobs_leave_the_task_alone(read):

@@ -17,6 +17,7 @@ from opsweep.results import Folder, setting_names
 # Numbers the cases that differ in nothing that the summary lists, such as their data.
 CASE_GROUP = "case_group"
 _AS_RECORDED = Naming()
+_ALWAYS_FILLED = ("operator", "variant", "status")
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +55,16 @@ class Run:
         return dict(times)
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
+class Placing:
+    """Where a case's roles lie. The many cases that agree in it share one."""
+
+    roles: dict[str, Value]
+    inputs: dict[str, Value]
+    needs_cpu: bool
+
+
+@dataclass(eq=False, slots=True)
 class Case:
     """`cells` is the row without its empty cells, plus `run`, `gpu`, `placement` and `case_group`.
 
@@ -71,21 +81,8 @@ class Case:
     settings: dict[str, Value]
     cells: dict[str, Any]
     runs_on_cpu: bool
+    placing: Placing
     naming: Naming = _AS_RECORDED
-
-    @cached_property
-    def needs_cpu(self) -> bool:
-        """An `auto` is judged by the variant that it ran."""
-        return self.record.needs_cpu(self.cells.get("detail.algorithm", self.variant))
-
-    @property
-    def input_placements(self) -> dict[str, Value]:
-        placed = self.settings.items()
-        return {n: value for n, value in placed if is_placement(n) and self.record.is_input(n)}
-
-    @cached_property
-    def placements(self) -> set[Value]:
-        return {value for name, value in self.settings.items() if is_placement(name)}
 
     @property
     def has_failed(self) -> bool:
@@ -128,10 +125,10 @@ def by_benchmark(cases: Iterable[Case]) -> list[list[Case]]:
 
 
 def placement_columns(cases: list[Case]) -> dict[str, Key]:
-    """Each placement column's cells in the cases that use the GPU."""
-    placed = [case.settings for case in cases if not case.runs_on_cpu]
-    names = filter(is_placement, dict.fromkeys(chain.from_iterable(placed)))
-    return {name: tuple(settings.get(name) for settings in placed) for name in names}
+    """Each placement column's cells, in the different placings of the cases that use the GPU."""
+    placings = dict.fromkeys(case.placing for case in cases if not case.runs_on_cpu)
+    names = dict.fromkeys(chain.from_iterable(placing.roles for placing in placings))
+    return {name: tuple(placing.roles.get(name) for placing in placings) for name in names}
 
 
 def leading_roles(cases: list[Case]) -> list[str]:
@@ -168,36 +165,41 @@ def _filled_cells(results: Folder) -> list[dict[str, Any]]:
     return rows
 
 
+def _placing(record: Record, algorithm: str, names: Sequence[str], cells: Key) -> Placing:
+    roles = {name: cell for name, cell in zip(names, cells, strict=True) if cell is not None}
+    inputs = {name: cell for name, cell in roles.items() if record.is_input(name)}
+    return Placing(roles, inputs, record.needs_cpu(algorithm))
+
+
 def _read_folder(folder: Path, name: str) -> tuple[list[Run], list[Case]]:
     results = Folder(folder)
     rows, on_gpu = _filled_cells(results), setting_names(results.summary)
     names = {False: on_gpu, True: [name for name in on_gpu if not is_placement(name)]}
+    roles = tuple(filter(is_placement, on_gpu))
     fallback = "" if "gpu" in results.summary else _gpu_of(results)
     gpus = dict.fromkeys(cells.setdefault("gpu", fallback) for cells in rows) or [_gpu_of(results)]
     runs = {
         gpu: Run(f"{name} on {model}" if len(gpus) > 1 else name, gpu, results)
         for gpu, model in zip(gpus, short_models(list(gpus)), strict=True)
     }
-    record_of = cache(partial(Record, results.manifest))
+    record_of, placing_of = cache(partial(Record, results.manifest)), cache(_placing)
     cases = []
-    seen: Counter[Hashable] = Counter()
+    seen: dict[Hashable, int] = {}
     for row, cells in enumerate(rows):
-        run = runs[cells["gpu"]]
-        given_name = cells.get("benchmark", "")
-        cells.setdefault("benchmark", cells.get("operator", ""))
-        labels = [
-            cells.setdefault(key, "") for key in ("benchmark", "operator", "variant", "status")
-        ]
-        benchmark, operator, variant, status = labels
+        run, given_name = runs[cells["gpu"]], cells.get("benchmark", "")
+        operator, variant, status = [cells.setdefault(key, "") for key in _ALWAYS_FILLED]
+        benchmark = cells.setdefault("benchmark", operator)
         record = record_of(operator, given_name)
         on_cpu = record.runs_on_cpu(variant)
         settings = {name: cells[name] for name in names[on_cpu] if name in cells}
-        identity = (run, benchmark, operator, variant, *settings.items())
-        seen[identity] += 1
-        cells |= {"run": run.name, CASE_GROUP: seen[identity]}
-        cases.append(
-            Case(run, record, row, benchmark, operator, variant, status, settings, cells, on_cpu)
-        )
+        # An `auto` is judged by the variant that it ran.
+        algorithm = cells.get("detail.algorithm", variant)
+        placing = placing_of(record, algorithm, roles, tuple(map(settings.get, roles)))
+        identity = (run, benchmark, operator, variant, *settings, *settings.values())
+        cells["run"] = run.name
+        cells[CASE_GROUP] = seen[identity] = seen.get(identity, 0) + 1
+        labels = benchmark, operator, variant, status
+        cases.append(Case(run, record, row, *labels, settings, cells, on_cpu, placing))
     return list(runs.values()), cases
 
 

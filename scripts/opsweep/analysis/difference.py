@@ -1,10 +1,11 @@
 """Whether two cases differ by more than noise. docs/compare.md derives and measures the rule."""
 
 import math
+from functools import cache
 from statistics import NormalDist
 from typing import NamedTuple
 
-from opsweep.analysis.cases import Case
+from opsweep.analysis.cases import Case, Placing
 from opsweep.analysis.measures import MILLISECONDS, Measure
 
 FEWEST_REPETITIONS = 3
@@ -44,12 +45,16 @@ class Ratio(NamedTuple):
         return bool(self.value * (self.low / self.value) ** widening > 1)
 
 
-def _uses_only(case: Case, allowed: tuple[str, ...]) -> bool:
-    return not case.needs_cpu and case.placements.issubset(allowed)
+@cache
+def _drift_share(placing: Placing) -> float:
+    placements = set(placing.roles.values())
+    if placing.needs_cpu or not placements.issubset(_WITHOUT_THE_CPU):
+        return _DRIFT_WITH_THE_CPU
+    return _DRIFT_ON_GPU if placements.issubset(IN_GPU_MEMORY) else _DRIFT_ON_THE_LINK
 
 
 def stays_on_gpu(case: Case) -> bool:
-    return _uses_only(case, IN_GPU_MEMORY)
+    return _drift_share(case.placing) == _DRIFT_ON_GPU
 
 
 def _drift(case: Case, noise: float | None) -> float:
@@ -58,11 +63,9 @@ def _drift(case: Case, noise: float | None) -> float:
         return math.inf
     if noise is not None:
         return math.log1p(noise) / math.sqrt(2)
-    elsewhere = _DRIFT_ON_THE_LINK if _uses_only(case, _WITHOUT_THE_CPU) else _DRIFT_WITH_THE_CPU
-    share = _DRIFT_ON_GPU if stays_on_gpu(case) else elsewhere
+    share = _drift_share(case.placing)
     drift = math.log1p(math.hypot(share, _DRIFT_MS / case.cells["median_ms"])) / math.sqrt(2)
-    time = MILLISECONDS.of(case)
-    if stays_on_gpu(case) or not time or time.low <= 0:
+    if stays_on_gpu(case) or not (time := MILLISECONDS.of(case)) or time.low <= 0:
         return drift
     return max(drift, _DRIFT_PER_SCATTER * math.log(time.high / time.low) / 2)
 

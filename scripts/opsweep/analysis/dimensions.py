@@ -84,13 +84,12 @@ class Dimensions:
 
 def _methods(cases: list[Case]) -> list[str]:
     sides = group(cases, lambda case: case.runs_on_cpu)
-    has_variants = any(len(distinct(side, ["variant"])) > 1 for side in sides.values())
-    has_placements = len(distinct(sides.get(False, []), ["placement"])) > 1
+    has_variants = any(len({c.cells["variant"] for c in side}) > 1 for side in sides.values())
+    has_placements = len({case.cells["placement"] for case in sides.get(False, [])}) > 1
     needs_placement = has_placements or (len(sides) > 1 and not has_variants)
     # A bare placement is understood as that of all the inputs, so any other needs its role.
     roles = leading_roles(cases)
-    kinds = {(case.record, *case.settings): case for case in cases}.values()
-    inputs = {name for case in kinds for name in case.input_placements}
+    inputs = {name for placing in {case.placing for case in cases} for name in placing.inputs}
     placement = roles[0] if roles and not inputs <= set(roles) else "placement"
     return [placement] * needs_placement + ["variant"] * has_variants
 

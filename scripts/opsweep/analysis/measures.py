@@ -31,15 +31,17 @@ class Measure:
         return f"{self.name} ({self.unit})" if self.unit else self.name
 
     def of(self, case: Case) -> Estimate | None:
-        cell, median = case.cells.get(self.column), case.cells.get("median_ms")
-        if case.status != "ok" or not median or not isinstance(cell, int | float):
+        cells = case.cells
+        cell, median = cells.get(self.column), cells.get("median_ms")
+        if case.status != "ok" or not median or cell is None or isinstance(cell, str):
             return None
         value = cell * self.scale
         if not math.isfinite(value):
             return None
-        first = value * ((case.cells.get("ci_low_ms") or median) / median) ** self.power
-        last = value * ((case.cells.get("ci_high_ms") or median) / median) ** self.power
-        return Estimate(value, min(first, value, last), max(first, value, last))
+        first = value * ((cells.get("ci_low_ms") or median) / median) ** self.power
+        last = value * ((cells.get("ci_high_ms") or median) / median) ** self.power
+        low, _, high = sorted((first, value, last))
+        return Estimate(value, low, high)
 
 
 @cache

@@ -15,7 +15,7 @@ SOME = 0.5
 
 
 def _share_by_placement(case: Case) -> float:
-    placements = set(case.input_placements.values())
+    placements = set(case.placing.inputs.values())
     if placements.issubset(IN_GPU_MEMORY):
         return 1
     return 0 if placements.isdisjoint((*IN_GPU_MEMORY, "hybrid")) else SOME

@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from opsweep.analysis import wording
-from opsweep.analysis.cases import Case
+from opsweep.analysis.cases import Case, Run
 from opsweep.analysis.difference import FEWEST_REPETITIONS
 from opsweep.analysis.dimensions import dimensions_of
 from opsweep.analysis.measures import MILLISECONDS, Measure, best_measure
@@ -21,13 +21,18 @@ _HASH_DIGITS = 12
 _MOST_MODULES_LISTED = 4
 
 
+@cache
+def _answer_columns(run: Run) -> list[str]:
+    return [name for name in run.results.summary.columns if name.startswith("answer.")]
+
+
 def _notes(pair: Pair) -> list[str]:
     notes = []
     for side, case in (("A", pair.a), ("B", pair.b)):
         notes += [f"{side} {flag}" for flag in case.flags]
     if pair.ratio and math.isinf(pair.ratio.high):
         notes.append(f"under {FEWEST_REPETITIONS} repetitions")
-    shared = [n for n in pair.a.cells if n.startswith("answer.") and n in pair.b.cells]
+    shared = [n for n in _answer_columns(pair.a.run) if n in pair.a.cells and n in pair.b.cells]
     is_same_size = pair.a.get("input_rows") == pair.b.get("input_rows")
     if pair.ratio and is_same_size and pair.a.values(shared) != pair.b.values(shared):
         notes.append("answers differ")

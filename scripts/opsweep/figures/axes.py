@@ -76,7 +76,7 @@ def label(text: str, width: int, lines: int = 3) -> str:
 def _path_of(case: Case) -> tuple[str, str]:
     if case.runs_on_cpu:
         return "host_read", "host memory"
-    if all(placement in IN_GPU_MEMORY for placement in case.input_placements.values()):
+    if all(placement in IN_GPU_MEMORY for placement in case.placing.inputs.values()):
         return "device_read", "GPU memory"
     return "to_gpu", "link"
 

@@ -7,8 +7,7 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from opsweep.analysis import wording
-from opsweep.analysis.cases import Case, by_benchmark
-from opsweep.analysis.dimensions import dimensions_of
+from opsweep.analysis.cases import Case
 from opsweep.analysis.selection import columns_of
 from opsweep.report.html import markup, tag
 
@@ -21,11 +20,8 @@ _RESULTS = (
 )
 
 
-def _columns(cases: list[Case], values: dict[str, set[Any]]) -> list[str]:
+def _columns(swept: Counter[str], values: dict[str, set[Any]]) -> list[str]:
     """What varies and the results come first, so that they are in view without scrolling."""
-    swept: Counter[str] = Counter()
-    for members in by_benchmark(cases):
-        swept.update(dict.fromkeys(dimensions_of(members).names, len(members)))
     varying = [name for name, _ in swept.most_common() if name not in ("variant", "placement")]
     labels = [name for name in ("run", "gpu", "benchmark") if len(values.get(name, ())) > 1]
     rest = [
@@ -46,15 +42,15 @@ def _columns(cases: list[Case], values: dict[str, set[Any]]) -> list[str]:
     return [name for name in dict.fromkeys(names) if name in values]
 
 
-def _text(name: str, value: Any) -> str:
-    if value is None or isinstance(value, str):
-        return value or ""
+def _cells(name: str, column: tuple[Any, ...]) -> list[str]:
     is_measure = name.endswith(("_ms", "_per_s")) or name == "share_of_limit"
-    return wording.measured(value, 4) if is_measure else wording.exact(value)
 
+    def text(value: Any) -> str:
+        if value is None or isinstance(value, str):
+            return escape(value or "")
+        return wording.measured(value, 4) if is_measure else wording.exact(value)
 
-def _cells(name: str, column: list[Any]) -> list[str]:
-    texts = {value: f"<td>{escape(_text(name, value))}</td>" for value in set(column)}
+    texts = {value: f"<td>{text(value)}</td>" for value in set(column)}
     return list(map(texts.__getitem__, column))
 
 
@@ -66,11 +62,15 @@ def _row_start(index: int, case: Case) -> str:
     return f"<tr{attributes}>"
 
 
-def case_table(cases: list[Case]) -> list[Element]:
-    columns = {name: [case.cells.get(name) for case in cases] for name in columns_of(cases)}
+def case_table(cases: list[Case], swept: Counter[str]) -> list[Element]:
+    """`swept` counts the cases among which each setting varies."""
+    # A case's cells lie together in memory, so reading by row is several times as fast.
+    every = columns_of(cases)
+    by_row = (tuple(map(case.cells.get, every)) for case in cases)
+    columns = dict(zip(every, zip(*by_row, strict=True), strict=True))
     # In the cells, a label may have taken the variant's place.
-    columns["variant"] = [case.variant for case in cases]
-    names = _columns(cases, {name: set(column) - {None} for name, column in columns.items()})
+    columns["variant"] = tuple(case.variant for case in cases)
+    names = _columns(swept, {name: set(column) - {None} for name, column in columns.items()})
     rows = zip(*(_cells(name, columns[name]) for name in names), strict=True)
     starts = starmap(_row_start, enumerate(cases))
     body = markup("tbody", (f"{s}{''.join(r)}</tr>" for s, r in zip(starts, rows, strict=True)))

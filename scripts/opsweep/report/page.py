@@ -1,8 +1,10 @@
 """Lays out the page: findings, then figures, the table of cases, and the machines."""
 
 import base64
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from importlib import resources
 from xml.etree.ElementTree import Element
 
@@ -39,6 +41,10 @@ class Benchmark:
     anchor: str
     cases: list[Case]
     figures: list[Figure]
+
+    @cached_property
+    def dimensions(self) -> Dimensions:
+        return dimensions_of(self.cases)
 
     @property
     def is_small(self) -> bool:
@@ -126,7 +132,7 @@ def _fixed_settings(cases: list[Case], dimensions: Dimensions) -> str:
 
 
 def _section(benchmark: Benchmark, names_runs: bool) -> Iterator[Element]:
-    dimensions = dimensions_of(benchmark.cases)
+    dimensions = benchmark.dimensions
     yield tag("h3", benchmark.cases[0].title, id=benchmark.anchor)
     yield tag("p", _fixed_settings(benchmark.cases, dimensions), class_="aside")
     yield tag("div", *map(_figure, benchmark.figures), class_="figures")
@@ -168,7 +174,8 @@ def render_page(
             for b in benchmarks
         )
         body.append(tag("div", *sections, class_="sections"))
-        body += [tag("h2", "Cases"), *case_table(cases)]
+        swept = Counter(name for b in benchmarks for name in b.dimensions.names * len(b.cases))
+        body += [tag("h2", "Cases"), *case_table(cases, swept)]
     body += [tag("h2", "Machine"), _machines(runs), tag("script", _resource("table.js"))]
     head = (
         tag("meta", charset="utf-8"),
