@@ -16,21 +16,6 @@ namespace {
 using Cases = std::vector<const Case*>;
 using Align = TableColumn::Align;
 
-/// Groups cases under their tables' titles, in order of first appearance.
-std::vector<std::pair<std::string, Cases>> by_benchmark(std::span<const Case* const> cases) {
-  std::vector<std::pair<std::string, Cases>> groups;
-  std::map<std::string, std::size_t> positions;
-  for (const Case* c : cases) {
-    const std::string& operator_name = c->description().name;
-    const bool named = !c->benchmark().empty() && c->benchmark() != operator_name;
-    const std::string title = named ? fmt::format("{} ({})", c->benchmark(), operator_name) : operator_name;
-    const auto [position, is_new] = positions.try_emplace(title, groups.size());
-    if (is_new) groups.emplace_back(title, Cases{});
-    groups[position->second].second.push_back(c);
-  }
-  return groups;
-}
-
 TableColumn filled(const CaseColumn& column, const Cases& cases) {
   return {column.heading, column.align,
           map_in_parallel(cases, [&](const Case* c) { return column.cell(*c); })};
@@ -107,14 +92,32 @@ std::vector<TableColumn> distinguishing_columns(const Cases& cases) {
 
 }  // namespace
 
-void print_case_tables(std::span<const Case* const> cases, const std::vector<CaseColumn>& columns) {
-  for (const auto& [title, group] : by_benchmark(cases)) {
-    std::vector<TableColumn> table = distinguishing_columns(group);
-    for (const CaseColumn& column : columns) table.push_back(filled(column, group));
-    std::cout << printable(title) << '\n';
-    print_table(table);
-    std::cout << '\n';
+void CaseTable::add(const CaseColumn& column) { columns.push_back(filled(column, cases)); }
+
+void CaseTable::print() const {
+  std::cout << printable(title) << '\n';
+  print_table(columns);
+  std::cout << '\n';
+}
+
+std::vector<CaseTable> case_tables(std::span<const Case* const> cases) {
+  std::vector<CaseTable> tables;
+  std::map<std::string, std::size_t> positions;
+  for (const Case* c : cases) {
+    const std::string& operator_name = c->description().name;
+    const bool named = !c->benchmark().empty() && c->benchmark() != operator_name;
+    const std::string title = named ? fmt::format("{} ({})", c->benchmark(), operator_name) : operator_name;
+    const auto [position, is_new] = positions.try_emplace(title, tables.size());
+    if (is_new) tables.push_back({.title = title});
+    tables[position->second].cases.push_back(c);
   }
+  for (CaseTable& table : tables) {
+    table.columns = distinguishing_columns(table.cases);
+    const std::string label = table.cases.front()->label();
+    if (!label.empty() && std::ranges::count(table.cases, label, &Case::label) == std::ssize(table.cases))
+      table.title = label;
+  }
+  return tables;
 }
 
 std::string human_setting(const Parameter& parameter, const Value& value) {

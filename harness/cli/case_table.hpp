@@ -16,9 +16,19 @@ struct CaseColumn {
   std::function<std::string(const Case&)> cell;
 };
 
-/// Prints a table a benchmark, and a line a case: its variant, the settings that tell it from the others in
-/// that table, and then `columns`.
-void print_case_tables(std::span<const Case* const> cases, const std::vector<CaseColumn>& columns);
+/// The table of one benchmark, with a line a case.
+struct CaseTable {
+  std::string title;
+  std::vector<const Case*> cases;
+  /// At first, the variant and the settings that tell the cases apart.
+  std::vector<TableColumn> columns{};
+
+  void add(const CaseColumn& column);
+  void print() const;
+};
+
+/// In order of first appearance.
+std::vector<CaseTable> case_tables(std::span<const Case* const> cases);
 
 /// A setting's value for a terminal, as an experiment file could have it.
 std::string human_setting(const Parameter& parameter, const Value& value);

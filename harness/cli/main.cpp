@@ -67,8 +67,7 @@ ExitStatus dispatch(const Arguments& words) {
     if (name == command.name) return command.run(arguments);
     names.emplace_back(command.name);
   }
-  throw InputError(
-      fmt::format("there is no command '{}'; did you mean '{}'?", name, nearest_word(name, names)));
+  throw InputError(fmt::format("there is no command `{}`; {}", name, suggest(name, names)));
 }
 
 ExitStatus explained(const std::exception& error, ExitStatus status) {

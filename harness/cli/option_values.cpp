@@ -64,11 +64,7 @@ std::set<Status> statuses_to_retry(const std::vector<std::string>& lists) {
       const std::optional<Status> status = status_named(name);
       if (status == Status::ok)
         refuse("--retry", name, "a measurement is never replaced; to measure again, use another folder");
-      if (!status) {
-        refuse("--retry", name,
-               fmt::format("not one of {}; did you mean '{}'?", fmt::join(names, ", "),
-                           nearest_word(name, names)));
-      }
+      if (!status) refuse("--retry", name, "unknown status; " + suggest(name, names));
       statuses.insert(*status);
     }
   }

@@ -63,6 +63,10 @@ std::string human_time(double ms) { return scaled(ms * 1e6, 1000, {" ns", " µs"
 
 std::string human_rate(double per_second) { return scaled(per_second, 1000, {"", " k", " M", " G", " T"}); }
 
+std::string human_factor(double factor) {
+  return factor < 1 ? fmt::format("{:#.3g}×", factor) : scaled(factor, 1000, {"×"});
+}
+
 std::string clock_time(double seconds) {
   const long whole = std::lround(seconds);
   return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);

@@ -24,6 +24,8 @@ std::string human_integer(std::int64_t value);
 std::string human_bytes(std::uint64_t bytes);
 std::string human_time(double ms);
 std::string human_rate(double per_second);
+/// "0.0123×", "1.23×", "123×".
+std::string human_factor(double factor);
 /// "1:02:03".
 std::string clock_time(double seconds);
 

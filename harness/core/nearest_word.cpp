@@ -1,5 +1,7 @@
 #include "harness/core/nearest_word.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstddef>
 #include <tuple>
@@ -39,7 +41,16 @@ std::string nearest_word(std::string_view word, const std::vector<std::string>& 
     return std::tuple{shortened ? std::min<std::size_t>(slips, 1) : slips, !shortened, slips};
   };
   const auto nearest = std::ranges::min_element(candidates, {}, remoteness);
-  return nearest == candidates.end() ? std::string() : *nearest;
+  const std::size_t most_slips = std::min<std::size_t>((typed.size() + 1) / 3, 3);
+  const bool is_close = nearest != candidates.end() && std::get<0>(remoteness(*nearest)) <= most_slips;
+  return is_close ? *nearest : std::string();
+}
+
+std::string suggest(std::string_view word, const std::vector<std::string>& words) {
+  if (words.empty()) return "there is none to choose from";
+  const std::string nearest = nearest_word(word, words);
+  const std::string start = nearest.empty() ? "choose" : fmt::format("did you mean `{}`? Choose", nearest);
+  return fmt::format("{} from {}", start, fmt::join(words, ", "));
 }
 
 std::string lower_case(std::string_view text) {

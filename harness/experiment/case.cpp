@@ -178,6 +178,7 @@ std::string Case::id() const {
   std::vector<std::string> facts;
   facts.reserve(8);
   for (const auto& [parameter, value, was_given] : settings_) {
+    if (parameter->effect == Effect::none) continue;
     if (!parameter->default_from.empty() && find_setting(settings_, parameter->default_from)->value == value)
       continue;
     if (parameter->name == "seed" || parameter->default_value != value) {
@@ -197,6 +198,8 @@ std::string Case::id() const {
   }
   return fmt::format("{:016x}", XXH3_64bits(text.data(), text.size()));
 }
+
+std::string Case::label() const { return has("label") ? word("label") : ""; }
 
 bool Case::has(std::string_view name) const { return find_setting(settings_, name) != nullptr; }
 

@@ -70,6 +70,8 @@ class Case {
   [[nodiscard]] std::string id() const;
   [[nodiscard]] const Description& description() const { return *description_; }
   [[nodiscard]] const std::string& benchmark() const { return benchmark_; }
+  /// Empty if it has none. It is no part of the id.
+  [[nodiscard]] std::string label() const;
   [[nodiscard]] const Variant& variant() const { return *variant_; }
   [[nodiscard]] bool runs_on_cpu() const { return variant_->runs_on == Processor::cpu; }
   /// Whether CPU threads do some of the work, or all.

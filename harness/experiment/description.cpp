@@ -127,6 +127,10 @@ const std::vector<Parameter>& common_parameters() {
        .default_value = std::int64_t{1},
        .min = 1,
        .max = 10'000},
+      {.name = "label",
+       .kind = ValueKind::name,
+       .help = "What tables and figures call the benchmark or the variant",
+       .effect = Effect::none},
   };
   return parameters;
 }

@@ -38,6 +38,7 @@ enum class ValueKind : std::uint8_t {
   column,    ///< ColumnSource
   table,     ///< TableSource, of the columns named in `words`
   text,      ///< std::string as it was written, or std::int64_t if it spells a whole number
+  name,      ///< std::string as it was written
   // The rest are Compounds.
   module,       ///< ModuleFile
   array,        ///< Array
@@ -52,6 +53,7 @@ enum class Effect : std::uint8_t {
   task,
   method,  ///< How the task is done.
   tuning,  ///< The part of that which says how a kernel is compiled or launched.
+  none,    ///< It only says what the case is called.
 };
 
 struct Parameter {

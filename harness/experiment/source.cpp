@@ -33,8 +33,8 @@ Source find_plan(const std::string& written, const std::filesystem::path& folder
   } else if (ending == ".yaml" || ending == ".yml") {
     plan.plan = reader::read_document_text(plan.path);
   } else {
-    throw InputError(fmt::format("expected a .sql file, a .yaml plan or a shipped query; {}",
-                                 reader::suggest(written, shipped)));
+    throw InputError(
+        fmt::format("expected a .sql file, a .yaml plan or a shipped query; {}", suggest(written, shipped)));
   }
   return plan;
 }

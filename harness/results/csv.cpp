@@ -32,8 +32,9 @@ std::string csv_number_or_text(const std::string& text) {
 /// Seven digits are what a GPU timer's float holds.
 std::string csv_measurement(double value) { return fmt::format("{:.7g}", value); }
 
-std::vector<std::string> summary_columns(std::span<const Row* const> rows) {
+std::vector<std::string> summary_columns(std::span<const Row* const> rows, const Labels& labels) {
   std::vector<std::string> columns{"case", "benchmark", "operator", "variant", "status", "message"};
+  if (!labels.empty()) columns.emplace_back("label");
   std::vector<std::string> placements;
   std::set<std::string> seen{"repetitions"};
   std::set<std::string> observations;
@@ -135,12 +136,13 @@ std::vector<std::vector<std::string>> csv_lines(std::string_view csv) {
   return lines;
 }
 
-std::string summary_csv(std::span<const Row* const> rows) {
-  const std::vector<std::string> columns = summary_columns(rows);
+std::string summary_csv(std::span<const Row* const> rows, const Labels& labels) {
+  const std::vector<std::string> columns = summary_columns(rows, labels);
   std::string csv;
   append_line(csv, columns, csv_cell);
   for (const Row* row : rows) {
     auto cells = summary_cells(*row);
+    if (labels.contains(row->label.id)) cells["label"] = csv_cell(labels.at(row->label.id));
     append_line(csv, columns, [&](const std::string& column) { return cells[column]; });
   }
   return csv;

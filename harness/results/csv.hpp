@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 
+#include "harness/results/manifest.hpp"
 #include "harness/results/row.hpp"
 
 namespace opsweep {
@@ -15,7 +16,7 @@ std::string csv_cell(const Cell& cell);
 std::vector<std::vector<std::string>> csv_lines(std::string_view csv);
 
 /// The text of summary.csv: a line a case.
-std::string summary_csv(std::span<const Row* const> rows);
+std::string summary_csv(std::span<const Row* const> rows, const Labels& labels = {});
 
 /// The text of samples.csv: a line a repetition and phase.
 std::string samples_csv(std::span<const Row* const> rows);

@@ -118,6 +118,9 @@ void ResultsFolder::admit(Manifest manifest) {
     manifest.user_modules.insert(manifest_->user_modules.begin(), manifest_->user_modules.end());
     manifest.operators.insert(manifest_->operators.begin(), manifest_->operators.end());
     manifest.buffers.insert(manifest_->buffers.begin(), manifest_->buffers.end());
+    Labels of_other_cases = manifest_->labels;
+    for (const std::string& id : manifest.cases) of_other_cases.erase(id);
+    manifest.labels.merge(of_other_cases);
     manifest.machine = manifest_->machine;
   }
   if (const std::string text = manifest.text(); !manifest_ || text != manifest_->text())

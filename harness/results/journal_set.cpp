@@ -83,7 +83,7 @@ void JournalSet::write_tables(const Manifest& manifest) {
     catch_up();
     const std::vector<const Row*> rows = current_rows(manifest);
     replace_file(folder_ / folder_names::samples, samples_csv(rows));
-    replace_file(folder_ / folder_names::summary, summary_csv(rows));
+    replace_file(folder_ / folder_names::summary, summary_csv(rows, manifest.labels));
   } while (announcement != last_announcement());
 }
 

@@ -47,6 +47,7 @@ Manifest Manifest::read(const std::filesystem::path& file) {
             .machine = json.at("machine").get<Machine>(),
             .user_modules = json.value("own_modules", Hashes{}),
             .cases = json.value("cases", std::vector<std::string>{}),
+            .labels = json.value("labels", Labels{}),
             .operators = json.value("operators", Json::object()),
             .buffers = json.value("buffers", Json::object())};
   } catch (const Json::exception& error) {
@@ -65,7 +66,8 @@ std::string Manifest::text() const {
                   {"operators", operators},
                   {"buffers", buffers},
                   {"own_modules", user_modules},
-                  {"cases", cases}};
+                  {"cases", cases},
+                  {"labels", labels}};
   return json_text(json, 2) + '\n';
 }
 

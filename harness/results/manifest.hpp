@@ -11,6 +11,8 @@
 namespace opsweep {
 
 using Hashes = std::map<std::string, std::string>;
+/// By case id.
+using Labels = std::map<std::string, std::string>;
 
 /// What a folder's rows were measured with.
 struct Manifest {
@@ -26,6 +28,8 @@ struct Manifest {
   Hashes user_modules{};
   /// The ids of the latest experiment, in order. Empty in a folder from before they were kept.
   std::vector<std::string> cases{};
+  /// They are kept out of the journal, so that a case can be renamed after it was measured.
+  Labels labels{};
 
   /// The variants, roles and knobs of each operator, and the buffers of each benchmark that names its own.
   Json operators = Json::object();

@@ -31,8 +31,8 @@ CaseLabel label_of(const Case& c) {
   CaseLabel label{c.id(), c.benchmark(), c.description().name, c.variant().name, {}};
   label.settings.reserve(c.settings().size() + c.placements().size());
   for (const Case::Setting& setting : c.settings()) {
+    if (setting.parameter->effect == Effect::none) continue;
     label.settings.push_back({setting.parameter->name, cell_of(setting.value)});
-
     if (setting.parameter->kind == ValueKind::module)
       label.settings.push_back({kModuleHashColumn, identity(setting.value).substr(0, 12)});
   }

@@ -27,7 +27,7 @@ Json operator_record(const Description& description) {
   for (const Role& role : description.roles) record["roles"][role.name] = role_record(role);
   for (const auto* parameters : {&description.parameters, &common_parameters()}) {
     for (const Parameter& parameter : *parameters) {
-      if (parameter.effect == Effect::task) continue;
+      if (parameter.effect == Effect::task || parameter.effect == Effect::none) continue;
       record["knobs"].push_back(parameter.name);
       if (parameter.kind == ValueKind::module) record["knobs"].push_back(kModuleHashColumn);
     }

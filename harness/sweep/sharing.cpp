@@ -7,6 +7,7 @@
 
 #include "harness/measure/operator.hpp"
 #include "harness/measure/runner.hpp"
+#include "harness/sweep/race.hpp"
 
 namespace opsweep {
 namespace {
@@ -18,16 +19,6 @@ struct Group {
   Cases cases;
   double cost = 0;
 };
-
-/// Settings with a rule of their own are those of some variants or placements only.
-std::string problem_of(const Case& c) {
-  std::string problem = c.description().name;
-  for (const auto& [parameter, value, given] : c.settings()) {
-    if (!parameter->applies && parameter->effect == Effect::task)
-      problem += '\n' + parameter->name + '=' + identity(value);
-  }
-  return problem;
-}
 
 std::vector<Group> weighed_groups(std::span<const Case* const> cases) {
   std::vector<Group> groups;
@@ -42,7 +33,7 @@ std::vector<Group> weighed_groups(std::span<const Case* const> cases) {
       }
     }
     const auto [position, is_new] =
-        positions.try_emplace({std::move(columns), bytes > 0 ? "" : problem_of(*c)}, groups.size());
+        positions.try_emplace({std::move(columns), bytes > 0 ? "" : shared_task(*c)}, groups.size());
     Group& group = is_new ? groups.emplace_back() : groups[position->second];
     group.cases.push_back(c);
     group.cost += bytes_for_any_case + bytes;

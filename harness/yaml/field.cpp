@@ -166,11 +166,4 @@ std::string normal_key(std::string_view written) {
                                                       : lower_case(written);
 }
 
-std::string suggest(std::string_view word, const std::vector<std::string>& words) {
-  if (words.empty()) {
-    return "there is none to choose from";
-  }
-  return fmt::format("did you mean `{}`? Choose from {}", nearest_word(word, words), fmt::join(words, ", "));
-}
-
 }  // namespace opsweep::reader

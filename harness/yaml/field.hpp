@@ -89,7 +89,4 @@ bool holds_user_names(std::string_view key);
 /// In lower case, but for the NAME of `defines.NAME` and its like.
 std::string normal_key(std::string_view written);
 
-/// "did you mean `b`? Choose from a, b, c"
-std::string suggest(std::string_view word, const std::vector<std::string>& words);
-
 }  // namespace opsweep::reader

@@ -39,7 +39,7 @@ def test_new_overwrites_nothing(opsweep):
     [
         ([], "OPERATOR and a DIR"),
         (["join"], "OPERATOR and a DIR"),
-        (["jion", "mine"], "did you mean 'join'"),
+        (["jion", "mine"], "did you mean `join`"),
         (["join", "mine", "more"], "unexpected argument"),
         (["join", "/dev/null/mine"], "cannot write"),
     ],

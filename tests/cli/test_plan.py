@@ -81,7 +81,7 @@ def test_a_bad_experiment_is_refused_before_anything_is_written(opsweep, command
     ("arguments", "words"),
     [
         ([], "Usage"),
-        (["rnu"], "did you mean 'run'"),
+        (["rnu"], "did you mean `run`"),
         (["run"], "FILE is missing"),
         (["run", "absent.yaml"], "absent.yaml"),
         (["run", "sweep.yaml", "results"], "unexpected argument 'results'"),
@@ -93,7 +93,7 @@ def test_a_bad_experiment_is_refused_before_anything_is_written(opsweep, command
         (["run", "sweep.yaml", "--shard", "2/2"], "I goes from 0 to 1"),
         (["run", "sweep.yaml", "--shard", "0/0"], "N goes from 1"),
         (["run", "sweep.yaml", "--shard", "1"], "I/N"),
-        (["run", "sweep.yaml", "--retry", "fault,timeuot"], "did you mean 'timeout'"),
+        (["run", "sweep.yaml", "--retry", "fault,timeuot"], "did you mean `timeout`"),
         (["run", "sweep.yaml", "--retry", "ok"], "another folder"),
         (["run", "sweep.yaml", "--max-time", "soon"], "55m"),
         (["run", "sweep.yaml", "--max-time", "0"], "above 0"),
@@ -106,7 +106,8 @@ def test_a_bad_experiment_is_refused_before_anything_is_written(opsweep, command
         (["status", "."], "not a results folder"),
         (["plan", "sweep.yaml", "--js"], "--js"),
         (["plan", "sweep.yaml", "--set", "rows"], "rows"),
-        (["list", "jion"], "did you mean 'join'"),
+        (["list", "jion"], "did you mean `join`"),
+        (["list", "hash"], "no operator `hash`; choose from"),
     ],
 )
 def test_bad_usage_is_explained(opsweep, arguments, words):

@@ -69,7 +69,7 @@ def test_refused_sql_is_shown_with_its_line_in_the_experiment(opsweep):
     ("plan", "words"),
     [
         ("{from: lineorders, select: [count(*)]}", "did you mean `lineorder`"),
-        ("{from: part, select: [sum(p_sise)]}", "the nearest is `p_size`"),
+        ("{from: part, select: [sum(p_sise)]}", "did you mean `p_size`"),
         ("{from: part, select: [p_size, count(*)]}", "neither in `group_by` nor in an aggregate"),
         ("{from: part, select: [sum(p_mfgr)]}", "only for numbers"),
         ("{from: part, where: p_mfgr = 1, select: [count(*)]}", "mixes text with numbers"),

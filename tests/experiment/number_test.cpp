@@ -160,6 +160,13 @@ TEST(NearestWord, SeesThroughSlipsCaseAndShortening) {
   EXPECT_EQ(nearest_word("RAIDX", words), "radix");
   EXPECT_EQ(nearest_word("linear", words), "linear_probing");
   EXPECT_EQ(nearest_word("gpu", words), "cpu");
+}
+
+TEST(NearestWord, IsSuggestedOnlyIfItIsClose) {
+  EXPECT_EQ(suggest("sort", {"copy", "scan"}), "choose from copy, scan");
+  EXPECT_EQ(suggest("cpoy", {"copy", "scan"}), "did you mean `copy`? Choose from copy, scan");
+  EXPECT_EQ(nearest_word("n", {"k"}), "");
+  EXPECT_EQ(nearest_word("placement.output", {"placement.probe"}), "");
   EXPECT_EQ(nearest_word("cpu", {}), "");
 }
 

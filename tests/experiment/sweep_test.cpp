@@ -267,5 +267,22 @@ TEST(CaseId, TellsApartWhatDiffersAndNothingElse) {
   }
 }
 
+TEST(Labels, AreTextAndNoPartOfAnId) {
+  const Case plain = read(one("filter", {})).cases.at(0);
+  const Case labelled = read(one("filter", {"label: 1.50"})).cases.at(0);
+  EXPECT_EQ(labelled.id(), plain.id());
+  EXPECT_EQ(labelled.label(), "1.50");
+  EXPECT_EQ(plain.label(), "");
+  EXPECT_MENTIONS(refusal(one("filter", {R"(label: "a\nb")"})), "expected one line");
+}
+
+TEST(Labels, SeveralWalkWithAnAxis) {
+  std::vector<std::string> lines{"variant: [auto, tiled]", "rows: [1, 2]", "label: [Ours, Theirs]"};
+  EXPECT_MENTIONS(refusal(one("filter", lines)), "together: [variant, label]");
+  lines.emplace_back("together: [variant, label]");
+  EXPECT_EQ(listed(one("filter", lines), {"rows", "variant", "label"}),
+            "1/auto/Ours 1/tiled/Theirs 2/auto/Ours 2/tiled/Theirs");
+}
+
 }  // namespace
 }  // namespace opsweep::samples

@@ -24,6 +24,7 @@ std::string kind_name(ValueKind kind) {
     case ValueKind::table:
       return "imported folder";
     case ValueKind::text:
+    case ValueKind::name:
       return "text";
     case ValueKind::module:
       return ".cu, .ptx, .cubin";
@@ -119,8 +120,7 @@ const Description* operator_named(const std::string& name) {
     if (description->name == lower_case(name)) return description;
     names.push_back(description->name);
   }
-  throw InputError(
-      fmt::format("there is no operator '{}'; did you mean '{}'?", name, nearest_word(name, names)));
+  throw InputError(fmt::format("there is no operator `{}`; {}", name, suggest(name, names)));
 }
 
 }  // namespace

@@ -33,8 +33,8 @@ NewFiles files_from_template(const std::string& written) {
   for (const fs::path& file : fs::directory_iterator(templates)) names.insert(file.stem());
   const std::string name = lower_case(written);
   if (!names.contains(name)) {
-    throw InputError(fmt::format("there is no start for '{}'; did you mean '{}'? Choose from {}", written,
-                                 nearest_word(name, {names.begin(), names.end()}), fmt::join(names, ", ")));
+    throw InputError(
+        fmt::format("there is no start for `{}`; {}", written, suggest(name, {names.begin(), names.end()})));
   }
   NewFiles files;
   for (const std::string& file : {name + ".cu", name + ".yaml"}) files[file] = read_file(templates / file);

@@ -38,6 +38,7 @@ std::string json_object(const Case& c) {
   add("benchmark", spelt(label.benchmark));
   add("operator", spelt(label.operator_name));
   add("variant", spelt(label.variant));
+  if (!c.label().empty()) add("label", spelt(c.label()));
   for (const auto& [column, value] : label.settings) {
     const auto* integer = std::get_if<std::int64_t>(&value);
     add(column, integer != nullptr ? std::to_string(*integer) : spelt(value));
@@ -76,7 +77,10 @@ void print_tables(const std::vector<Case>& cases) {
   std::vector<const Case*> all;
   all.reserve(cases.size());
   for (const Case& c : cases) all.push_back(&c);
-  print_case_tables(all, columns);
+  for (CaseTable& table : case_tables(all)) {
+    for (const CaseColumn& column : columns) table.add(column);
+    table.print();
+  }
   std::cout << counted(cases.size(), "case") << '\n';
 }
 

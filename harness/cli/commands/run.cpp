@@ -66,7 +66,7 @@ ExitStatus run_command(const Arguments& arguments) {
   const SweepEnd end = sweep(request, cases, gpus, start + request.max_seconds.value_or(never), folder);
 
   const RunSummary summary(cases, folder.journals(), end.unfinished);
-  summary.print();
+  summary.print(request.folder);
   tell_of_rows_left_out(folder);
   if (!end.unfinished.empty() || !end.has_tables) {
     if (end.is_out_of_time && !end.has_advanced) tell("no case was gained in that time; give it more");

@@ -60,8 +60,8 @@ void bring_tables_up_to_date(const fs::path& folder, JournalSet& journals, const
     const std::vector<const Row*> rows = journals.current_rows(manifest);
     const std::string written = fs::exists(summary) ? read_file(summary) : "";
     // A version that did not list the cases had other columns, and its tables stay unless they lack a row.
-    const bool is_current =
-        manifest.cases.empty() ? csv_lines(written).size() > rows.size() : written == summary_csv(rows);
+    const bool is_current = manifest.cases.empty() ? csv_lines(written).size() > rows.size()
+                                                   : written == summary_csv(rows, manifest.labels);
     if (!is_current || !fs::exists(folder / names::samples)) journals.write_tables(manifest);
   } catch (const std::system_error& error) {
     tell(fmt::format("the tables are behind the journal: {}", error.what()));

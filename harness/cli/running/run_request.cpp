@@ -96,6 +96,7 @@ Manifest manifest_of(const Request& request) {
   record_operators(request.experiment.cases, manifest);
   for (const Case& c : request.experiment.cases) {
     manifest.cases.push_back(c.id());
+    if (!c.label().empty()) manifest.labels[manifest.cases.back()] = c.label();
     for (const FileRead& file : files_read(c))
       (file.is_module ? manifest.user_modules : manifest.data)[file.label] = file.content_hash;
   }

@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <iostream>
 
-#include "harness/cli/case_table.hpp"
+#include "harness/cli/running/answer_tables.hpp"
 #include "harness/cli/text.hpp"
 #include "harness/results/statistics.hpp"
+#include "harness/sweep/race.hpp"
 
 namespace opsweep {
 namespace {
@@ -33,74 +35,129 @@ std::string share_cell(const Timing& timing) {
 
 std::string flags_cell(const Timing& timing) { return timing.flags(); }
 
+std::string value_in(const Details& values, const std::string& name) {
+  return values.contains(name) ? values.at(name) : "";
+}
+
+/// Such as " at rows=1Mi, input=pinned+direct": what tells a line from others of its variant, but for tuning.
+std::string workload_of(const CaseTable& table, std::size_t line, const std::set<std::string>& tuning) {
+  std::vector<std::string> parts;
+  for (const TableColumn& column : table.columns) {
+    const std::string& cell = column.cells[line];
+    if (cell.empty() || column.heading == "module" || tuning.contains(column.heading)) continue;
+    for (std::size_t other = 0; other < table.cases.size(); ++other) {
+      if (column.cells[other] == cell || !table.cases[other]->has("module")) continue;
+      parts.push_back(column.heading + '=' + cell);
+      break;
+    }
+  }
+  return parts.empty() ? "" : fmt::format(" at {}", fmt::join(parts, ", "));
+}
+
 }  // namespace
 
 RunSummary::RunSummary(const Cases& cases, const JournalSet& journals,
                        const std::unordered_set<const Case*>& unfinished) {
   tally_.unfinished = unfinished.size();
   std::vector<const Row*> rows;
-  std::set<std::string> tuning_columns;
   for (const Case* c : cases) {
     if (unfinished.contains(c)) continue;
     const Row* row = rows.emplace_back(rows_[c] = journals.find(c->id()));
     tally_.add(row->label.id, row->outcome);
     for (const Case::Setting& setting : c->settings()) {
-      if (setting.parameter->effect == Effect::tuning) tuning_columns.insert(setting.parameter->name);
+      if (setting.parameter->effect == Effect::tuning) tuning_columns_.insert(setting.parameter->name);
     }
     if (row->outcome.status != Status::unsupported) tried_.push_back(c);
   }
-  best_ = best_settings(rows, tuning_columns);
+  for (const BestSetting& best : best_settings(rows, tuning_columns_)) best_[best.row] = best;
 }
 
-void RunSummary::print() const {
-  print_measurements();
-  print_best_settings();
+void RunSummary::print(const std::filesystem::path& folder) const {
+  for (CaseTable& table : case_tables(tried_)) {
+    const std::string best = best_settings_in(table);
+    add_measurements(table);
+    add_race(table);
+    add_answers(table);
+    add_verdicts(table);
+    table.print();
+    std::cout << best << (best.empty() ? "" : "\n");
+    print_answer_tables(table.cases, folder);
+  }
   tally_.print();
 }
 
-void RunSummary::print_measurements() const {
-  const auto timed = [this](const char* heading, std::string (*cell)(const Timing&)) {
-    return CaseColumn{heading, TableColumn::Align::right, [this, cell](const Case& c) {
-                        const auto timing = timing_of(outcome_of(c));
-                        return timing ? cell(*timing) : "";
-                      }};
+void RunSummary::add_measurements(CaseTable& table) const {
+  const auto add_timed = [&](const char* heading, std::string (*cell)(const Timing&)) {
+    table.add({heading, TableColumn::Align::right, [&](const Case& c) {
+                 const auto timing = timing_of(outcome_of(c));
+                 return timing ? cell(*timing) : "";
+               }});
   };
-  const auto figure = [this](const char* heading, const char* name) {
-    return CaseColumn{heading, TableColumn::Align::right, [this, name](const Case& c) {
-                        const Details& details = outcome_of(c).details;
-                        return details.contains(name) ? details.at(name) : "";
-                      }};
+  const auto add_detail = [&](const char* heading, const char* name) {
+    table.add({heading, TableColumn::Align::right,
+               [&](const Case& c) { return value_in(outcome_of(c).details, name); }});
   };
-  const auto failure = [this](const Case& c) {
+  add_timed("median", median_cell);
+  add_timed("interval", interval_cell);
+  add_timed("rows/s", rows_cell);
+  add_timed("GB/s", bytes_cell);
+  add_timed("of limit", share_cell);
+  add_detail("ns/access", "ns_per_access");
+  add_detail("cycles", "cycles_per_access");
+  add_detail("µs/launch", "us_per_launch");
+  add_timed("flags", flags_cell);
+}
+
+void RunSummary::add_race(CaseTable& table) const {
+  const Race race = race_among(table.cases);
+  const auto speed_up = [&](const Case& c) -> std::string {
+    if (!race.counterparts.contains(&c)) return "";
+    const auto own = timing_of(outcome_of(c));
+    const auto baseline = timing_of(outcome_of(*race.counterparts.at(&c)));
+    if (!own || !baseline || own->ms.median <= 0) return "";
+    return human_factor(baseline->ms.median / own->ms.median);
+  };
+  const auto choice = [&](const Case& c) {
+    return c.variant().name == "auto" ? value_in(outcome_of(c).details, "algorithm") : "";
+  };
+  table.add({"speed-up over " + race.baseline, TableColumn::Align::right, speed_up});
+  table.add({"auto chose", TableColumn::Align::left, choice});
+}
+
+void RunSummary::add_answers(CaseTable& table) const {
+  for (const std::string& name : table.cases.front()->description().answers) {
+    table.add({"answer." + name, TableColumn::Align::right, [&](const Case& c) {
+                 return is_on_own_data(c) ? value_in(outcome_of(c).answers, name) : "";
+               }});
+  }
+}
+
+void RunSummary::add_verdicts(CaseTable& table) const {
+  const auto best = [&](const Case& c) { return best_.contains(rows_.at(&c)) ? "best" : ""; };
+  const auto failure = [&](const Case& c) {
     const Status status = outcome_of(c).status;
     return is_failure(status) ? fmt::format("{} in case {}", status_name(status), c.id()) : "";
   };
-  std::unordered_set<const Row*> winners;
-  for (const BestSetting& best : best_) winners.insert(best.row);
-  const auto best = [&](const Case& c) { return winners.contains(rows_.at(&c)) ? "best" : ""; };
-  print_case_tables(tried_, {timed("median", median_cell),
-                             timed("interval", interval_cell),
-                             timed("rows/s", rows_cell),
-                             timed("GB/s", bytes_cell),
-                             timed("of limit", share_cell),
-                             figure("ns/access", "ns_per_access"),
-                             figure("cycles", "cycles_per_access"),
-                             figure("µs/launch", "us_per_launch"),
-                             timed("flags", flags_cell),
-                             {"setting", TableColumn::Align::left, best},
-                             {"failure", TableColumn::Align::left, failure}});
+  table.add({"setting", TableColumn::Align::left, best});
+  table.add({"failure", TableColumn::Align::left, failure});
 }
 
-void RunSummary::print_best_settings() const {
-  for (const BestSetting& best : best_) {
-    std::string text = fmt::format("best of {} of {}:", counted(best.candidates, "setting"),
-                                   best.row->label.text_of("module"));
+std::string RunSummary::best_settings_in(const CaseTable& table) const {
+  std::string lines;
+  for (std::size_t line = 0; line < table.cases.size(); ++line) {
+    const auto found = best_.find(rows_.at(table.cases[line]));
+    if (found == best_.end()) continue;
+    const BestSetting& best = found->second;
+    std::string text =
+        fmt::format("best of {} of {}{}:", counted(best.candidates, "setting"),
+                    best.row->label.text_of("module"), workload_of(table, line, tuning_columns_));
     for (const auto& [column, value] : best.setting) text += fmt::format(" {}={}", column, cell_text(value));
     text += fmt::format(", {} in case {}", human_time(best.median_ms), best.row->label.id);
     if (best.runner_up_ms)
       text += fmt::format("; the next takes {:.1f}% longer", 100 * (*best.runner_up_ms / best.median_ms - 1));
-    std::cout << printable(text) << '\n';
+    lines += printable(text) + '\n';
   }
+  return lines;
 }
 
 ExitStatus RunSummary::exit_status() const {

@@ -1,10 +1,14 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
+#include <set>
+#include <string>
 #include <unordered_map>
 #include <unordered_set>
 #include <vector>
 
+#include "harness/cli/case_table.hpp"
 #include "harness/cli/commands/commands.hpp"
 #include "harness/cli/tally.hpp"
 #include "harness/results/journal_set.hpp"
@@ -20,8 +24,8 @@ class RunSummary {
   RunSummary(const Cases& cases, const JournalSet& journals,
              const std::unordered_set<const Case*>& unfinished);
 
-  /// Tables of the cases that were tried, the best settings, and the tally.
-  void print() const;
+  /// Tables of the cases that were tried, each with its best settings and answers, and then the tally.
+  void print(const std::filesystem::path& folder) const;
 
   [[nodiscard]] std::size_t count(Status status) const { return tally_.count(status); }
   /// Of a run that has finished.
@@ -29,12 +33,16 @@ class RunSummary {
 
  private:
   [[nodiscard]] const Outcome& outcome_of(const Case& c) const { return rows_.at(&c)->outcome; }
-  void print_measurements() const;
-  void print_best_settings() const;
+  void add_measurements(CaseTable& table) const;
+  void add_race(CaseTable& table) const;
+  void add_answers(CaseTable& table) const;
+  void add_verdicts(CaseTable& table) const;
+  [[nodiscard]] std::string best_settings_in(const CaseTable& table) const;
 
   Cases tried_;
   std::unordered_map<const Case*, const Row*> rows_;
-  std::vector<BestSetting> best_;
+  std::set<std::string> tuning_columns_;
+  std::unordered_map<const Row*, BestSetting> best_;
   Tally tally_;
 };
 

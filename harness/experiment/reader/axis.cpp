@@ -98,13 +98,17 @@ void append_range(std::vector<Value>& values, const Field& item, const Parameter
   }
 }
 
+const std::string& one_line(const Field& item) {
+  if (item.scalar().find_first_of("\n\r") != std::string::npos) {
+    item.refuse("expected one line");
+  }
+  return item.scalar();
+}
+
 /// A define is a number if it spells a whole one. C reads a point and hexadecimal digits itself, and to
 /// another type than the same value in decimal digits would have.
 Value read_text(const Field& item) {
-  const std::string& text = item.scalar();
-  if (text.find_first_of("\n\r") != std::string::npos) {
-    item.refuse("expected one line");
-  }
+  const std::string& text = one_line(item);
   if (text.find_first_of(".xX") != std::string::npos) {
     return text;
   }
@@ -157,6 +161,9 @@ Value read_value(const Key& key, const Field& item, ColumnReader& columns) {
   }
   if (key.holds(ValueKind::text)) {
     return read_text(item);
+  }
+  if (key.holds(ValueKind::name)) {
+    return one_line(item);
   }
   if (key.holds(ValueKind::module)) {
     return shared(columns.read_module(item));

@@ -9,7 +9,10 @@ namespace opsweep::reader {
 namespace {
 
 /// Whether cases that differ only in this key work on the same rows.
-bool keeps_data(const Key& key) { return key.parameter == nullptr || key.parameter->applies != nullptr; }
+bool keeps_data(const Key& key) {
+  return key.parameter == nullptr || key.parameter->applies != nullptr ||
+         key.parameter->effect == Effect::none;
+}
 
 }  // namespace
 
@@ -29,6 +32,12 @@ Grid::Grid(const Benchmark& benchmark, const std::vector<Axis>& common)
     join(group);
   }
   std::erase_if(dimensions_, [](const Dimension& dimension) { return dimension.axes.empty(); });
+  for (const Dimension& dimension : dimensions_) {
+    const Axis& axis = axes_[dimension.axes.front()];
+    // Its cases would be equal, and all take the first label.
+    if (axis.key.holds(ValueKind::name) && dimension.axes.size() == 1 && dimension.size > 1)
+      axis.field.refuse("several labels need an axis to walk with, as in `together: [variant, label]`");
+  }
   std::ranges::stable_partition(dimensions_, [&](const Dimension& dimension) {
     return std::ranges::any_of(dimension.axes,
                                [&](std::size_t axis) { return !keeps_data(axes_[axis].key); });

@@ -164,8 +164,8 @@ const Scope::Member& Scope::owner(const Expression& column) const {
   if (found != nullptr) return *found;
   if (names.empty())
     throw InputError(fmt::format("no table called `{}` is joined at this point", column.table));
-  throw InputError(fmt::format("the tables joined at this point have no column `{}`; the nearest is `{}`",
-                               column.text(), nearest_word(column.name, names)));
+  throw InputError(fmt::format("the tables joined at this point have no column `{}`; {}", column.text(),
+                               suggest(column.name, names)));
 }
 
 Typed Scope::bind(const Expression& expression) const {

@@ -10,7 +10,6 @@
 #include "harness/core/nearest_word.hpp"
 #include "harness/relation/imported_schema.hpp"
 #include "harness/results/file.hpp"
-#include "harness/yaml/field.hpp"
 
 namespace opsweep::query {
 namespace {
@@ -96,7 +95,7 @@ const Table& Catalog::table(const std::string& name) const {
     if (lower_case(table.name()) == lower_case(name)) return table;
     names.push_back(table.name());
   }
-  throw InputError(fmt::format("there is no table `{}`; {}", name, reader::suggest(name, names)));
+  throw InputError(fmt::format("there is no table `{}`; {}", name, suggest(name, names)));
 }
 
 const Catalog& imported_catalog(const fs::path& folder) {
