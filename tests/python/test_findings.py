@@ -22,7 +22,7 @@ def test_the_winner_is_named_with_its_lead(said):
     assert cells(findings, "Winner", "Throughput (GB/s)", "Lead", "Runner-up") == [
         ("a", "8.00", "2.00x", "b")
     ]
-    assert findings.sentences == ["The fastest is 8.00x as fast as the slowest, c."]
+    assert findings.sentences == ["The fastest is 8.00x as fast as the slowest: c."]
 
 
 def test_a_lead_within_noise_makes_no_winner(said):
@@ -89,7 +89,7 @@ def test_every_role_that_moves_is_named_and_none_is_taken_for_a_tuning(said):
         ("a in device; b and c in pinned+direct", "1.25x"),
     ]
     assert findings.sentences == [
-        "The fastest is 30.0x as fast as the slowest, a, b and c in pinned+direct."
+        "The fastest is 30.0x as fast as the slowest: a, b and c in pinned+direct."
     ]
 
 

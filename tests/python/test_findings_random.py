@@ -134,7 +134,7 @@ def check_tuning(cases, factor):
 
 
 CLAIMS = {
-    r"At rows=(\d), the fastest is (\S+) as fast as the slowest, (.*)\.": check_spread,
+    r"At rows=(\d), the fastest is (\S+) as fast as the slowest: (.*)\.": check_spread,
     r"Between rows=(\d) and (\d), (.*) overtakes (.*)\.": check_flip,
     r"Each rival is ranked at its best setting of block, which is up to (\S+) as .*": check_tuning,
 }

@@ -142,6 +142,16 @@ def test_a_label_that_all_rivals_share_names_their_benchmark(draw):
     assert legend(drawn) == ["auto", "mine"]
 
 
+@pytest.mark.parametrize("kind", ["hbars", "phases"])
+@pytest.mark.parametrize("roles", [4, 8])
+def test_bars_whose_roles_take_long_to_list_still_read_differently(draw, kind, roles):
+    names = [f"placement.column{number}" for number in range(roles)]
+    cases = [dict.fromkeys(names, rest) | {names[0]: first} for first in GPU for rest in GPU]
+    shown = [text.get_text() for text in draw(cases, "--kind", kind).axes.get_yticklabels()]
+    assert len(set(shown)) == len(cases)
+    assert not any("\N{HORIZONTAL ELLIPSIS}" in text for text in shown)
+
+
 @pytest.mark.parametrize("width", ["1.6in", "column"])
 @pytest.mark.parametrize(
     "sizes",

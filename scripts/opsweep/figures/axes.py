@@ -10,14 +10,16 @@ from matplotlib.axes import Axes
 from opsweep.analysis import wording
 from opsweep.analysis.cases import Case, short_models
 from opsweep.analysis.difference import IN_GPU_MEMORY
+from opsweep.analysis.dimensions import distinct
 from opsweep.analysis.measures import THROUGHPUT
 from opsweep.analysis.speed_up import SpeedUp
-from opsweep.analysis.values import group
+from opsweep.analysis.values import Key, group
 from opsweep.errors import InputError
 from opsweep.figures.layout import Panel
 from opsweep.figures.palette import GREY
 
 Direction = Literal["x", "y"]
+_CUT = "\N{HORIZONTAL ELLIPSIS}"
 UNVERIFIED = "\N{DAGGER}"
 SMALL = "small"
 _WIDEST_LINEAR_RATIO = 20
@@ -70,7 +72,18 @@ def label(text: str, width: int, lines: int = 3) -> str:
             rows[-1] += f" {part}"
         else:
             rows += textwrap.wrap(part, max(width, 24), break_on_hyphens=False)
-    return "\n".join(rows[:lines]) + ("\N{HORIZONTAL ELLIPSIS}" if len(rows) > lines else "")
+    if len(rows) > lines:
+        rows = textwrap.wrap(wording.printable(text), max(width, 24), break_on_hyphens=False)
+    return "\n".join(rows[:lines]) + _CUT * (len(rows) > lines)
+
+
+def spelt_out(panel: Panel, names: list[str], width: int, lines: int) -> dict[Key, str]:
+    """Labels that name their settings. There are none if one would be cut, since two might then
+    read alike."""
+    keys = distinct(panel.cases, names)
+    naming = panel.naming.side_by_side(names, keys)
+    labels = {key: label(naming.settings(names, key), width, lines) for key in keys}
+    return {} if any(text.endswith(_CUT) for text in labels.values()) else labels
 
 
 def _path_of(case: Case) -> tuple[str, str]:

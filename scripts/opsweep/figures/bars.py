@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from opsweep.analysis import wording
 from opsweep.analysis.cases import Case
 from opsweep.analysis.dimensions import distinct
-from opsweep.analysis.values import group
+from opsweep.analysis.values import Key, group
 from opsweep.figures.axes import (
     SMALL,
     UNVERIFIED,
@@ -15,18 +15,21 @@ from opsweep.figures.axes import (
     draw_ceilings,
     label,
     set_value_axis,
+    spelt_out,
 )
 from opsweep.figures.layout import Panel, axis_label, category_labels
 from opsweep.figures.palette import GREY, Palette
 from opsweep.figures.ticks import set_categories
 
+LYING_LABEL_WIDTH = 26
 _THICKNESS = 0.88
 _FAILURE_COLOUR = "#B3261E"
 
 
-def _is_spelt_out(panel: Panel) -> bool:
+def _names_in_full(panel: Panel) -> dict[Key, str]:
     """Lying bars have room for their settings' names."""
-    return panel.kind == "hbars" and len(panel.x) > 1
+    has_room = panel.kind == "hbars" and len(panel.x) > 1
+    return spelt_out(panel, panel.x, LYING_LABEL_WIDTH, 3) if has_room else {}
 
 
 def bar_places(panel: Panel) -> tuple[dict[Case, float], dict[str, float]]:
@@ -36,11 +39,11 @@ def bar_places(panel: Panel) -> tuple[dict[Case, float], dict[str, float]]:
     gap = 0.7 if len(categories) < len(panel.cases) else 0.25
     bars: dict[Case, float] = {}
     labels, start = {}, 0.0
-    naming = panel.naming.side_by_side(panel.x, list(categories))
+    in_full = _names_in_full(panel)
     for key, bare in category_labels(panel, panel.x).items():
         cases = sorted(categories[key], key=lambda case: order[case.values(panel.series)])
         bars |= {case: start + index for index, case in enumerate(cases)}
-        name = naming.settings(panel.x, key) if _is_spelt_out(panel) else bare
+        name = in_full.get(key, bare)
         labels[name or cases[0].name(["variant"])] = start + (len(cases) - 1) / 2
         start += len(cases) + gap
     return bars, labels
@@ -105,14 +108,14 @@ def draw_bars(axes: Axes, panel: Panel, palette: Palette, frame: Frame) -> None:
             whisker(at, estimate.low, min(estimate.high, frame.scale.high), shade, linewidth=0.8)
         _annotate(axes, panel, case, at, frame, is_narrow)
 
-    x_label = "" if _is_spelt_out(panel) else axis_label(panel, panel.x)
+    x_label = "" if _names_in_full(panel) else axis_label(panel, panel.x)
     value_label = panel.measure.label + (", log scale" if scale.kind == "log" else "")
     padding = 0.8 + max(2.5 - length, 0) / 2
     if is_lying:
-        axes.set_yticks(list(labels.values()), [label(name, 26, 3) for name in labels])
+        axes.set_yticks(list(labels.values()), [label(name, LYING_LABEL_WIDTH) for name in labels])
         axes.set(ylim=(length + padding, -padding), xlabel=label(value_label, frame.characters))
         # These bars' own labels say what they are, and a short axis has no room to repeat it.
-        axes.set_ylabel("" if panel.x in (["placement"], ["variant"]) else label(x_label, 14))
+        axes.set_ylabel("" if panel.x in (["placement"], ["variant"]) else label(x_label, 14, 6))
     else:
         set_categories(axes, list(labels.values()), list(labels), frame.characters)
         axes.set(xlim=(-padding, length + padding), xlabel=label(x_label, frame.characters))

@@ -5,8 +5,8 @@ from matplotlib.axes import Axes
 from opsweep.analysis import wording
 from opsweep.analysis.cases import Case
 from opsweep.analysis.dimensions import distinct
-from opsweep.figures.axes import SMALL, UNVERIFIED, Frame, Scale, label
-from opsweep.figures.layout import Panel
+from opsweep.figures.axes import SMALL, UNVERIFIED, Frame, Scale, label, spelt_out
+from opsweep.figures.layout import Panel, axis_label, category_labels
 from opsweep.figures.palette import GREY, ChosenColours, phase_colour
 
 TRANSFER = "transfer"
@@ -68,10 +68,12 @@ def draw_phases(axes: Axes, panel: Panel, colours: dict[str, str], frame: Frame)
         total += UNVERIFIED * case.is_unverified
         end = min(length, scale.high) + 0.015 * (scale.high - scale.low)
         axes.text(end, row, total, va="center", size=SMALL, color="black" if median else GREY)
-    naming, shown = panel.naming.side_by_side(names, list(by_key)), names or ["variant"]
-    rows = [label(naming.settings(shown, case.values(shown)), 34, 2) for case in cases]
-    axes.set_yticks(range(len(rows)), rows)
-    axes.set(xlim=(scale.low, scale.high), ylim=(len(rows) - 0.4, -0.6))
+    shown = names or ["variant"]
+    if not (rows := spelt_out(panel, shown, 34, 2)):
+        rows = {key: label(bare, 34, 2) for key, bare in category_labels(panel, shown).items()}
+        axes.set_ylabel(label(axis_label(panel, shown), 24, 6))
+    axes.set_yticks(range(len(cases)), [rows[case.values(shown)] for case in cases])
+    axes.set(xlim=(scale.low, scale.high), ylim=(len(cases) - 0.4, -0.6))
     axes.set_xlabel(panel.measure.label if is_timed else "Share of the time (%)")
     axes.xaxis.set_major_formatter(scale.tick_format)
     axes.tick_params(axis="y", length=0)

@@ -16,7 +16,7 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from opsweep.analysis.values import group
 from opsweep.figures.axes import Frame, Limits, Scale, ceilings, label, scale_for
-from opsweep.figures.bars import bar_places, draw_bars
+from opsweep.figures.bars import LYING_LABEL_WIDTH, bar_places, draw_bars
 from opsweep.figures.heat import draw_heat
 from opsweep.figures.layout import Panel
 from opsweep.figures.legend import Legend
@@ -115,7 +115,7 @@ def _panel_height(sheet: Sheet, panel: Panel) -> float:
         return sheet.line_height * (lines + 4 + 1.9 * max(len(panel.cases), 2))
     if panel.kind == "hbars":
         bars, labels = bar_places(panel)
-        text = sum(label(name, 26).count("\n") + 1.5 for name in labels)
+        text = sum(label(name, LYING_LABEL_WIDTH).count("\n") + 1.5 for name in labels)
         return sheet.line_height * (lines + 6 + max(1.05 * max(bars.values()), text, 3))
     height = min(max(0.66 * sheet.width / sheet.columns, 1.7), 3)
     return height + sheet.line_height * (lines + 2 * (panel.kind == "bars"))

@@ -58,7 +58,7 @@ def _spread(standings: Standings) -> Iterator[str]:
         where = gap.slowest.naming.settings(standings.dimensions.workload, gap.workload)
         subject = f"At {where}, the fastest" if where else "The fastest"
         slowest = case_name(standings, gap.slowest)
-        yield f"{subject} is {wording.times(gap.factor)} as fast as the slowest, {slowest}."
+        yield f"{subject} is {wording.times(gap.factor)} as fast as the slowest: {slowest}."
 
 
 def _flip(standings: Standings) -> Iterator[str]:

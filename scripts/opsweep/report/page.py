@@ -24,10 +24,10 @@ _MOST_CAUSES = 8
 _MOST_CASES_NAMED = 6
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
 _ON_FINDINGS = (
-    "The lead is how many times as fast the winner is as the runner-up, which is the fastest rival "
-    "that is behind by more than noise. That takes a 95% interval of the ratio, widened by what "
-    "medians stray between runs, that leaves out 1. A winner has no faster rival that starts with "
-    "as little of the input in GPU memory."
+    "The runner-up is the fastest rival that is behind by more than noise, and the lead is the "
+    "winner's speed-up over it. A difference is more than noise if the ratio's 95% interval leaves "
+    "out 1, even when widened for drift between runs. Each further winner is the fastest of those "
+    "that start with less of the input in GPU memory than the winner before it."
 )
 _ON_FIGURES = (
     "Points and bars are medians, and whiskers their 95% intervals. Throughput is the input's "
