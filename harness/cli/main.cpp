@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <csignal>
 #include <iostream>
 
 #include "harness/cli/commands/commands.hpp"
@@ -76,6 +77,8 @@ ExitStatus explained(const std::exception& error, ExitStatus status) {
 }
 
 ExitStatus run_program(int argc, char** argv) {
+  // A limit on the size of files is then an error like a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
   try {
     const ExitStatus status = dispatch({argv + 1, argv + argc});
     if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");

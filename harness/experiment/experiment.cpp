@@ -37,13 +37,10 @@ std::vector<Grid> grids_within_limit(const Outline& outline) {
   return grids;
 }
 
-}  // namespace
-
-Experiment read_experiment(const std::filesystem::path& file,
-                           const std::vector<const Description*>& operators,
-                           const std::vector<std::string>& overrides, const SqlReader& read_sql) {
-  const Field document = read_document(file);
-  TablesContext tables{file.parent_path()};
+Experiment experiment_in(const Field& document, const Locator& locator,
+                         const std::vector<const Description*>& operators,
+                         const std::vector<std::string>& overrides, const SqlReader& read_sql) {
+  TablesContext tables{locator};
   for (const std::string& assignment : overrides) {
     if (Field field = parse_assignment(assignment); field.key == "tables") tables.override = std::move(field);
   }
@@ -56,7 +53,7 @@ Experiment read_experiment(const std::filesystem::path& file,
   }
   const std::vector<Grid> grids = grids_within_limit(outline);
 
-  ColumnReader columns(file.parent_path(), read_sql);
+  ColumnReader columns(locator, read_sql);
   // A top-level setting is checked even if every benchmark replaces it.
   for (const Axis& axis : outline.common) {
     static_cast<void>(axis.values(columns));
@@ -83,7 +80,22 @@ Experiment read_experiment(const std::filesystem::path& file,
     }
     return to_json(outline, texts);
   };
+  for (const auto& [node, file] : columns.paths()) experiment.files.push_back(file);
+  experiment.locator = locator;
   return experiment;
+}
+
+}  // namespace
+
+Experiment read_experiment(const std::filesystem::path& file,
+                           const std::vector<const Description*>& operators,
+                           const std::vector<std::string>& overrides, const SqlReader& read_sql) {
+  return experiment_in(read_document(file), {file.parent_path()}, operators, overrides, read_sql);
+}
+
+Experiment read_resolved(const std::string& json, const Locator& locator,
+                         const std::vector<const Description*>& operators, const SqlReader& read_sql) {
+  return experiment_in(parse_document(json, "the saved experiment", false), locator, operators, {}, read_sql);
 }
 
 }  // namespace opsweep

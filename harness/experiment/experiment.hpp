@@ -24,6 +24,9 @@ struct Experiment {
   /// The same with every path rewritten. It reads back to the same ids wherever those paths lead to the
   /// files.
   std::function<std::string(const PathRewrite&)> json_with_paths;
+  /// The files that it names, and how they were found.
+  std::vector<FileRead> files;
+  Locator locator;
 };
 
 /// Reads and checks a whole experiment, or throws InputError. The descriptions must outlive the cases.
@@ -31,5 +34,9 @@ struct Experiment {
 Experiment read_experiment(const std::filesystem::path& file,
                            const std::vector<const Description*>& operators,
                            const std::vector<std::string>& overrides = {}, const SqlReader& read_sql = {});
+
+/// The same for the `resolved_json` of an experiment.
+Experiment read_resolved(const std::string& json, const Locator& locator,
+                         const std::vector<const Description*>& operators, const SqlReader& read_sql);
 
 }  // namespace opsweep

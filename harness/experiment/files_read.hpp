@@ -1,12 +1,24 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
 #include "harness/experiment/case.hpp"
 
 namespace opsweep {
+
+/// Finds a file from its path as an experiment has it.
+struct Locator {
+  std::filesystem::path folder;  ///< Where relative paths start.
+  /// The files that are read from somewhere else.
+  std::map<std::string, std::filesystem::path> moved{};
+
+  std::filesystem::path operator()(const std::string& written) const {
+    return moved.contains(written) ? moved.at(written) : folder / written;
+  }
+};
 
 struct FileRead {
   std::string label;           ///< The path as it was written.

@@ -9,24 +9,24 @@
 
 namespace opsweep {
 
-Source find_tables(const std::string& written, const std::filesystem::path& folder) {
+Source find_tables(const std::string& written, const Locator& locate) {
   Source tables;
   tables.label = tables.content_hash = written;
   std::error_code missing;
-  tables.path = std::filesystem::canonical(folder / written, missing);
+  tables.path = std::filesystem::canonical(locate(written), missing);
   if (missing || !std::filesystem::is_directory(tables.path))
     throw InputError("there is no such folder; it should hold an imported folder for each table");
   return tables;
 }
 
-Source find_plan(const std::string& written, const std::filesystem::path& folder,
-                 const std::vector<std::string>& shipped, const SqlReader& read_sql) {
+Source find_plan(const std::string& written, const Locator& locate, const std::vector<std::string>& shipped,
+                 const SqlReader& read_sql) {
   Source plan;
   const bool is_shipped = std::ranges::count(shipped, lower_case(written)) != 0;
   plan.label = plan.content_hash = is_shipped ? lower_case(written) : written;
   if (is_shipped) return plan;
 
-  plan.path = std::filesystem::absolute(folder / written);
+  plan.path = std::filesystem::absolute(locate(written));
   const std::string ending = lower_case(plan.path.extension().string());
   if (ending == ".sql" && read_sql) {
     plan.plan = read_sql(plan.path);

@@ -19,11 +19,11 @@ struct Source : Compound {
 /// Turns a .sql file into the YAML of a plan. It throws InputError.
 using SqlReader = std::function<std::string(const std::filesystem::path&)>;
 
-// These take a path as it was written, and the folder that it starts at. They throw InputError.
+// These take a path as it was written. They throw InputError.
 
-Source find_tables(const std::string& written, const std::filesystem::path& folder);
+Source find_tables(const std::string& written, const Locator& locate);
 /// `written` may also be one of the `shipped` names.
-Source find_plan(const std::string& written, const std::filesystem::path& folder,
-                 const std::vector<std::string>& shipped, const SqlReader& read_sql);
+Source find_plan(const std::string& written, const Locator& locate, const std::vector<std::string>& shipped,
+                 const SqlReader& read_sql);
 
 }  // namespace opsweep

@@ -138,7 +138,6 @@ std::vector<fs::path> files_of_module(const fs::path& file) {
     files = included_headers(read_module_file(file), file, {file.parent_path()}).files;
   }
   files.insert(files.begin(), file);
-  for (fs::path& path : files) path = fs::absolute(path).lexically_normal();
   return files;
 }
 

@@ -32,7 +32,7 @@ ModuleImage compile_source(const std::string& source, const std::filesystem::pat
 /// The `content_hash` that reading the file would give, without compiling it.
 std::string hash_of_module(const std::filesystem::path& file);
 
-/// The file, and then the headers that its hash covers, as absolute paths with their links unresolved.
+/// The file, and then the headers that its hash covers, by the paths through which they are included.
 std::vector<std::filesystem::path> files_of_module(const std::filesystem::path& file);
 
 }  // namespace opsweep

@@ -5,8 +5,10 @@
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <fstream>
+#include <iterator>
 #include <map>
 #include <optional>
 #include <sstream>
@@ -60,10 +62,11 @@ void merge_fields(Node& map) {
 /// Builds Nodes from the parser's events, since yaml-cpp's own tree hides repeated keys and allows cycles.
 class TreeBuilder final : public YAML::EventHandler {
  public:
-  TreeBuilder(const std::string& source, bool has_lines, std::string root_key)
+  TreeBuilder(const std::string& source, bool has_lines, std::string root_key, std::size_t text_size = 0)
       : source_(std::make_shared<const std::string>(source)),
         has_lines_(has_lines),
-        root_key_(std::move(root_key)) {}
+        root_key_(std::move(root_key)),
+        largest_size_(std::max(largest_expansion, 2 * text_size)) {}
 
   [[nodiscard]] Field root() const {
     return {.key = root_key_, .location = {.source = source_, .line = root_->line}, .value = root_};
@@ -153,9 +156,8 @@ class TreeBuilder final : public YAML::EventHandler {
 
   void grow(const YAML::Mark& mark, std::size_t size) {
     expanded_size_ += size;
-    if (expanded_size_ > largest_expansion) {
-      refuse(mark,
-             fmt::format("aliases expand the experiment to more than {} MiB", largest_expansion >> 20U));
+    if (expanded_size_ > largest_size_) {
+      refuse(mark, fmt::format("aliases expand the experiment to more than {} MiB", largest_size_ >> 20U));
     }
   }
 
@@ -232,6 +234,7 @@ class TreeBuilder final : public YAML::EventHandler {
   std::shared_ptr<const std::string> source_;
   bool has_lines_;
   std::string root_key_;
+  std::size_t largest_size_;  ///< Only aliases can pass it.
   NodePointer root_ = std::make_shared<const Node>();
   std::vector<Open> open_;
   std::map<YAML::anchor_t, Anchored> anchors_;
@@ -267,6 +270,9 @@ std::string read_document_text(const std::filesystem::path& file) {
         fmt::format("cannot read {}: {}", file.string(), std::generic_category().message(errno)));
   }
   text.resize(static_cast<std::size_t>(in.gcount()));
+  if (text.starts_with(kSavedHeading)) {
+    return text.append(std::istreambuf_iterator<char>(in), {});
+  }
   if (text.size() > largest_file) {
     throw InputError(fmt::format(
         "{}: larger than 1 MiB, the limit for an experiment; long columns go in .npy files", file.string()));
@@ -275,7 +281,7 @@ std::string read_document_text(const std::filesystem::path& file) {
 }
 
 Field parse_document(const std::string& text, const std::string& source, bool is_file) {
-  return parse(text, TreeBuilder(source, is_file, ""));
+  return parse(text, TreeBuilder(source, is_file, "", text.size()));
 }
 
 Field read_document(const std::filesystem::path& file) {

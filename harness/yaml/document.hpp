@@ -2,10 +2,16 @@
 
 #include <filesystem>
 #include <string>
+#include <string_view>
 
 #include "harness/yaml/field.hpp"
 
 namespace opsweep::reader {
+
+/// The first line of an experiment that a run has saved. Its aliases are written out, so it may be larger
+/// than the one that the user wrote.
+inline constexpr std::string_view kSavedHeading =
+    "# Written by opsweep, and again by each run into this folder.\n";
 
 /// The one YAML document in a file, as a field with no key. Throws InputError.
 Field read_document(const std::filesystem::path& file);

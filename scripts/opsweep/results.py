@@ -75,7 +75,8 @@ def _read_table(path: Path, required: list[str]) -> pd.DataFrame:
             )
         table = pd.DataFrame({name: _typed(name, cells[name]) for name in cells.columns})
     except ValueError as error:
-        raise InputError(f"{path} is damaged: {str(error).strip()}") from None
+        remedy = "`opsweep status` on its folder writes it again, if the journal is there"
+        raise InputError(f"{path} is damaged: {str(error).strip()}; {remedy}") from None
     if missing := [name for name in required if name not in table]:
         raise InputError(f"{path} lacks the columns {', '.join(missing)}")
     return table

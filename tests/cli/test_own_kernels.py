@@ -2,6 +2,7 @@
 
 import json
 import re
+import resource
 import shutil
 import subprocess
 
@@ -26,6 +27,18 @@ def test_new_writes_a_race_against_auto_that_compiles_cleanly(opsweep, operator)
     assert built_in["variant"] == "auto"
     assert len(own) > 1
     assert {(case["variant"], case["module"]) for case in own} == {("module", f"{operator}.cu")}
+
+
+@pytest.mark.parametrize("folder", [".", "a/b/"])
+def test_new_leaves_nothing_behind_on_a_full_disk(opsweep, folder):
+    def leave_room_for_the_plan_alone():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+
+    new = opsweep.start(
+        "new", "query", "ssb/q1.1", folder, preexec_fn=leave_room_for_the_plan_alone
+    )
+    assert "cannot write" in new.communicate()[1]
+    assert (new.returncode, list(opsweep.home.iterdir())) == (2, [])
 
 
 def test_new_overwrites_nothing(opsweep):

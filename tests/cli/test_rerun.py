@@ -2,10 +2,11 @@
 
 import json
 import shutil
+import sys
 
 import numpy as np
 import pytest
-from driver import CHECKOUT, QUICK, read_csv
+from driver import CHECKOUT, QUICK, experiment_of, read_csv
 
 
 def planned(opsweep, file):
@@ -39,6 +40,51 @@ def test_large_data_is_pointed_at_and_not_copied(opsweep):
     )
     opsweep.run()
     assert not (opsweep.results / "inputs").exists()
+    assert planned(opsweep, opsweep.results / "experiment.yaml") == planned(opsweep, "sweep.yaml")
+
+
+@pytest.mark.parametrize("rows", [3, 3 << 20], ids=["copied", "pointed at"])
+def test_a_path_that_climbs_out_of_a_linked_folder_keeps_its_file(opsweep, rows):
+    (opsweep.home / "lab/sweeps").mkdir(parents=True)
+    (opsweep.home / "sweeps").symlink_to("lab/sweeps")
+    for folder, value in (("lab", 1), (".", 2)):
+        np.save(opsweep.home / folder / "blob.npy", np.full(rows, value, dtype=np.int32))
+        (opsweep.home / folder / "blob.npy").rename(opsweep.home / folder / "blob")
+        (opsweep.home / folder / "keys.npy").symlink_to("blob")
+        (opsweep.home / folder / "value.cuh").write_text(f"constexpr int kValue = {value};\n")
+    (opsweep.home / "sweeps/k.cu").write_text(
+        '#include "../value.cuh"\nextern "C" __global__ void k() { static_assert(kValue == 1); }\n'
+    )
+    (opsweep.home / "sweeps/s.yaml").write_text(
+        experiment_of(
+            "{operator: scan, variant: cpu, column: ../keys.npy, low: 0, high: 9, repetitions: 1}",
+            "{operator: kernel, module: k.cu, entry: k, grid: 1, block: 1}",
+        )
+    )
+    assert "warning" not in opsweep("run", "sweeps/s.yaml", "-o", "out/sweep").stderr
+    assert opsweep.summary()[0]["answer.sum"] == str(rows)
+    assert planned(opsweep, "out/sweep/experiment.yaml") == planned(opsweep, "sweeps/s.yaml")
+
+
+def test_a_file_that_is_edited_while_the_run_starts_is_not_kept_as_what_was_measured(opsweep):
+    editor = opsweep.home / "python"
+    editor.write_text(f'#!/bin/sh\n{sys.executable} "$@" && sed -i s/min/max/ mine.sql\n')
+    editor.chmod(0o755)
+    opsweep.env["OPSWEEP_PYTHON"] = str(editor)
+    (opsweep.home / "mine.sql").write_text("SELECT min(d_year) FROM date")
+    opsweep.write("{operator: query, variant: cpu, query: mine.sql, scale_factor: 0.01}")
+    assert "no copy of mine.sql is kept" in opsweep.run().stderr
+    assert not list(opsweep.results.rglob("*.sql"))
+
+
+def test_an_experiment_whose_aliases_expand_past_the_limit_for_a_file_runs_again(opsweep):
+    values = ", ".join(["1000000000000"] * 8000)
+    first = "&first " + QUICK.replace(
+        "rows: 100", f"column: {{values: [{values}]}}, low: 0, high: 1"
+    )
+    opsweep.write(first.replace("low", "value_bytes: 8, low"), *["*first"] * 10)
+    opsweep.run()
+    assert (opsweep.results / "experiment.yaml").stat().st_size > 2**20
     assert planned(opsweep, opsweep.results / "experiment.yaml") == planned(opsweep, "sweep.yaml")
 
 

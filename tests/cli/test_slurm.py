@@ -3,6 +3,7 @@
 import getpass
 import re
 
+import numpy as np
 import pytest
 from driver import ENDLESS, LAST, QUICK, many, wait_until
 from slurm_cluster import obstacle, running_cluster
@@ -64,16 +65,32 @@ def test_users_words_stay_text(opsweep, slurm):
 
 
 def test_a_requeued_job_resumes_and_the_report_waits_for_it(opsweep, slurm):
-    opsweep.write(QUICK, ENDLESS % "10m", LAST)
+    opsweep.write(QUICK, ENDLESS % "5s", LAST)
     array, _ = submit(opsweep, "--shards", "1")
     wait_until(opsweep.records)
-    opsweep.write(QUICK, LAST)
     slurm("scontrol", "requeue", f"{array}_0")
     slurm.wait_until_idle()
     opsweep.assert_each_case_ran_once()
-    assert "resuming: 1 of 2" in logs(opsweep)
+    assert "resuming: " in logs(opsweep)
     assert logs(opsweep).count("opsweep report") == 1
-    assert "2 cases: 2 ok" in next(opsweep.results.glob("slurm/*-report.log")).read_text()
+    assert "3 cases: 2 ok" in next(opsweep.results.glob("slurm/*-report.log")).read_text()
+
+
+@pytest.mark.parametrize("rows", [3, 3 << 20], ids=["copied", "too large to copy"])
+def test_a_task_runs_what_was_submitted_or_else_nothing(opsweep, slurm, rows):
+    np.save(opsweep.home / "keys.npy", np.ones(rows, dtype=np.int32))
+    opsweep.write(QUICK.replace("rows: 100", "column: keys.npy, low: 0, high: 9"))
+    array, _ = submit(opsweep, "--shards", "1", "--set", "seed=7", "--", "--hold")
+    (opsweep.home / "sweep.yaml").unlink()
+    np.save(opsweep.home / "keys.npy", np.zeros(rows, dtype=np.int32))
+    slurm("scontrol", "release", array)
+    slurm.wait_until_idle()
+    if rows == 3:
+        (row,) = opsweep.summary()
+        assert (row["column"], row["seed"], row["answer.sum"]) == ("keys.npy", "7", "3")
+    else:
+        assert "has changed since it was submitted" in logs(opsweep)
+        assert not opsweep.records()
 
 
 def test_at_max_time_a_job_requeues_itself_for_as_long_as_it_advances(opsweep, slurm):

@@ -35,6 +35,17 @@ def test_the_tables_are_mended_before_python_reads_them(opsweep):
     assert opsweep.statuses() == [("quick", "ok")]
 
 
+@pytest.mark.parametrize("name", ["summary.csv", "samples.csv"])
+@pytest.mark.parametrize("kept", [0, 120])
+def test_a_table_that_was_emptied_or_cut_is_written_again(opsweep, name, kept):
+    opsweep.write(QUICK)
+    opsweep.run()
+    whole = opsweep.files()
+    (opsweep.results / name).write_bytes(whole[name][:kept])
+    opsweep.status()
+    assert opsweep.files() == whole
+
+
 def test_published_results_have_a_status_without_their_journal(opsweep):
     folder = CHECKOUT / "results/quickstart"
     counts = json.loads(opsweep("status", folder, "--json").stdout)

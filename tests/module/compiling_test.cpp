@@ -92,7 +92,7 @@ TEST_F(Compiling, AnEditToAnyIncludedHeaderIsNoticed) {
   write("parts/inner.cuh", "#define SIZE 2\n");
   EXPECT_EQ(size_in(file), 2);
   EXPECT_NE(hash_of_module(file), hash);
-  const fs::path folder = folder_.lexically_normal();
+  const fs::path& folder = folder_;
   EXPECT_THAT(files_of_module(file), ::testing::ElementsAre(folder / "mine.cu", folder / "parts/outer.cuh",
                                                             folder / "parts/inner.cuh"));
 }

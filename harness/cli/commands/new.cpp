@@ -49,13 +49,13 @@ NewFiles files_for_query(const std::string& query, const std::optional<std::stri
   Json benchmark{{"operator", "query"}, {"query", "plan.yaml"}};
   try {
     c.set("query", std::make_shared<const Source>(
-                       find_plan(query, ".", description.parameter("query").words, plan_of_sql)));
+                       find_plan(query, {"."}, description.parameter("query").words, plan_of_sql)));
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", query, error.what()));
   }
   if (tables) {
     const auto source =
-        blaming("tables", [&] { return std::make_shared<const Source>(find_tables(*tables, ".")); });
+        blaming("tables", [&] { return std::make_shared<const Source>(find_tables(*tables, {"."})); });
     c.set("tables", source);
     benchmark["tables"] = fs::relative(source->path, fs::absolute(folder)).string();
   }
@@ -76,15 +76,22 @@ NewFiles files_for_query(const std::string& query, const std::optional<std::stri
 
 void write_new_files(const fs::path& folder, const NewFiles& files) {
   std::vector<std::string> paths;
+  std::vector<fs::path> made;  // Each comes before the folder that holds it.
   try {
     for (const auto& [name, text] : files) {
       paths.push_back(folder / name);
       if (fs::exists(fs::symlink_status(paths.back())))
         throw InputError(fmt::format("{} exists already; nothing was written", paths.back()));
     }
+    made.assign(paths.begin(), paths.end());
+    for (fs::path above = folder; !above.empty() && !fs::exists(fs::symlink_status(above));
+         above = above.parent_path())
+      made.push_back(above);
     fs::create_directories(folder);
     for (const auto& [name, text] : files) create_file(folder / name, text);
   } catch (const std::system_error& error) {
+    std::error_code absent;
+    for (const fs::path& path : made) fs::remove(path, absent);
     throw InputError(fmt::format("cannot write to {}: {}", folder.string(), error.code().message()));
   }
   tell(fmt::format("wrote {} and {}; `opsweep plan` checks the last, and `opsweep run` runs it",

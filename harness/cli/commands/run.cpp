@@ -2,7 +2,6 @@
 #include <sys/utsname.h>
 
 #include <algorithm>
-#include <csignal>
 
 #include "harness/cli/option_values.hpp"
 #include "harness/cli/python.hpp"
@@ -41,6 +40,7 @@ ExitStatus run_command(const Arguments& arguments) {
   SweepCommandLine line("opsweep run FILE [-o DIR] [OPTIONS]",
                         "Runs an experiment. Run again on the same DIR, it resumes.");
   std::optional<std::string> shard_text;
+  std::optional<std::string> submission;
   bool is_profiled = false;
   bool is_array_task = false;
   line.add_options()("shard", optional_value(shard_text, "I/N"),
@@ -49,9 +49,11 @@ ExitStatus run_command(const Arguments& arguments) {
                      "run one case once, in this process, and save nothing");
   line.add_options()("array-task", po::bool_switch(&is_array_task),
                      "as `submit` runs it: draw no report, and requeue at --max-time");
+  line.add_options()("submitted", optional_value(submission, "SAVED"),
+                     "run FILE as it was when `submit` saved it there");
   if (!line.parse(arguments)) return ExitStatus::success;
   const std::optional<Shard> shard = shard_text ? std::optional(shard_in(*shard_text)) : std::nullopt;
-  const Request request = line.request();
+  const Request request = line.request(submission);
   if (is_profiled) return profile(request);
 
   const Cases cases = shard ? share_of(request.cases, *shard) : request.cases;
@@ -59,8 +61,6 @@ ExitStatus run_command(const Arguments& arguments) {
     tell("this shard has nothing to do: there are fewer groups of cases that share data than shards");
     return ExitStatus::success;
   }
-  // A limit on the size of files is then an error like a full disk.
-  std::signal(SIGXFSZ, SIG_IGN);
   const std::vector<std::string> gpus = chosen_gpus(request);
   ResultsFolder folder = open_folder(request, shard ? journal_name_of(*shard) : "");
   const SweepEnd end = sweep(request, cases, gpus, start + request.max_seconds.value_or(never), folder);

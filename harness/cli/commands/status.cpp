@@ -53,16 +53,20 @@ FolderState state_from_summary(const fs::path& file, const Manifest& manifest) {
   return state;
 }
 
-/// A run that was killed leaves tables that lack its last rows.
+/// A run that was killed leaves tables that lack its last rows, and a crash may leave them empty.
 void bring_tables_up_to_date(const fs::path& folder, JournalSet& journals, const Manifest& manifest) {
   try {
-    const fs::path summary = folder / names::summary;
+    const auto text_of = [&](const char* name) {
+      return fs::exists(folder / name) ? read_file(folder / name) : "";
+    };
     const std::vector<const Row*> rows = journals.current_rows(manifest);
-    const std::string written = fs::exists(summary) ? read_file(summary) : "";
+    const std::string written = text_of(names::summary);
     // A version that did not list the cases had other columns, and its tables stay unless they lack a row.
     const bool is_current = manifest.cases.empty() ? csv_lines(written).size() > rows.size()
                                                    : written == summary_csv(rows, manifest.labels);
-    if (!is_current || !fs::exists(folder / names::samples)) journals.write_tables(manifest);
+    const bool has_every_sample =
+        std::ranges::count(text_of(names::samples), '\n') >= std::ranges::count(samples_csv(rows), '\n');
+    if (!is_current || !has_every_sample) journals.write_tables(manifest);
   } catch (const std::system_error& error) {
     tell(fmt::format("the tables are behind the journal: {}", error.what()));
   }

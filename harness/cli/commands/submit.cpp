@@ -5,6 +5,7 @@
 
 #include "harness/cli/option_values.hpp"
 #include "harness/cli/running/run_request.hpp"
+#include "harness/cli/running/submission.hpp"
 #include "harness/cli/slurm.hpp"
 #include "harness/cli/text.hpp"
 #include "harness/core/installation.hpp"
@@ -56,11 +57,12 @@ ExitStatus submit_command(const Arguments& arguments) {
   }
   const fs::path slurm = request.folder / folder_names::slurm;
   fs::create_directories(slurm);
+  const fs::path submission = save_submission(request.experiment, slurm);
   const std::string name = "opsweep-" + fs::canonical(request.folder).filename().string();
 
-  const std::string run =
-      fmt::format(R"(exec {} --array-task --shard "$SLURM_ARRAY_TASK_ID/{}")",
-                  shell_command(Arguments{executable_path(), "run"} + line.for_run(request)), shards);
+  const std::string run = fmt::format(
+      R"(exec {} --array-task --shard "$SLURM_ARRAY_TASK_ID/{}")",
+      shell_command(Arguments{executable_path(), "run"} + line.for_run(request, submission)), shards);
   // Of two equal flags, sbatch takes the later. With --wait it is the report that is waited for.
   const std::optional<std::string> array =
       sbatch(Arguments{fmt::format("--array=0-{}", shards - 1), "--job-name=" + name, "--requeue",

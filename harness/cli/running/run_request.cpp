@@ -5,6 +5,7 @@
 #include <system_error>
 
 #include "harness/cli/option_values.hpp"
+#include "harness/cli/running/submission.hpp"
 #include "harness/core/installation.hpp"
 #include "harness/experiment/files_read.hpp"
 #include "harness/sweep/operator_records.hpp"
@@ -56,7 +57,7 @@ SweepCommandLine::SweepCommandLine(std::string_view usage, std::string_view purp
   add_options()("modules", optional_value(modules_, "DIR"), "load the kernels from DIR/TARGET/NAME.ptx");
 }
 
-Request SweepCommandLine::request() const {
+Request SweepCommandLine::request(const std::optional<std::string>& submission) const {
   Request request{.modules = modules_.value_or(installed_path("lib/opsweep/ptx")),
                   .retry = statuses_to_retry(retry_),
                   .gpus = gpus_,
@@ -66,15 +67,16 @@ Request SweepCommandLine::request() const {
   if (folder_ && folder_->empty()) refuse("-o needs the name of a folder");
   if (!fs::is_directory(request.modules))
     throw InputError(fmt::format("there is no folder of modules at {}", request.modules.string()));
-  request.experiment = read();
+  if (submission && !overrides().empty()) refuse("a submitted experiment takes no --set");
+  request.experiment = submission && operand() ? read_submission(*submission, *operand()) : read();
   request.cases = chosen_cases(request.experiment.cases, only_);
   request.folder = folder_.value_or(default_folder(operand().value()));
   return request;
 }
 
-Arguments SweepCommandLine::for_run(const Request& request) const {
-  Arguments words{fs::absolute(operand().value()), "--output=" + request.folder.string()};
-  for (const std::string& assignment : overrides()) words.push_back("--set=" + assignment);
+Arguments SweepCommandLine::for_run(const Request& request, const fs::path& submission) const {
+  Arguments words{fs::absolute(operand().value()), "--output=" + request.folder.string(),
+                  "--submitted=" + submission.string()};
   for (const std::string& id : only_) words.push_back("--only=" + id);
   for (const std::string& statuses : retry_) words.push_back("--retry=" + statuses);
   if (max_time_) words.push_back("--max-time=" + *max_time_);

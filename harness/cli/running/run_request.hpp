@@ -29,10 +29,10 @@ class SweepCommandLine : public ExperimentCommandLine {
  public:
   SweepCommandLine(std::string_view usage, std::string_view purpose);
 
-  /// Throws InputError.
-  [[nodiscard]] Request request() const;
+  /// With a `submission`, the experiment is the one saved there. Throws InputError.
+  [[nodiscard]] Request request(const std::optional<std::string>& submission = {}) const;
   /// The arguments that give `run` the same request, in the same working folder.
-  [[nodiscard]] Arguments for_run(const Request& request) const;
+  [[nodiscard]] Arguments for_run(const Request& request, const std::filesystem::path& submission) const;
 
  private:
   std::optional<std::string> folder_;

@@ -30,7 +30,18 @@ void check_that_gpus_exist(const std::vector<std::string>& gpus, const std::vect
   }
 }
 
-void admit(const WorkerPool& workers, const Request& request, Manifest manifest, ResultsFolder& folder) {
+/// A full disk stops the run, so that it can be resumed.
+template <class Write>
+void write_or_stop(Write write) {
+  try {
+    write();
+  } catch (const std::system_error& error) {
+    if (is_lack_of_room(error)) throw Stopped(error.what());
+    throw;
+  }
+}
+
+void admit(const WorkerPool& workers, Manifest manifest, ResultsFolder& folder) {
   const std::vector<Machine> machines = workers.machines();
   manifest.machine = machines.front();
   for (const Machine& machine : machines) {
@@ -39,13 +50,7 @@ void admit(const WorkerPool& workers, const Request& request, Manifest manifest,
                                  manifest.machine.gpu_model().value_or("none"),
                                  machine.gpu_model().value_or("none")));
   }
-  try {
-    folder.admit(std::move(manifest));
-    save_rerun_files(request);
-  } catch (const std::system_error& error) {
-    if (is_lack_of_room(error)) throw Stopped(error.what());
-    throw;
-  }
+  write_or_stop([&] { folder.admit(std::move(manifest)); });
 }
 
 /// New cases come first, and then those that were retried least, so that short runs get round to them all.
@@ -130,7 +135,8 @@ SweepEnd sweep(const Request& request, const Cases& cases, const std::vector<std
     folder.check(now);
   });
   check_that_gpus_exist(gpus, workers.machines());
-  admit(workers, request, manifest, folder);
+  admit(workers, manifest, folder);
+  write_or_stop([&] { save_rerun_files(request); });
   is_admitted = true;
 
   const Cases due = due_cases(request, cases, folder.journals());
@@ -141,7 +147,7 @@ SweepEnd sweep(const Request& request, const Cases& cases, const std::vector<std
       tell("measuring this machine's limits");
       // Other modules may hold other kernels for it.
       workers.calibrate(request.modules == installed_path("lib/opsweep/ptx"));
-      admit(workers, request, manifest, folder);
+      admit(workers, manifest, folder);
     }
     run_cases(workers, due, request, folder, end);
   } catch (const InputError&) {  // The build has changed, so the same command would not resume.

@@ -65,7 +65,7 @@ std::shared_ptr<const ColumnSource> ColumnReader::read(const Field& field) {
 std::shared_ptr<const TableSource> ColumnReader::read_table(const Field& path,
                                                             const std::vector<std::string>& names) {
   const std::string& written = path.scalar();
-  TableSource table = path.blame([&] { return TableSource::from_folder(folder_ / written, names); });
+  TableSource table = path.blame([&] { return TableSource::from_folder(locate_(written), names); });
   table.label = written;
   paths_[path.value] = file_read(table);
   return std::make_shared<const TableSource>(std::move(table));
@@ -75,7 +75,7 @@ TypedColumn ColumnReader::read_typed(const Field& path, const std::optional<Elem
   if (!names_npy_file(path)) {
     return {*type, read_file(path, {type->bytes})};
   }
-  TypedColumn column = path.blame([&] { return TypedColumn::from_npy(folder_ / path.scalar()); });
+  TypedColumn column = path.blame([&] { return TypedColumn::from_npy(locate_(path.scalar())); });
   if (type && column.type != *type) {
     path.refuse(fmt::format("the file holds {}, not {}", column.type.name, type->name));
   }
@@ -87,7 +87,7 @@ TypedColumn ColumnReader::read_typed(const Field& path, const std::optional<Elem
 ModuleFile ColumnReader::read_module(const Field& path) {
   ModuleFile module;
   module.label = path.scalar();
-  module.file = std::filesystem::absolute(folder_ / module.label);
+  module.file = std::filesystem::absolute(locate_(module.label));
   module.content_hash = path.blame([&] { return hash_of_module(module.file); });
   paths_[path.value] = file_read(module);
   return module;
@@ -96,8 +96,8 @@ ModuleFile ColumnReader::read_module(const Field& path) {
 Source ColumnReader::read_source(const Field& path, const Parameter& parameter) {
   const std::string& written = path.scalar();
   Source source = path.blame([&] {
-    return parameter.kind == ValueKind::plan ? find_plan(written, folder_, parameter.words, read_sql_)
-                                             : find_tables(written, folder_);
+    return parameter.kind == ValueKind::plan ? find_plan(written, locate_, parameter.words, read_sql_)
+                                             : find_tables(written, locate_);
   });
   if (!source.path.empty()) paths_[path.value] = {source.label, source.path};
   return source;
@@ -134,7 +134,7 @@ ColumnSource ColumnReader::read_map(const Field& field) {
 
 ColumnSource ColumnReader::read_file(const Field& path, const RawFormat& format) {
   const std::string& written = path.scalar();
-  const std::filesystem::path file = folder_ / written;
+  const std::filesystem::path file = locate_(written);
   std::error_code missing;
   const std::pair identity{std::filesystem::canonical(file, missing), format};
   if (missing && written.find_first_not_of("+-0123456789") == std::string::npos) {

@@ -19,9 +19,8 @@ namespace opsweep::reader {
 /// file once however often it is named.
 class ColumnReader {
  public:
-  /// Relative paths start at `folder`.
-  ColumnReader(std::filesystem::path folder, SqlReader read_sql)
-      : folder_(std::move(folder)), read_sql_(std::move(read_sql)) {}
+  ColumnReader(Locator locate, SqlReader read_sql)
+      : locate_(std::move(locate)), read_sql_(std::move(read_sql)) {}
 
   std::shared_ptr<const ColumnSource> read(const Field& field);
   /// The columns `names` of an imported folder.
@@ -52,7 +51,7 @@ class ColumnReader {
   ColumnSource read_map(const Field& field);
   ColumnSource read_file(const Field& path, const RawFormat& format);
 
-  std::filesystem::path folder_;
+  Locator locate_;
   SqlReader read_sql_;
   std::map<std::shared_ptr<const Node>, std::shared_ptr<const ColumnSource>> by_node_;
   std::map<std::pair<std::filesystem::path, RawFormat>, ColumnSource> by_file_;

@@ -73,7 +73,7 @@ std::vector<Role> roles_of_tables(const Description& description, const std::vec
   for (const Field& item : (context.override ? *context.override : *written).items()) {
     const std::string& path = item.scalar();
     std::ranges::move(
-        item.blame([&] { return description.roles_of_tables(find_tables(path, context.folder).path); }),
+        item.blame([&] { return description.roles_of_tables(find_tables(path, context.locate).path); }),
         std::back_inserter(roles));
   }
   return roles;

@@ -31,7 +31,7 @@ struct Outline {
 
 /// What decides the roles of a benchmark whose inputs are the tables in a folder.
 struct TablesContext {
-  std::filesystem::path folder;  ///< Where relative paths start.
+  Locator locate;
   std::optional<Field> override{};
 };
 

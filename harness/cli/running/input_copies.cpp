@@ -1,0 +1,141 @@
+#include "harness/cli/running/input_copies.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "harness/cli/python.hpp"
+#include "harness/cli/text.hpp"
+#include "harness/core/content_hash.hpp"
+#include "harness/module/read_module.hpp"
+#include "harness/results/journal_set.hpp"
+#include "operators/registry.hpp"
+
+namespace opsweep {
+namespace {
+
+namespace fs = std::filesystem;
+using Paths = std::vector<fs::path>;
+
+Paths files_of(const FileRead& input) {
+  if (input.is_module) return files_of_module(input.path);
+  if (!input.schema.empty()) return {input.path, input.schema};
+  if (!fs::is_directory(input.path)) return {input.path};
+  Paths files;
+  for (const fs::directory_entry& entry :
+       fs::recursive_directory_iterator(input.path, fs::directory_options::follow_directory_symlink)) {
+    if (entry.is_regular_file()) files.push_back(entry.path());
+  }
+  return files;
+}
+
+bool is_small(const Paths& files) {
+  std::uintmax_t bytes = 0;
+  for (const fs::path& file : files) bytes += fs::file_size(file);
+  return bytes <= kMaxCopiedMebibytes << 20;
+}
+
+/// After a symbolic link, `..` leads elsewhere than it reads. So a file is read through its path as it
+/// stands, and only its place in the copy, which has no links, follows from the text.
+fs::path place_below(const fs::path& folder, const fs::path& file) {
+  return file.lexically_normal().lexically_relative(folder);
+}
+
+/// The deepest folder that holds them all.
+fs::path common_folder(const fs::path& first, const Paths& files) {
+  fs::path folder = first.lexically_normal().parent_path();
+  const auto is_outside = [&](const fs::path& file) { return *place_below(folder, file).begin() == ".."; };
+  while (std::ranges::any_of(files, is_outside)) folder = folder.parent_path();
+  return folder;
+}
+
+std::string hash_of_files(Paths files) {
+  std::ranges::sort(files);
+  std::vector<std::string> parts;
+  for (const fs::path& file : files) parts.insert(parts.end(), {file.filename(), read_file(file)});
+  return hash_of_parts(parts);
+}
+
+struct InputCopy {
+  const FileRead* input;
+  fs::path root;  ///< Named by content, so that an edited file replaces nothing.
+  fs::path path;
+  bool is_new = false;
+};
+
+InputCopy copy_input(const FileRead& input, const Paths& files, const fs::path& folder) {
+  const fs::path source = common_folder(input.path, files);
+  const std::string hash = input.is_module ? input.content_hash : hash_of_files(files);
+  InputCopy copy{.input = &input, .root = fs::path(folder_names::inputs) / hash.substr(0, 16)};
+  copy.path = copy.root / place_below(source, input.path);
+  for (const fs::path& file : files) {
+    const fs::path target = folder / copy.root / place_below(source, file);
+    if (fs::exists(target)) continue;
+    fs::create_directories(target.parent_path());
+    create_file(target, read_file(file));
+    copy.is_new = true;
+  }
+  return copy;
+}
+
+/// A module is told by its hash, which spares compiling it again.
+bool is_true_copy(const InputCopy& copy, const fs::path& folder) {
+  try {
+    return hash_of_module(folder / copy.path) == copy.input->content_hash;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+bool give_the_same_cases(const std::vector<InputCopy>& copies, const Experiment& experiment,
+                         const fs::path& folder) {
+  if (std::ranges::none_of(copies, &InputCopy::is_new)) return true;
+  Locator locator = experiment.locator;
+  for (const InputCopy& copy : copies) locator.moved[copy.input->label] = folder / copy.path;
+  try {
+    return hash_of_cases(read_resolved(experiment.resolved_json, locator, operator_descriptions(),
+                                       plan_of_sql)) == hash_of_cases(experiment);
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+Copies copy_inputs(const Experiment& experiment, const fs::path& folder) {
+  Copies kept;
+  const auto keep_if = [&](bool is_true, const InputCopy& copy) {
+    if (is_true) {
+      kept[copy.input->label] = copy.path;
+      return;
+    }
+    if (copy.is_new) fs::remove_all(folder / copy.root);
+    tell(fmt::format(
+        "warning: no copy of {} is kept, since it would not give the same cases; was a file edited?",
+        copy.input->label));
+  };
+  std::vector<InputCopy> of_data;
+  std::set<std::string> seen;
+  for (const FileRead& input : experiment.files) {
+    if (!seen.insert(input.label).second) continue;
+    const Paths files = files_of(input);
+    if (input.is_module) {
+      const InputCopy copy = copy_input(input, files, folder);
+      keep_if(is_true_copy(copy, folder), copy);
+    } else if (is_small(files)) {
+      of_data.push_back(copy_input(input, files, folder));
+    }
+  }
+  const bool is_data_true = give_the_same_cases(of_data, experiment, folder);
+  for (const InputCopy& copy : of_data) keep_if(is_data_true, copy);
+  return kept;
+}
+
+std::string hash_of_cases(const Experiment& experiment) {
+  std::string ids;
+  for (const Case& c : experiment.cases) ids += c.id();
+  return hash_of_bytes(ids);
+}
+
+}  // namespace opsweep
