@@ -41,7 +41,7 @@ std::string nearest_word(std::string_view word, const std::vector<std::string>& 
     return std::tuple{shortened ? std::min<std::size_t>(slips, 1) : slips, !shortened, slips};
   };
   const auto nearest = std::ranges::min_element(candidates, {}, remoteness);
-  const std::size_t most_slips = std::min<std::size_t>((typed.size() + 1) / 3, 3);
+  const std::size_t most_slips = std::min<std::size_t>(typed.size() / 2, typed.size() > 8 ? 3 : 2);
   const bool is_close = nearest != candidates.end() && std::get<0>(remoteness(*nearest)) <= most_slips;
   return is_close ? *nearest : std::string();
 }
