@@ -30,6 +30,9 @@ std::vector<std::filesystem::path> modules_in(const std::filesystem::path& folde
   return files;
 }
 
+/// Not an object, whose keys would each be searched for among those before it when it is read.
+using LabelList = std::vector<std::pair<std::string, std::string>>;
+
 }  // namespace
 
 Manifest Manifest::read(const std::filesystem::path& file) {
@@ -39,6 +42,7 @@ Manifest Manifest::read(const std::filesystem::path& file) {
       throw InputError(fmt::format("{} has format_version {}, and this opsweep writes {}", file.string(),
                                    json_text(version), format_version));
     }
+    const LabelList labels = json.value("labels", LabelList{});
     return {.commit = json.at("commit").get<std::string>(),
             .executable = json.at("executable").get<std::string>(),
             .experiment_json = json_text(json.at("experiment")),
@@ -47,7 +51,7 @@ Manifest Manifest::read(const std::filesystem::path& file) {
             .machine = json.at("machine").get<Machine>(),
             .user_modules = json.value("own_modules", Hashes{}),
             .cases = json.value("cases", std::vector<std::string>{}),
-            .labels = json.value("labels", Labels{}),
+            .labels = {labels.begin(), labels.end()},
             .operators = json.value("operators", Json::object()),
             .buffers = json.value("buffers", Json::object())};
   } catch (const Json::exception& error) {
@@ -67,7 +71,7 @@ std::string Manifest::text() const {
                   {"buffers", buffers},
                   {"own_modules", user_modules},
                   {"cases", cases},
-                  {"labels", labels}};
+                  {"labels", LabelList(labels.begin(), labels.end())}};
   return json_text(json, 2) + '\n';
 }
 
