@@ -65,13 +65,13 @@ def test_users_words_stay_text(opsweep, slurm):
 
 
 def test_a_requeued_job_resumes_and_the_report_waits_for_it(opsweep, slurm):
-    opsweep.write(QUICK, ENDLESS % "5s", LAST)
+    opsweep.write(QUICK, ENDLESS % "10s", LAST)
     array, _ = submit(opsweep, "--shards", "1")
     wait_until(opsweep.records)
     slurm("scontrol", "requeue", f"{array}_0")
     slurm.wait_until_idle()
     opsweep.assert_each_case_ran_once()
-    assert "resuming: " in logs(opsweep)
+    assert "resuming: 1 of 3" in logs(opsweep)
     assert logs(opsweep).count("opsweep report") == 1
     assert "3 cases: 2 ok" in next(opsweep.results.glob("slurm/*-report.log")).read_text()
 
