@@ -132,7 +132,7 @@ void ResultsFolder::admit(Manifest manifest) {
 const Row& ResultsFolder::append(Row row) {
   if (const std::string table = std::exchange(row.outcome.answer_table, {}); !table.empty()) {
     fs::create_directories(path_ / names::answers);
-    replace_file(path_ / names::answers / (row.label.id + ".csv"), table);
+    replace_file(answer_file(path_, row.label.id), table);
   }
   if (const Row* earlier = journals_.find(row.label.id)) row.attempt = earlier->attempt + 1;
   row.ended = std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();

@@ -25,6 +25,11 @@ inline constexpr const char* shards = "shards";
 inline constexpr const char* slurm = "slurm";
 }  // namespace folder_names
 
+/// Where the rows of a query's result are kept.
+inline std::filesystem::path answer_file(const std::filesystem::path& folder, const std::string& id) {
+  return folder / folder_names::answers / (id + ".csv");
+}
+
 /// The rows of all of a folder's journals, one a case. It takes no lock.
 class JournalSet {
  public:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 # The column and the text block of ACM's two-column format, as in SIGMOD and VLDB.
 NAMED_WIDTHS = {"column": 3.33, "page": 7.0}
-_INCHES = {"in": 1, "cm": 1 / 2.54, "mm": 1 / 25.4, "pt": 1 / 72.27}
+POINTS_PER_INCH = 72.27
+_INCHES = {"in": 1, "cm": 1 / 2.54, "mm": 1 / 25.4, "pt": 1 / POINTS_PER_INCH}
 _SMALLEST_INCHES, _LARGEST_INCHES = 1, 30
 
 

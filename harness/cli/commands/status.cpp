@@ -53,6 +53,14 @@ FolderState state_from_summary(const fs::path& file, const Manifest& manifest) {
   return state;
 }
 
+std::ptrdiff_t samples_in(const std::vector<const Row*>& rows) {
+  std::ptrdiff_t count = 0;
+  for (const Row* row : rows) {
+    for (const PhaseTimes& times : row->outcome.phases) count += std::ssize(times.ms);
+  }
+  return count;
+}
+
 /// A run that was killed leaves tables that lack its last rows, and a crash may leave them empty.
 void bring_tables_up_to_date(const fs::path& folder, JournalSet& journals, const Manifest& manifest) {
   try {
@@ -64,8 +72,7 @@ void bring_tables_up_to_date(const fs::path& folder, JournalSet& journals, const
     // A version that did not list the cases had other columns, and its tables stay unless they lack a row.
     const bool is_current = manifest.cases.empty() ? csv_lines(written).size() > rows.size()
                                                    : written == summary_csv(rows, manifest.labels);
-    const bool has_every_sample =
-        std::ranges::count(text_of(names::samples), '\n') >= std::ranges::count(samples_csv(rows), '\n');
+    const bool has_every_sample = std::ranges::count(text_of(names::samples), '\n') > samples_in(rows);
     if (!is_current || !has_every_sample) journals.write_tables(manifest);
   } catch (const std::system_error& error) {
     tell(fmt::format("the tables are behind the journal: {}", error.what()));

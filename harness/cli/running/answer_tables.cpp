@@ -42,9 +42,10 @@ void print_answer(const Case& c, const std::filesystem::path& file) {
 bool is_on_own_data(const Case& c) {
   return std::ranges::any_of(c.settings(), [&](const Case::Setting& setting) {
     const ValueKind kind = setting.parameter->kind;
-    const auto* source = dynamic_cast<const Source*>(c.compound(setting.parameter->name));
-    return kind == ValueKind::column || kind == ValueKind::table ||
-           (source != nullptr && !source->path.empty());
+    // A shipped query has no path.
+    if (kind == ValueKind::plan)
+      return !dynamic_cast<const Source&>(*c.compound(setting.parameter->name)).path.empty();
+    return kind == ValueKind::column || kind == ValueKind::table || kind == ValueKind::tables;
   });
 }
 
@@ -52,7 +53,7 @@ void print_answer_tables(std::span<const Case* const> cases, const std::filesyst
   std::set<std::string> printed;
   for (const Case* c : cases) {
     if (!is_on_own_data(*c)) continue;
-    const std::filesystem::path file = folder / folder_names::answers / (c->id() + ".csv");
+    const std::filesystem::path file = answer_file(folder, c->id());
     if (std::filesystem::exists(file) && printed.insert(shared_task(*c)).second) print_answer(*c, file);
   }
 }

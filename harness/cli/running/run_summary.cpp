@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <iostream>
 
 #include "harness/cli/running/answer_tables.hpp"
@@ -39,17 +38,26 @@ std::string value_in(const Details& values, const std::string& name) {
   return values.contains(name) ? values.at(name) : "";
 }
 
-/// Such as " at rows=1Mi, input=pinned+direct": what tells a line from others of its variant, but for tuning.
-std::string workload_of(const CaseTable& table, std::size_t line, const std::set<std::string>& tuning) {
-  std::vector<std::string> parts;
+/// The columns in which the cases of modules differ, other than in which module it is and how it is tuned.
+std::vector<const TableColumn*> workload_columns(const CaseTable& table,
+                                                 const std::set<std::string>& tuning) {
+  std::vector<const TableColumn*> columns;
   for (const TableColumn& column : table.columns) {
-    const std::string& cell = column.cells[line];
-    if (cell.empty() || column.heading == "module" || tuning.contains(column.heading)) continue;
-    for (std::size_t other = 0; other < table.cases.size(); ++other) {
-      if (column.cells[other] == cell || !table.cases[other]->has("module")) continue;
-      parts.push_back(column.heading + '=' + cell);
-      break;
+    if (column.heading == "module" || tuning.contains(column.heading)) continue;
+    std::set<std::string_view> cells;
+    for (std::size_t line = 0; line < table.cases.size(); ++line) {
+      if (table.cases[line]->has("module")) cells.insert(column.cells[line]);
     }
+    if (cells.size() > 1) columns.push_back(&column);
+  }
+  return columns;
+}
+
+/// Such as " at rows=1Mi, input=pinned+direct".
+std::string workload_of(const std::vector<const TableColumn*>& columns, std::size_t line) {
+  std::vector<std::string> parts;
+  for (const TableColumn* column : columns) {
+    if (!column->cells[line].empty()) parts.push_back(column->heading + '=' + column->cells[line]);
   }
   return parts.empty() ? "" : fmt::format(" at {}", fmt::join(parts, ", "));
 }
@@ -143,14 +151,14 @@ void RunSummary::add_verdicts(CaseTable& table) const {
 }
 
 std::string RunSummary::best_settings_in(const CaseTable& table) const {
+  const std::vector<const TableColumn*> workload = workload_columns(table, tuning_columns_);
   std::string lines;
   for (std::size_t line = 0; line < table.cases.size(); ++line) {
     const auto found = best_.find(rows_.at(table.cases[line]));
     if (found == best_.end()) continue;
     const BestSetting& best = found->second;
-    std::string text =
-        fmt::format("best of {} of {}{}:", counted(best.candidates, "setting"),
-                    best.row->label.text_of("module"), workload_of(table, line, tuning_columns_));
+    std::string text = fmt::format("best of {} of {}{}:", counted(best.candidates, "setting"),
+                                   best.row->label.text_of("module"), workload_of(workload, line));
     for (const auto& [column, value] : best.setting) text += fmt::format(" {}={}", column, cell_text(value));
     text += fmt::format(", {} in case {}", human_time(best.median_ms), best.row->label.id);
     if (best.runner_up_ms)

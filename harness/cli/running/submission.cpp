@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <system_error>
-
 #include "harness/cli/python.hpp"
 #include "harness/cli/running/input_copies.hpp"
 #include "harness/core/content_hash.hpp"

@@ -46,15 +46,12 @@ class Ratio(NamedTuple):
 
 
 @cache
-def _drift_share(placing: Placing) -> float:
-    placements = set(placing.roles.values())
-    if placing.needs_cpu or not placements.issubset(_WITHOUT_THE_CPU):
-        return _DRIFT_WITH_THE_CPU
-    return _DRIFT_ON_GPU if placements.issubset(IN_GPU_MEMORY) else _DRIFT_ON_THE_LINK
+def _uses_only(placing: Placing, allowed: tuple[str, ...]) -> bool:
+    return not placing.needs_cpu and set(placing.roles.values()).issubset(allowed)
 
 
 def stays_on_gpu(case: Case) -> bool:
-    return _drift_share(case.placing) == _DRIFT_ON_GPU
+    return _uses_only(case.placing, IN_GPU_MEMORY)
 
 
 def _drift(case: Case, noise: float | None) -> float:
@@ -63,7 +60,9 @@ def _drift(case: Case, noise: float | None) -> float:
         return math.inf
     if noise is not None:
         return math.log1p(noise) / math.sqrt(2)
-    share = _drift_share(case.placing)
+    is_without_cpu = _uses_only(case.placing, _WITHOUT_THE_CPU)
+    elsewhere = _DRIFT_ON_THE_LINK if is_without_cpu else _DRIFT_WITH_THE_CPU
+    share = _DRIFT_ON_GPU if stays_on_gpu(case) else elsewhere
     drift = math.log1p(math.hypot(share, _DRIFT_MS / case.cells["median_ms"])) / math.sqrt(2)
     if stays_on_gpu(case) or not (time := MILLISECONDS.of(case)) or time.low <= 0:
         return drift

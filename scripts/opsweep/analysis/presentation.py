@@ -27,7 +27,7 @@ def _label_benchmark(cases: list[Case]) -> None:
             case.benchmark = case.cells["benchmark"]
 
 
-def apply_labels(cases: list[Case]) -> None:
+def _apply_labels(cases: list[Case]) -> None:
     """A case that one run has labelled has that label in the others too, so that they overlay."""
     labels = {case.get("case"): case.cells["label"] for case in cases if "label" in case.cells}
     for members in by_benchmark(cases) if labels else ():
@@ -49,7 +49,7 @@ def _partners(cases: list[Case]) -> dict[str, list[str]]:
 
 
 class Vocabulary:
-    """The words that --rename, --order and --colors may use for these cases."""
+    """The words that --rename and --order may use for these cases."""
 
     def __init__(self, cases: list[Case]) -> None:
         self._cases = cases
@@ -114,7 +114,7 @@ def _refuse_namesakes(naming: Naming, cases: list[Case]) -> None:
             raise InputError(f"--rename would call two values of {column} {quoted(twice[0])}")
 
 
-def settings_called(word: str, naming: Naming, words: Vocabulary) -> list[Setting]:
+def _settings_called(word: str, naming: Naming, words: Vocabulary) -> list[Setting]:
     """By the name that --rename has given them, or else by their own."""
     return [s for s, name in naming.new_values.items() if name == word] or words.values(word)
 
@@ -127,13 +127,13 @@ def present(
 ) -> list[Case]:
     """Returns `cases` with their benchmarks in order. Names are looked up in `everything`, so
     that the same options serve for any --where."""
-    apply_labels(everything)
+    _apply_labels(everything)
     naming = Naming()
     if renames or order:
         words = Vocabulary(everything)
         naming, places = _renamed(words, renames), dict[Setting, int]()
         for place, word in enumerate(order):
-            if not (meant := settings_called(word, naming, words)):
+            if not (meant := _settings_called(word, naming, words)):
                 raise words.unknown("--order", word)
             places |= dict.fromkeys(meant, place)
         naming = replace(naming, order=places)

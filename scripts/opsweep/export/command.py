@@ -46,8 +46,9 @@ def run(arguments: argparse.Namespace) -> int:
         raise InputError(f"{arguments.folder} has no cases yet")
     for path in [output] if output else [arguments.folder / name for name in _EVERY_FILE]:
         if path.suffix.lower() == ".tex":
-            # Labels change the cases that they name, so the tables get cases of their own.
-            write_file(path, latex_tables(read_runs([arguments.folder])[1], arguments))
+            # Labels change the cases that they name, which the other files must not see.
+            own = everything if output else read_runs([arguments.folder])[1]
+            write_file(path, latex_tables(own, arguments))
         elif path.suffix.lower() == ".json":
             write_file(path, benchmark_json(cases, everything))
         else:

@@ -12,11 +12,11 @@ from opsweep.analysis.measures import Measure, best_measure
 from opsweep.analysis.ranking import fastest_first, rank, workloads_of
 from opsweep.analysis.selection import column_named
 from opsweep.analysis.speed_up import SpeedUp
-from opsweep.analysis.values import group, is_placement
+from opsweep.analysis.values import group
 from opsweep.analysis.view import view_of
 from opsweep.errors import tell
-from opsweep.export.tabular import POINTS_PER_INCH, STYLES, Cell, Tabular
-from opsweep.options import NAMED_WIDTHS
+from opsweep.export.tabular import STYLES, Cell, Tabular
+from opsweep.options import NAMED_WIDTHS, POINTS_PER_INCH
 
 _tell = partial(tell, "export")
 _MOST_COLUMNS = 8
@@ -30,7 +30,7 @@ def _best(cases: list[Case], dimensions: Dimensions, measure: Measure) -> set[Ca
     """The leaders within each placement, wherever some rival is clearly behind them."""
 
     def placement(case: Case) -> object:
-        placed = ((n, v) for n, v in case.settings.items() if is_placement(n) and v != "device")
+        placed = ((n, v) for n, v in case.placing.roles.items() if v != "device")
         return case.runs_on_cpu, frozenset(placed)
 
     timed = (measure.base or best_measure(cases)) if isinstance(measure, SpeedUp) else measure

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from opsweep.analysis import wording
 
-POINTS_PER_INCH = 72.27
 _ESCAPES = {
     **{character: "\\" + character for character in "#$%&_{}"},
     # In braces, since a row that starts with one would be read as an option of the row above.
