@@ -23,20 +23,37 @@ __device__ u64 reserve_for_warp(Count rows, u64* count) {
   return firsts[warp_in_block()];
 }
 
-/// Gives the live rows the next positions of an output, in no order, and calls `write(position, i)` for each.
-/// `*count` also counts the rows beyond `capacity`, which are not written. The whole block must call it.
-template <u32 kRows, u32 kRun, class Write>
-__device__ void append(const Tile<kRows, kRun>& tile, u64* count, u64 capacity, Write write) {
+/// Where a thread's rows go in an output.
+template <u32 kRows>
+struct Positions {
+  u64 of_warp;
   u32 ranks[kRows];
+
+  __device__ u64 operator[](u32 i) const { return of_warp + ranks[i]; }
+};
+
+/// Gives the live rows the next positions of an output, in no order. `*count` also counts the rows beyond
+/// `capacity`, which are dropped. The whole block must call it.
+template <u32 kRows, u32 kRun>
+__device__ Positions<kRows> reserve(Tile<kRows, kRun>& tile, u64* count, u64 capacity) {
+  Positions<kRows> positions;
   u32 rows = 0;
 #pragma unroll
   for (u32 i = 0; i < kRows; ++i) {
     const u32 lanes = __ballot_sync(kWholeWarp, tile.is_live(i));
-    ranks[i] = rows + __popc(lanes & lanes_below());
+    positions.ranks[i] = rows + __popc(lanes & lanes_below());
     rows += __popc(lanes);
   }
-  const u64 first = reserve_for_warp(rows, count);
-  if (first + rows <= capacity) tile.for_each_live([&](u32 i) { write(first + ranks[i], i); });
+  positions.of_warp = reserve_for_warp(rows, count);
+  if (positions.of_warp + rows > capacity) tile.live = 0;
+  return positions;
+}
+
+/// As `reserve`, and calls `write(position, i)` for each row that has room.
+template <u32 kRows, u32 kRun, class Write>
+__device__ void append(Tile<kRows, kRun> tile, u64* count, u64 capacity, Write write) {
+  const Positions<kRows> positions = reserve(tile, count, capacity);
+  tile.for_each_live([&](u32 i) { write(positions[i], i); });
 }
 
 /// Writes whether each row is live: row r is bit r % 32 of word r / 32. Of a bitmap for `rows` rows, the last

@@ -100,6 +100,8 @@ struct SharedTableShape {
   u32 bucket_bits;      ///< Of a chained table.
   u32 capacity;         ///< Rows of a chained table, or slots of another.
   u32 hits_offset = 0;  ///< Where a full join has a byte for each of those.
+  /// Where a chained table of wide rows has room for a copy of them. It is 0 if there is none.
+  u32 copy_offset = 0;
 
   template <class T>
   [[nodiscard]] OPSWEEP_HOST_DEVICE u32 bucket_of(T scrambled_key) const {

@@ -31,7 +31,7 @@ class JoinSink {
 
   template <class Output>
   __device__ explicit JoinSink(const Output& output)
-      : round(output.round), rule_(output.rule), writer_(output) {}
+      : round(output.round), writer(output), rule_(output.rule) {}
 
   /// `complete(rows)` may load the payloads of the live rows, which are those that will be needed.
   template <class Probes, class Table, class Complete>
@@ -49,7 +49,7 @@ class JoinSink {
     if constexpr (Table::kOneMatch) {
       join(probes, table, [](Probes& /*rows*/) {});
     } else {
-      writer_.take_chains(probes, table);
+      writer.take_chains(probes, table);
       if (has_lone_rows()) {
         Probes matched = probes;
         Searches<Table, Probes::kRows, Probes::kRun, T>(table, probes.keys).advance(matched);
@@ -67,12 +67,13 @@ class JoinSink {
   template <class Probes>
   __device__ void take_lone(Probes probes, u32 matched) {
     probes.live = lone_rows(probes, matched);
-    writer_.take_lone(probes, rule_.missing);
+    writer.take_lone(probes, rule_.missing);
   }
 
-  __device__ void finish() { writer_.finish(); }
+  __device__ void finish() { writer.finish(); }
 
   JoinRound round;
+  Writer writer;
 
  private:
   __device__ bool has_lone_rows() const {
@@ -101,13 +102,12 @@ class JoinSink {
   template <class Probes, class Partners>
   __device__ void write(Probes probes, u32 matched, const Partners& partners, u32 lone) {
     probes.live = matched;
-    if (kIsInner || rule_.writes_pairs) writer_.take(probes, partners);
+    if (kIsInner || rule_.writes_pairs) writer.take(probes, partners);
     probes.live = lone;
-    if (has_lone_rows()) writer_.take_lone(probes, rule_.missing);
+    if (has_lone_rows()) writer.take_lone(probes, rule_.missing);
   }
 
   const JoinRule& rule_;
-  Writer writer_;
 };
 
 template <class T>
@@ -121,7 +121,7 @@ using AnyRowSink = JoinSink<T, RowWriter<T>, Kinds::others>;
 template <class T>
 using WideSumSink = JoinSink<T, WideSumWriter<T>, Kinds::all>;
 template <class T>
-using WideRowSink = JoinSink<T, RowWriter<T, WideOutput<T>>, Kinds::all>;
+using WideRowSink = JoinSink<T, WideRowWriter<T>, Kinds::all>;
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a macro and templates.
 /// Has `entries(name, Table, Sink)` stamp out a kernel for inner joins, and one for any kind.

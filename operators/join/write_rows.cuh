@@ -39,34 +39,62 @@ __device__ void append_lone(const JoinOutput<T>& output, const Probes& probes, M
   });
 }
 
-/// A column's values for the live rows. The branches stay outside the loops, so that all loads are in flight
-/// at once.
+/// `distance` leads from where the payloads lie to a copy of them.
+template <class V, class T>
+__device__ V payload_at(const Payloads& payloads, u32 column, T handle, i64 distance) {
+  return *reinterpret_cast<const V*>(reinterpret_cast<u64>(payloads.address(column, handle)) + distance);
+}
+
+/// The branches stay outside the loops, so that all loads are in flight at once.
 template <u32 kRows, class T>
-__device__ Values<i64, kRows> values_of(const Tile<kRows>& tile, const Payloads& payloads, u32 column,
-                                        const Values<T, kRows>& handles) {
+__device__ Values<i64, kRows> first_payloads(const Tile<kRows>& tile, const Payloads& payloads,
+                                             const Values<T, kRows>& handles, i64 distance = 0) {
   Values<i64, kRows> values{};
   const auto load_as = [&]<class V>(V /*width*/) {
     V loaded[kRows]{};
-    tile.for_each_live([&](u32 i) { loaded[i] = value_at<V>(payloads.address(column, handles[i])); });
+    tile.for_each_live([&](u32 i) { loaded[i] = payload_at<V>(payloads, 0, handles[i], distance); });
 #pragma unroll
     for (u32 i = 0; i < kRows; ++i) values.set(i, loaded[i]);
   };
   if (payloads.is_handle) {
 #pragma unroll
     for (u32 i = 0; i < kRows; ++i) values.set(i, handles[i]);
-  } else if (column < payloads.count) {
+  } else if (payloads.count != 0) {
     payloads.value_bytes == 4 ? load_as(i32{}) : load_as(i64{});
   }
   return values;
 }
 
+/// It loads eight bytes of each row at once; more would spill registers. The output is first to leave the
+/// cache.
 template <u32 kRows, class T>
 __device__ void write_payloads(const Tile<kRows>& tile, const OutputPayloads& side,
-                               const Values<u64, kRows>& positions, const Values<T, kRows>& handles) {
+                               const Positions<kRows>& positions, const Values<T, kRows>& handles,
+                               i64 distance = 0) {
+  const auto write_as = [&]<class V>(V /*width*/) {
+    constexpr u32 kColumns = sizeof(u64) / sizeof(V);
 #pragma unroll 1
-  for (u32 column = 0; column < side.source.count; ++column) {
-    const auto values = values_of(tile, side.source, column, handles);
-    tile.for_each_live([&](u32 i) { side.set(column, positions[i], values[i]); });
+    for (u32 first = 0; first < side.source.count; first += kColumns) {
+      V values[kColumns][kRows]{};
+      const auto for_each_value = [&](auto visit) {
+#pragma unroll
+        for (u32 c = 0; c < kColumns; ++c) {
+          if (first + c < side.source.count)
+            tile.for_each_live([&](u32 i) { visit(first + c, i, values[c][i]); });
+        }
+      };
+      for_each_value([&](u32 column, u32 i, V& value) {
+        value = payload_at<V>(side.source, column, handles[i], distance);
+      });
+      for_each_value([&](u32 column, u32 i, V value) {
+        __stcs(reinterpret_cast<V*>(side.columns[column]) + positions[i], value);
+      });
+    }
+  };
+  if (side.source.is_handle) {
+    tile.for_each_live([&](u32 i) { reinterpret_cast<T*>(side.columns[0])[positions[i]] = handles[i]; });
+  } else {
+    side.source.value_bytes == 4 ? write_as(i32{}) : write_as(i64{});
   }
 }
 
@@ -86,23 +114,17 @@ __device__ void write_row(const WideOutput<T>& output, u64 position, T key, T bu
 /// dropped.
 template <class T, class Probes>
 __device__ auto append_probes(const WideOutput<T>& output, Probes& probes) {
-  Values<u64, Probes::kRows> positions{};
-  bool has_room = false;
-  append(probes, &output.totals->matches, output.keys.size(), [&](u64 position, u32 i) {
-    write_key(output, position, probes.keys[i]);
-    positions.set(i, position);
-    has_room = true;
-  });
-  if (!has_room) probes.live = 0;
+  const auto positions = reserve(probes, &output.totals->matches, output.keys.size());
+  probes.for_each_live([&](u32 i) { write_key(output, positions[i], probes.keys[i]); });
   write_payloads(probes, output.probe, positions, probes.payloads);
   return positions;
 }
 
 template <class T, class Probes>
 __device__ void append_pairs(const WideOutput<T>& output, Probes probes,
-                             const Values<T, Probes::kRows>& partners) {
+                             const Values<T, Probes::kRows>& partners, i64 to_copy = 0) {
   const auto positions = append_probes(output, probes);
-  write_payloads(probes, output.build, positions, partners);
+  write_payloads(probes, output.build, positions, partners, to_copy);
 }
 
 template <class T, class Probes>

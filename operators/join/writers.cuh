@@ -31,14 +31,20 @@ class SumWriter {
   Totals totals_;
 };
 
+/// What the writers of wide rows know of where partners' payloads are.
+struct PartnerCopies {
+  /// The distance from a build row to its copy in shared memory, if there is one.
+  i64 to_copy = 0;
+};
+
 template <class T>
-class WideSumWriter : public SumWriter<T> {
+class WideSumWriter : public SumWriter<T>, public PartnerCopies {
  public:
   __device__ explicit WideSumWriter(const WideOutput<T>& output) : SumWriter<T>(output), output_(output) {}
 
   template <class Probes>
   __device__ void take(const Probes& probes, const Values<T, Probes::kRows>& partners) {
-    SumWriter<T>::take(with_values(probes), values_of(probes, output_.build.source, 0, partners));
+    SumWriter<T>::take(with_values(probes), first_payloads(probes, output_.build.source, partners, to_copy));
   }
 
   template <class Probes>
@@ -56,7 +62,7 @@ class WideSumWriter : public SumWriter<T> {
   /// The rows with their first payloads in place of their handles.
   template <class Probes>
   __device__ PairTile<T, Probes::kRows, 1, i64> with_values(const Probes& probes) const {
-    return {probes, probes.keys, values_of(probes, output_.probe.source, 0, probes.payloads)};
+    return {probes, probes.keys, first_payloads(probes, output_.probe.source, probes.payloads)};
   }
 
   const WideOutput<T>& output_;
@@ -107,8 +113,19 @@ class RowWriter {
     });
   }
 
- private:
+ protected:
   const Output& output_;
+};
+
+template <class T>
+struct WideRowWriter : RowWriter<T, WideOutput<T>>, PartnerCopies {
+  using RowWriter<T, WideOutput<T>>::RowWriter;
+  using RowWriter<T, WideOutput<T>>::take;
+
+  template <class Probes>
+  __device__ void take(const Probes& probes, const Values<T, Probes::kRows>& partners) {
+    append_pairs(this->output_, probes, partners, to_copy);
+  }
 };
 
 }  // namespace opsweep

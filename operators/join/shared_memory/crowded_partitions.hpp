@@ -23,13 +23,13 @@ class CrowdedPartitions {
                job.workspace.device_bytes_left();
   }
 
-  CrowdedPartitions(const JoinJob& job, u32 bits)
-      : plan_(plan_shared_join<T>(job, bits)),
-        regions_(job.workspace.allocate_on_device<RowRange>(u64{1} << bits)),
-        other_ranges_(job.workspace.allocate_on_device<RowRange>(u64{1} << bits)),
+  CrowdedPartitions(const JoinJob& job, const SharedJoinPlan& plan)
+      : plan_(plan),
+        regions_(job.workspace.allocate_on_device<RowRange>(u64{1} << plan.table.partition_bits)),
+        other_ranges_(job.workspace.allocate_on_device<RowRange>(regions_.size())),
         counts_(job.workspace.allocate_on_device<CrowdedCounts>(1)),
         found_(job.workspace, 1),
-        table_(job, "scratch", max_slots(job, bits), job.build_rows()),
+        table_(job, "scratch", max_slots(job, plan.table.partition_bits), job.build_rows()),
         find_(job.workspace.kernel<FindCrowdedArguments<Source>>(module_for<Source>("crowded"),
                                                                  entry_for<T>("find"))),
         build_(job.workspace.kernel<CrowdedArguments<Table, Source>>(

@@ -21,12 +21,13 @@ class PartitionJoin {
 
  public:
   /// It takes its memory last, but for `later_bytes`.
-  PartitionJoin(const JoinJob& job, u32 bits, u64 later_bytes = 0)
+  PartitionJoin(const JoinJob& job, const SharedJoinPlan& plan, u64 later_bytes = 0)
       : is_full_(job.kind() == JoinKind::full),
         build_rows_(job.build_rows()),
-        join_(job, bits, output_room(build_rows_, PartitionLayout::with_gaps),
+        join_(job, plan, output_room(build_rows_, PartitionLayout::with_gaps),
               output_room(probe_rows_at_once(job), PartitionLayout::with_gaps)) {
-    if (CrowdedPartitions<Table, Source>::have_room(job, bits, later_bytes)) crowded_.emplace(job, bits);
+    if (CrowdedPartitions<Table, Source>::have_room(job, plan.table.partition_bits, later_bytes))
+      crowded_.emplace(job, plan);
   }
 
   /// The table of the crowded partitions, if there is one.

@@ -26,7 +26,7 @@ class RadixJoin final : public GpuJoin<typename Table::Key> {
             job.workspace, plan, std::max(build_rows_, probe_rows_at_once_), kWithGaps)),
         build_(partitioner_for(build_rows_, job.workspace, plan)),
         probe_(partitioner_for(probe_rows_at_once_, job.workspace, plan)),
-        join_(job, plan.bits, few_keys != 0 ? kMaxEstimatorBytes : 0) {
+        join_(job, plan_shared_join<T>(job, plan.bits), few_keys != 0 ? kMaxEstimatorBytes : 0) {
     plan.note(job.workspace);
     if (few_keys != 0 && join_.table() != nullptr) few_keys_.emplace(job, *join_.table(), few_keys);
   }

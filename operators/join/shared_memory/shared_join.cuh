@@ -20,12 +20,25 @@ __device__ void note_hits(const SharedJoinArguments<Source>& arguments, RowRange
       });
 }
 
+/// Starts to copy the rows that the table will take, if they hold payloads. Gives the distance from a row to
+/// its copy, or else 0.
+template <class T>
+__device__ i64 copy_build_rows(const WidePartitions<T>& build, RowRange rows, const SharedTableShape& table) {
+  if (table.copy_offset == 0 || build.handles != nullptr) return 0;
+  const auto* source = reinterpret_cast<const u32*>(build.keys + rows.begin * build.stride);
+  u32* copy = shared_memory<u32>(table.copy_offset);
+  const u32 words = static_cast<u32>(min(rows.size(), u64{table.capacity})) * build.stride / sizeof(u32);
+  for (u32 word = threadIdx.x; word < words; word += blockDim.x) copy_to_shared(copy + word, source + word);
+  return static_cast<i64>(reinterpret_cast<u64>(copy) - reinterpret_cast<u64>(source));
+}
+
 template <template <class> class Table, template <class> class Sink, class Source>
 __device__ void join_in_shared_memory(const SharedJoinArguments<Source>& arguments) {
   using T = typename Source::Key;
   using Probes = PairTile<T, kSharedJoinRowsPerThread<T>>;
   const Source& build = arguments.build;
   const Source& probe = arguments.probe;
+  constexpr bool kCopiesRows = kIsWide<Source> && std::is_same_v<Table<T>, UniqueChains<T>>;
   const Table<T> table(arguments.table);
   Sink<T> sink(arguments.output);
   const bool is_full = !Sink<T>::kIsInner && !arguments.build_seen.is_null();
@@ -49,7 +62,9 @@ __device__ void join_in_shared_memory(const SharedJoinArguments<Source>& argumen
       const auto fill_table = [&] {
         for (u32 place = threadIdx.x; is_full && place < arguments.table.capacity; place += blockDim.x)
           sink.round.hits[place] = 0;
+        if constexpr (kCopiesRows) sink.writer.to_copy = copy_build_rows(build, left, arguments.table);
         left.begin = table.fill(build, left);
+        if constexpr (kCopiesRows) wait_for_copies_to_shared();
         sink.round.is_last = left.size() == 0;
         __syncthreads();
       };

@@ -13,8 +13,8 @@ class SharedJoinKernel {
 
  public:
   /// The rows of both sources lie below the given positions.
-  SharedJoinKernel(const JoinJob& job, u32 partition_bits, u64 build_room, u64 probe_room)
-      : plan_(plan_shared_join<T>(job, partition_bits)),
+  SharedJoinKernel(const JoinJob& job, const SharedJoinPlan& plan, u64 build_room, u64 probe_room)
+      : plan_(plan),
         grid_(job.settings.optional_integer("grid")),
         build_seen_(job.workspace.allocate_on_device<u8>(job.kind() == JoinKind::full ? build_room : 0)),
         probe_seen_(job.workspace.allocate_on_device<u8>(job.kind() != JoinKind::inner ? probe_room : 0)),

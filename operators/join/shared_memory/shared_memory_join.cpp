@@ -10,7 +10,8 @@ template <class T>
 class SharedMemoryJoin final : public GpuJoin<T> {
  public:
   explicit SharedMemoryJoin(const JoinJob& job)
-      : GpuJoin<T>(job), join_(job, 0, job.build_rows(), job.workspace.input("probe").chunk_rows) {
+      : GpuJoin<T>(job),
+        join_(job, plan_shared_join<T>(job, 0), job.build_rows(), job.workspace.input("probe").chunk_rows) {
     const u64 max_rows = kMaxSharedRounds * plan_shared_join<T>(job, 0).rows_per_round;
     if (job.build_rows() > max_rows) {
       throw Unsupported(fmt::format("shared_memory takes at most {} build rows here; use radix", max_rows));

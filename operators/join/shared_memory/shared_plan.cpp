@@ -36,30 +36,35 @@ SharedJoinPlan plan_set(u32 partition_bits, u64 rows, u32 bytes, u32 block) {
 }
 
 template <class T>
-SharedJoinPlan plan_chained(u32 partition_bits, u64 rows, u32 bytes, u32 block, u32 hit_bytes) {
-  // Two buckets a row keep chains short, but the heads may take only a third of the room.
-  const u32 buckets = std::clamp<u64>(std::bit_ceil(2 * rows), 256, std::bit_floor(bytes / 3 / sizeof(u32)));
+SharedJoinPlan plan_chained(u32 partition_bits, u64 rows, u32 bytes, u32 block, u32 hit_bytes,
+                            u32 copy_bytes) {
+  // Two buckets a row keep chains short, but the heads may take only a part of the room.
+  const u32 row_bytes = sizeof(Pair<T>) + copy_bytes;
+  const u32 head_room = bytes / (3 + copy_bytes / sizeof(u32));
+  const u32 buckets = std::clamp<u64>(std::bit_ceil(2 * rows), 256, std::bit_floor(head_room / sizeof(u32)));
   const u32 bucket_bits = std::countr_zero(buckets);
   const u32 head_bytes = buckets * sizeof(u32);
   const u32 linkable = 1U << std::min(16U, partition_bits + bucket_bits);
   const u32 capacity =
-      std::min<u64>({(bytes - head_bytes) / (sizeof(Pair<T>) + hit_bytes), linkable, rows + rows / 8 + 1024});
-  return {{partition_bits, bucket_bits, capacity},
-          {.block = block, .shared_bytes = head_bytes + capacity * u32{sizeof(Pair<T>)}},
+      std::min<u64>({(bytes - head_bytes) / (row_bytes + hit_bytes), linkable, rows + rows / 8 + 1024});
+  const u32 copy_offset = copy_bytes != 0 ? head_bytes + capacity * u32{sizeof(Pair<T>)} : 0;
+  return {{partition_bits, bucket_bits, capacity, 0, copy_offset},
+          {.block = block, .shared_bytes = head_bytes + capacity * row_bytes},
           capacity};
 }
 
 }  // namespace
 
 template <class T>
-SharedJoinPlan plan_shared_join(const JoinJob& job, u32 partition_bits) {
+SharedJoinPlan plan_shared_join(const JoinJob& job, u32 partition_bits, u32 copy_bytes) {
   const GpuLimits gpu = usable_limits(job.settings, job.workspace.gpu());
   const u64 rows = large_partition(job.build_rows(), partition_bits);
   const u32 block = job.settings.optional_integer("block").value_or(kMaxSharedJoinThreads);
   const u32 bytes = gpu.shared_bytes_per_block;
   SharedJoinPlan plan = !has_pairs(job.kind()) ? plan_set<T>(partition_bits, rows, bytes, block)
-                        : job.folds() ? plan_folded<T>(partition_bits, rows, bytes, block, hit_bytes(job))
-                                      : plan_chained<T>(partition_bits, rows, bytes, block, hit_bytes(job));
+                        : job.folds()
+                            ? plan_folded<T>(partition_bits, rows, bytes, block, hit_bytes(job))
+                            : plan_chained<T>(partition_bits, rows, bytes, block, hit_bytes(job), copy_bytes);
   plan.table.hits_offset = plan.shape.shared_bytes;
   plan.shape.shared_bytes += plan.table.capacity * hit_bytes(job);
   const u32 resident =
@@ -69,17 +74,17 @@ SharedJoinPlan plan_shared_join(const JoinJob& job, u32 partition_bits) {
 }
 
 template <class T>
-u32 radix_bits_to_fit(const JoinJob& job, u32 maximum) {
+u32 radix_bits_to_fit(const JoinJob& job, u32 maximum, u32 copy_bytes) {
   u32 bits = 1;
   while (bits < maximum &&
-         large_partition(job.build_rows(), bits) > plan_shared_join<T>(job, bits).rows_per_round)
+         large_partition(job.build_rows(), bits) > plan_shared_join<T>(job, bits, copy_bytes).rows_per_round)
     ++bits;
   return bits;
 }
 
-template SharedJoinPlan plan_shared_join<i32>(const JoinJob&, u32);
-template SharedJoinPlan plan_shared_join<i64>(const JoinJob&, u32);
-template u32 radix_bits_to_fit<i32>(const JoinJob&, u32);
-template u32 radix_bits_to_fit<i64>(const JoinJob&, u32);
+template SharedJoinPlan plan_shared_join<i32>(const JoinJob&, u32, u32);
+template SharedJoinPlan plan_shared_join<i64>(const JoinJob&, u32, u32);
+template u32 radix_bits_to_fit<i32>(const JoinJob&, u32, u32);
+template u32 radix_bits_to_fit<i64>(const JoinJob&, u32, u32);
 
 }  // namespace opsweep

@@ -19,11 +19,12 @@ struct SharedJoinPlan {
   u64 rows_per_round;  ///< Distinct build rows that the table takes at once.
 };
 
+/// A chained table keeps `copy_bytes` more for each row.
 template <class T>
-SharedJoinPlan plan_shared_join(const JoinJob& job, u32 partition_bits);
+SharedJoinPlan plan_shared_join(const JoinJob& job, u32 partition_bits, u32 copy_bytes = 0);
 
-/// The fewest bits, up to `most`, at which a build partition is expected to fit the table.
+/// The fewest bits, up to `maximum`, at which a build partition is expected to fit the table.
 template <class T>
-u32 radix_bits_to_fit(const JoinJob& job, u32 maximum);
+u32 radix_bits_to_fit(const JoinJob& job, u32 maximum, u32 copy_bytes = 0);
 
 }  // namespace opsweep

@@ -77,6 +77,7 @@ struct PackArguments {
 };
 
 constexpr u32 kSampledProbes = 1024;
+constexpr u32 kPairCountThreads = 512;
 
 template <class T>
 struct MatchSampleArguments {

@@ -15,7 +15,7 @@ template <class T>
 class MatchSample {
  public:
   explicit MatchSample(Workspace& workspace)
-      : max_blocks_(8 * workspace.gpu().multiprocessors),
+      : max_blocks_(3 * workspace.gpu().multiprocessors),
         slots_(workspace.allocate_on_device<Slot<T, u64>>(kSlots + 1)),
         pairs_(workspace.allocate_on_device<Totals>(1)),
         counted_(workspace, 1),
@@ -25,12 +25,13 @@ class MatchSample {
   /// It takes at least kSampledProbes probe keys, and waits for the GPU.
   [[nodiscard]] u64 pairs(const Stream& stream, LaunchableSpan<const T> build,
                           LaunchableSpan<const T> probe) const {
-    constexpr u32 kThreads = 256;
     const HashTable<T, u64> table{address_of(slots_), kSlots};
     fill(stream, slots_, 0);
     fill(stream, pairs_, 0);
     sample_.launch(stream, {1, kSampledProbes}, {table, probe});
-    count_.launch(stream, {static_cast<u32>(std::min(build.size() / kThreads + 1, max_blocks_)), kThreads},
+    count_.launch(stream,
+                  {static_cast<u32>(std::min(build.size() / (8 * kPairCountThreads) + 1, max_blocks_)),
+                   kPairCountThreads},
                   {table, build, pairs_.data()});
     return counted_.read(stream, pairs_).front().sum * (probe.size() / kSampledProbes);
   }

@@ -37,10 +37,12 @@ PayloadCosts::PayloadCosts(const JoinJob& job, const std::string& role, u32 pass
     const double more_bytes =
         static_cast<double>(format.bytes()) - RowFormat::of_handles(format.key_bytes).bytes();
     move_.fixed_ns += 2.3 * passes * more_bytes * rows_ * kStreamNsPerByte;
-    move_.fetch_ns = is_build_ && !is_handle ? kL2AccessNs : 0;
+    // Only the partners of unique keys are read from shared memory.
+    move_.fetch_ns = is_build_ && !is_handle && job.lists_repeats() ? kL2AccessNs : 0;
   } else if (!is_handle) {
     move_.fixed_ns += kTableLaunchesNs + static_cast<double>(rows_) * row_bytes * kStreamNsPerByte;
-    move_.fetch_ns = is_in_order ? row_bytes * kStreamNsPerByte : access_ns;
+    move_.fetch_ns =
+        is_in_order ? row_bytes * kStreamNsPerByte : ceil_div<u64>(row_bytes, kSectorBytes) * access_ns;
     // The packed rows lie with the table.
     if (is_build_ && job.workspace.is_on_host("table")) move_.fetch_ns = kLinkAccessNs;
   }

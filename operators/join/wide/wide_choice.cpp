@@ -57,7 +57,7 @@ std::vector<WideCandidate> wide_candidates(const JoinJob& job) {
     consider(table.variant, table.ns, 0);
   // The link is slower than any table, and one table lets the probe side stream past it.
   if (job.workspace.is_on_device("table") && !job.workspace.input("probe").starts_on_host()) {
-    const u32 passes = plan_wide_radix<T>(job).passes.size();
+    const u32 passes = plan_wide_radix<T>(job, asked).passes.size();
     consider("radix", radix_ns<T>(job, build_runs(job), passes), passes);
   }
   if (asked != Materialise::gather) {

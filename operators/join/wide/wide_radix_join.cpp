@@ -14,7 +14,7 @@ class WideRadixJoin final : public GpuJoin<typename Table::Key, WideOutput<typen
 
  public:
   WideRadixJoin(const JoinJob& job, Materialise materialise)
-      : WideRadixJoin(job, materialise, plan_wide_radix<T>(job)) {}
+      : WideRadixJoin(job, materialise, plan_wide_radix<T>(job, materialise)) {}
 
   WideRadixJoin(const JoinJob& job, Materialise materialise, const PartitionPlan& plan)
       : GpuJoin<T, WideOutput<T>>(job),
@@ -27,7 +27,8 @@ class WideRadixJoin final : public GpuJoin<typename Table::Key, WideOutput<typen
                            : std::max(intermediate_bytes(build_side_), intermediate_bytes(probe_side_)))),
         build_(partitioner_for(build_side_, job.workspace, plan)),
         probe_(partitioner_for(probe_side_, job.workspace, plan)),
-        join_(job, plan.bits) {
+        join_(job,
+              plan_shared_join<T>(job, plan.bits, materialiser_.may_move("build") ? bytes_to_copy(job) : 0)) {
     job.check_handles("build", output_room(job.build_rows(), kWithGaps));
     plan.note(job.workspace);
   }

@@ -172,6 +172,7 @@ TEST(WideAutoJoin, PlansBySizeAndPlacement) {
   EXPECT_EQ(plans(27), "radix sampled");
   EXPECT_EQ(plans(27, {{"materialise", "gather"}}), "radix gather");
   EXPECT_EQ(plans(14), "linear_probing move");
+  EXPECT_EQ(plans(20), "radix sampled");
   EXPECT_EQ(plans(14, {}, {{"table", placements::pinned_direct}}), "linear_probing gather");
   EXPECT_EQ(plans(26, {{"keys", "sorted"}}), "perfect gather");
   EXPECT_EQ(plans(26, {}, {{"build", placements::pinned_direct}, {"probe", placements::pinned_copy}}),
