@@ -1,6 +1,6 @@
 # libopsweep.so, for `find_package(opsweep)`: the harness's own objects behind the headers in opsweep/.
 
-add_library(opsweep_library SHARED timing.cpp)
+add_library(opsweep_library SHARED timing.cpp ${PROJECT_SOURCE_DIR}/harness/relation/packing.cpp)
 foreach(layer core module cuda memory timing)
   set_target_properties(opsweep_${layer} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_sources(opsweep_library PRIVATE $<TARGET_OBJECTS:opsweep_${layer}>)

@@ -4,6 +4,7 @@
 #include "ptx/block_groups.cuh"
 #include "ptx/filter.cuh"
 #include "ptx/overlap.cuh"
+#include "ptx/packed/load.cuh"
 #include "ptx/pipeline.hpp"
 #include "ptx/probe.cuh"
 #include "ptx/queue.cuh"
@@ -17,6 +18,11 @@ __device__ Values<T, kRows> compute(const Tile<kRows, kRun>& /*tile*/, Value val
 #pragma unroll
   for (u32 i = 0; i < kRows; ++i) values.set(i, static_cast<T>(value(i)));
   return values;
+}
+
+template <class Item, u32 kRows, class T, u32 kMaxBytes>
+__device__ Values<T, kRows> load(const Batch<Item, kRows>& batch, const PackedColumn<T, kMaxBytes>& column) {
+  return gather(batch, column, batch.column(&Item::row));
 }
 
 /// Drops the rows for which `holds(i)` is false.

@@ -3,6 +3,7 @@
 #include "ptx/group_slots.hpp"
 #include "ptx/hash_table.hpp"
 #include "ptx/key_bitmap.hpp"
+#include "ptx/packed/column.hpp"
 
 namespace opsweep {
 
@@ -45,6 +46,16 @@ struct PipelineArguments {
     return {all.words, all.size, key_words, state_words, maxima, all.max_probes, all.overflowed};
   }
 #endif
+};
+
+/// What they take if any column is packed. Such a column has a view here, at its index.
+struct PackedPipelineArguments : PipelineArguments {
+  PackedView views[kMaxPipelineColumns]{};
+
+  template <class T, u32 kMaxBytes>
+  [[nodiscard]] OPSWEEP_HOST_DEVICE PackedColumn<T, kMaxBytes> packed(u32 i) const {
+    return {views[i]};
+  }
 };
 
 }  // namespace opsweep

@@ -12,7 +12,7 @@ conda_build=("gxx_$conda_platform=14" "sysroot_$conda_platform=2.28" cmake ninja
   nlohmann_json xxhash libnuma benchmark python=3.12)
 conda_test=(gtest gmock rapidcheck shellcheck)
 # The oldest CUDA that will do runs on the most drivers, and still compiles for the V100.
-conda_cuda=(cuda-version=12.8 cuda-nvcc cuda-nvrtc-dev cuda-nvtx-dev libcurand-dev)
+conda_cuda=(cuda-version=12.8 cuda-nvcc cuda-nvrtc-dev cuda-nvtx-dev cuda-cupti-dev libcurand-dev)
 
 clang_release=22.1.8
 

@@ -32,10 +32,12 @@ std::string setting_cell(const Case& c, const std::string& name) {
 /// A role, or one of its columns.
 using Part = Case::Placed;
 
+bool has_role(const Case& c, const Role& role) {
+  return std::ranges::any_of(c.placements(), [&](const Part& own) { return own.role->name == role.name; });
+}
+
 std::string placement_cell(const Case& c, const Part& part) {
-  const bool has_role =
-      std::ranges::any_of(c.placements(), [&](const Part& own) { return own.role->name == part.role->name; });
-  return has_role ? std::string(c.placement(part.role->name, part.column).name) : "";
+  return has_role(c, *part.role) ? std::string(c.placement(part.role->name, part.column).name) : "";
 }
 
 /// Settings that are only derived are left out: they follow from those shown.
@@ -50,11 +52,13 @@ std::vector<const Parameter*> given_parameters(const Cases& cases) {
   return parameters;
 }
 
-std::vector<Part> placed_parts(const Cases& cases) {
-  std::vector<Part> parts;
+/// Each role or column that `listed` has for any of the cases.
+template <class Entry>
+std::vector<Entry> parts_among(const Cases& cases, const std::vector<Entry>& (Case::*listed)() const) {
+  std::vector<Entry> parts;
   for (const Case* c : cases) {
-    for (const Part& part : c->placements()) {
-      const auto is_same = [&](const Part& known) {
+    for (const Entry& part : (c->*listed)()) {
+      const auto is_same = [&](const Entry& known) {
         return known.column == part.column && known.role->name == part.role->name;
       };
       if (std::ranges::none_of(parts, is_same)) parts.push_back(part);
@@ -83,7 +87,15 @@ std::vector<TableColumn> distinguishing_columns(const Cases& cases) {
     const bool varies = std::ranges::adjacent_find(column.cells, std::not_equal_to{}) != column.cells.end();
     if (varies) table.push_back(std::move(column));
   }
-  for (const Part& part : placed_parts(cases)) {
+  for (const Case::Encoded& part : parts_among(cases, &Case::encodings)) {
+    const auto cell = [&](const Case& c) {
+      return has_role(c, *part.role) ? name_of(c.encoding(part.role->name, part.column)) : "";
+    };
+    TableColumn column = filled({"encoding." + part.name(), Align::left, cell}, cases);
+    const auto is_used = [&](const char* name) { return std::ranges::count(column.cells, name) != 0; };
+    if (std::ranges::all_of(kEncodingNames, is_used)) table.push_back(std::move(column));
+  }
+  for (const Part& part : parts_among(cases, &Case::placements)) {
     const auto cell = [&](const Case& c) { return placement_cell(c, part); };
     if (placement_varies(cases, part)) table.push_back(filled({part.name(), Align::left, cell}, cases));
   }

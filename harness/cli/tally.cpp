@@ -13,6 +13,7 @@ void Tally::add(const std::string& id, const Outcome& outcome) {
   ++counts[outcome.status];
   if (outcome.status == Status::ok && outcome.details.contains("unverified")) ++unverified;
   if (outcome.status == Status::unsupported) ++unsupported[outcome.message];
+  if (outcome.status == Status::ok && !outcome.message.empty()) ++remarks[outcome.message];
   if (is_failure(outcome.status))
     failures.push_back(fmt::format("{} in case {}: {}", status_name(outcome.status), id, outcome.message));
 }
@@ -29,6 +30,8 @@ void Tally::print() const {
   for (const std::string& failure : failures) std::cout << printable_lines(failure) << '\n';
   for (const auto& [reason, cases] : unsupported)
     std::cout << fmt::format("{} unsupported: {}\n", counted(cases, "case"), printable_lines(reason));
+  for (const auto& [remark, cases] : remarks)
+    std::cout << fmt::format("{} with {}\n", counted(cases, "case"), printable_lines(remark));
 
   std::vector<std::string> parts;
   for (const auto& [status, cases] : counts) {

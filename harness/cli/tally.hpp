@@ -15,7 +15,7 @@ struct Tally {
 
   [[nodiscard]] std::size_t cases() const;
   [[nodiscard]] std::size_t count(Status status) const;
-  /// A line for each failure, one for each reason why cases are unsupported, and one with the counts.
+  /// A line for each failure, one for each other message, and one with the counts.
   void print() const;
 
   std::map<Status, std::size_t> counts;
@@ -23,6 +23,7 @@ struct Tally {
   std::size_t unfinished = 0;
   std::vector<std::string> failures;
   std::map<std::string, std::size_t> unsupported;
+  std::map<std::string, std::size_t> remarks;  ///< The messages of cases that are `ok`.
 };
 
 }  // namespace opsweep

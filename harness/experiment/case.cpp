@@ -61,13 +61,7 @@ const T& required_value(const Case& c, std::string_view name) {
   return *value;
 }
 
-Placement default_placement(const Case& c) { return c.runs_on_cpu() ? placements::cpu : placements::device; }
-
 }  // namespace
-
-std::string Case::Placed::name() const {
-  return column.empty() ? role->name : role->name + '.' + std::string(column);
-}
 
 Case::Case(std::shared_ptr<const Description> description, std::string_view variant, std::string benchmark)
     : description_(std::move(description)),
@@ -83,7 +77,7 @@ Case::Case(std::shared_ptr<const Description> description, std::string_view vari
   }
   placements_.reserve(description_->roles.size());
   for (const Role& role : description_->roles) {
-    placements_.push_back({.role = &role, .placement = default_placement(*this)});
+    placements_.push_back({.role = &role, .placement = default_placement()});
   }
 }
 
@@ -93,40 +87,9 @@ Case& Case::set(std::string_view name, Value value) {
   return *this;
 }
 
-Case& Case::place(std::string_view name, Placement placement) {
-  if (runs_on_cpu()) {
-    return *this;
-  }
-  if (const auto known = std::ranges::find(placements_, name, &Placed::name); known != placements_.end()) {
-    known->placement = placement;
-    known->given = true;
-    return *this;
-  }
-  for (const Role& role : description_->roles) {
-    for (const std::string& column : role.columns) {
-      const Placed placed{&role, column, placement, true};
-      if (placed.name() != name) continue;
-      const auto later_role = std::ranges::upper_bound(placements_, &role, {}, &Placed::role);
-      placements_.insert(later_role, placed);
-      return *this;
-    }
-  }
-  throw std::logic_error(fmt::format("{} has no role or column {}", description_->name, name));
-}
-
 Case& Case::resolve() {
   // Roles go first, since a setting's rule may look at those that remain.
-  std::erase_if(placements_, [&](const Placed& p) {
-    return (p.role->kind == Role::scratch && std::ranges::count(variant_->roles, p.role->name) == 0) ||
-           lacks(*p.role, p.column);
-  });
-  // A placement that every column overrides should not count, so the role takes its first column's.
-  for (auto& [role, column, own, given] : placements_) {
-    const std::size_t listed = std::ranges::count(placements_, role, &Placed::role);
-    if (column.empty() && listed > 1 && listed > columns_of(*role).size())
-      own = placement(role->name, role->columns.front());
-  }
-
+  resolve_parts();
   drop_inapplicable_settings();
   if (description_->resolve) {
     description_->resolve(*this);
@@ -144,11 +107,6 @@ void Case::drop_inapplicable_settings() {
   std::erase_if(settings_, [&](const Setting& s) { return is_dropped[&s - settings_.data()]; });
 }
 
-void Case::keep_placements(const std::function<bool(const Placed&)>& is_read) {
-  std::erase_if(placements_, [&](const Placed& p) { return p.role->kind == Role::input && !is_read(p); });
-  drop_inapplicable_settings();
-}
-
 void Case::derive(std::string_view name, Value value) {
   store(settings_, *description_,
         {.parameter = &description_->parameter(name), .value = std::move(value), .given = given(name)});
@@ -157,21 +115,6 @@ void Case::derive(std::string_view name, Value value) {
 void Case::drop(std::string_view name) {
   const Parameter* parameter = &description_->parameter(name);
   std::erase_if(settings_, [&](const Setting& s) { return s.parameter == parameter; });
-}
-
-/// Columns that lie alike count as their role, so that an id does not depend on how their placement was
-/// spelt.
-void Case::add_placement_facts(const Placed& placed, std::vector<std::string>& facts) const {
-  const Role& role = *placed.role;
-  const auto add = [&](const Placed& one) {
-    if (one.placement != default_placement(*this))
-      facts.push_back(("placement." + one.name() + '=').append(one.placement.name));
-  };
-  const auto differs = [&](const Placed& other) {
-    return other.role == &role && other.placement != placed.placement;
-  };
-  if (std::ranges::none_of(placements_, differs)) return add(placed);
-  for (const std::string& column : columns_of(role)) add({&role, column, placement(role.name, column)});
 }
 
 std::string Case::id() const {
@@ -187,6 +130,7 @@ std::string Case::id() const {
   }
   for (const Placed& placed : placements_) {
     if (placed.column.empty()) add_placement_facts(placed, facts);
+    if (placed.column.empty() && !encodings_.empty()) add_encoding_facts(*placed.role, facts);
   }
   // Sorted, so that the order of an operator's parameters is free to change.
   std::ranges::sort(facts);
@@ -241,25 +185,6 @@ const TableSource* Case::table(std::string_view name) const {
 const Compound* Case::compound(std::string_view name) const {
   const auto* value = find_value<CompoundValue>(*this, name);
   return value == nullptr ? nullptr : value->get();
-}
-
-std::span<const std::string> Case::columns_of(const Role& role) const {
-  return std::span(role.columns).first(role.column_count ? role.column_count(*this) : role.columns.size());
-}
-
-bool Case::lacks(const Role& role, std::string_view column) const {
-  return !column.empty() && std::ranges::count(columns_of(role), column) == 0;
-}
-
-Placement Case::placement(std::string_view role, std::string_view column) const {
-  const Placed* found = nullptr;
-  for (const Placed& placed : placements_) {
-    if (placed.role->name == role && (placed.column.empty() || placed.column == column)) found = &placed;
-  }
-  if (found == nullptr) {
-    throw std::logic_error(fmt::format("{} {} has no role {}", description_->name, variant_->name, role));
-  }
-  return found->placement;
 }
 
 std::string to_text(const Value& value) {

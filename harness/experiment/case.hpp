@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "harness/core/encoding.hpp"
 #include "harness/core/errors.hpp"
 #include "harness/core/placement.hpp"
 #include "harness/experiment/description.hpp"
@@ -24,6 +25,9 @@ class SettingError : public InputError {
   std::string key_;
 };
 
+/// `ROLE`, or `ROLE.COLUMN` if a column is named.
+std::string part_name(const Role& role, std::string_view column);
+
 /// One point of a sweep, as plain values.
 class Case {
  public:
@@ -39,8 +43,15 @@ class Case {
     Placement placement;
     bool given = false;
 
-    /// `ROLE` or `ROLE.COLUMN`.
-    [[nodiscard]] std::string name() const;
+    [[nodiscard]] std::string name() const { return part_name(*role, column); }
+  };
+  /// The same for an input's encoding.
+  struct Encoded {
+    const Role* role;
+    std::string_view column;
+    Encoding encoding;
+
+    [[nodiscard]] std::string name() const { return part_name(*role, column); }
   };
 
   /// Every setting starts at its default, and every role on the device (in host memory for a CPU variant).
@@ -53,15 +64,17 @@ class Case {
   Case& set(std::string_view name, Value value);
   /// Places `ROLE` or `ROLE.COLUMN`. It has no effect on a CPU variant.
   Case& place(std::string_view name, Placement placement);
-  /// Drops what does not apply, then calls Description::resolve. Call it once, after `set` and `place`.
+  /// Encodes an input's `ROLE` or `ROLE.COLUMN`, each at most once.
+  Case& encode(std::string_view name, Encoding encoding);
+  /// Drops what does not apply, then calls Description::resolve. Call it once, after all that is given.
   Case& resolve();
 
   /// For Description::resolve: sets a value that follows from others; removes one that means nothing here.
   void derive(std::string_view name, Value value);
   void drop(std::string_view name);
-  /// For Description::resolve: removes the placements of the inputs, and columns, that the case does not
-  /// read.
-  void keep_placements(const std::function<bool(const Placed&)>& is_read);
+  /// For Description::resolve: removes the placements and encodings of the inputs, and columns, that the case
+  /// does not read.
+  void keep_inputs(const std::function<bool(const Role&, std::string_view column)>& is_read);
   /// For Description::resolve: tells the user of a setting that is valid, but may not be what was meant.
   void warn(std::string text) { warnings_.push_back(std::move(text)); }
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
@@ -79,6 +92,9 @@ class Case {
   [[nodiscard]] const std::vector<Setting>& settings() const { return settings_; }
   /// Each role, followed by those of its columns that are placed by themselves.
   [[nodiscard]] const std::vector<Placed>& placements() const { return placements_; }
+  /// Only those that were given.
+  [[nodiscard]] const std::vector<Encoded>& encodings() const { return encodings_; }
+  [[nodiscard]] bool packs_any() const;
 
   [[nodiscard]] bool has(std::string_view name) const;
   [[nodiscard]] bool given(std::string_view name) const;
@@ -102,8 +118,17 @@ class Case {
   [[nodiscard]] bool lacks(const Role& role, std::string_view column) const;
   /// A column that is not placed by itself has its role's placement.
   [[nodiscard]] Placement placement(std::string_view role, std::string_view column = {}) const;
+  /// The same, and `plain` if neither is given.
+  [[nodiscard]] Encoding encoding(std::string_view role, std::string_view column = {}) const;
 
  private:
+  /// An unknown name is a std::logic_error.
+  [[nodiscard]] std::pair<const Role*, std::string_view> part_named(std::string_view name) const;
+  void add_encoding_facts(const Role& role, std::vector<std::string>& facts) const;
+  [[nodiscard]] Placement default_placement() const {
+    return runs_on_cpu() ? placements::cpu : placements::device;
+  }
+  void resolve_parts();
   void drop_inapplicable_settings();
   void add_placement_facts(const Placed& placed, std::vector<std::string>& facts) const;
 
@@ -112,6 +137,7 @@ class Case {
   std::string benchmark_;
   std::vector<Setting> settings_;
   std::vector<Placed> placements_;
+  std::vector<Encoded> encodings_;
   std::vector<std::string> warnings_;
 };
 

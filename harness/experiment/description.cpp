@@ -71,12 +71,16 @@ const std::vector<Parameter>& common_parameters() {
        .applies = [](const Case& c) { return c.uses_cpu(); },
        .effect = Effect::method},
       {.name = "chunk_bytes",
-       .help = "Size of a chunk, for placements that move the input in chunks",
+       .help = "Size of a chunk, where the input is moved or decoded in chunks",
        .default_value = "auto",
        .min = 256,
        .max = std::int64_t{64} << 30,
        .words = {"auto"},
-       .applies = [](const Case& c) { return chunked(c) || (c.uses_cpu() && !c.runs_on_cpu()); },
+       .applies =
+           [](const Case& c) {
+             return chunked(c) ||
+                    (!c.runs_on_cpu() && (c.uses_cpu() || (c.packs_any() && !c.variant().reads_packed)));
+           },
        .effect = Effect::method},
       {.name = "streams",
        .help = "Streams that move chunks at once",
@@ -127,6 +131,12 @@ const std::vector<Parameter>& common_parameters() {
        .default_value = std::int64_t{1},
        .min = 1,
        .max = 10'000},
+      {.name = "counters",
+       .kind = ValueKind::word,
+       .help = "Whether untimed runs count the bytes moved in GPU memory and over the link",
+       .words = {"false", "true"},
+       .applies = [](const Case& c) { return !c.runs_on_cpu() && c.word("counters") == "true"; },
+       .effect = Effect::method},
       {.name = "label",
        .kind = ValueKind::name,
        .help = "What tables and figures call the benchmark or the variant",

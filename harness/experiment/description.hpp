@@ -97,6 +97,8 @@ struct Variant {
   std::vector<std::string> roles{};
   /// Whether the GPU waits for the CPU to queue much of its work, so that a busy host slows it down.
   bool is_paced_by_cpu = false;
+  /// Whether its kernels take packed columns as they are. For the others they are decoded first.
+  bool reads_packed = false;
 };
 
 /// Memory that an experiment can place.

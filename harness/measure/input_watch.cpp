@@ -28,7 +28,7 @@ std::vector<u64> InputWatch::fingerprints() {
     const Chunk whole = run_.whole_input(input.name);
     for (std::size_t i = 0; i < input.columns.size(); ++i) {
       kernel.launch(gpu_.stream, {.grid = gpu_.device.limits.multiprocessors * 8, .block = 256},
-                    {{whole.columns[i].data.cast<const u8>(), input.columns[i].stored_bytes()},
+                    {{whole.columns[i].data.cast<const u8>(), input.columns[i].bytes()},
                      sums_.launchable().data().offset(next++)});
     }
   }

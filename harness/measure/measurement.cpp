@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "harness/cuda/counters.hpp"
 #include "harness/measure/accounting/memory_details.hpp"
 #include "harness/measure/accounting/traffic.hpp"
+#include "harness/measure/packed/decoding_feed.hpp"
 #include "harness/measure/repetitions.hpp"
 #include "harness/measure/sample_log.hpp"
 
@@ -58,15 +60,32 @@ void Measurement::place(const Relation& input, ColumnStore& columns) {
     throw Unsupported(
         fmt::format("{} would be more than {} chunks; raise chunk_bytes", input.name, kMaxChunks));
   }
-  moves_chunks_ |= shape.is_chunked();
+  moves_chunks_ |= shape.is_moved();
   Run::PlacedInput& placed = inputs_[input.name] = {.shape = shape};
   for (const Column& column : input.columns) {
     buffers_.push_back(&columns.place(column, resources_.memory_for(case_, input.name, column), gpu_));
+    if (shape.is_read_by_cpu && column.packing != nullptr)
+      placed.unpacked.try_emplace(placed.columns.size(), resources_.memory_for(case_, placements::cpu),
+                                  column.bytes());
     placed.columns.push_back(buffers_.back());
   }
   if (gpu_ == nullptr) return;
   placed.feed =
       make_feed(shape, placed.columns, resources_.memory_for(case_, placements::pinned_copy), transfers_);
+  if (!shape.is_decoded()) return;
+  if (!decoding_) decoding_.emplace();
+  placed.feed = make_decoding_feed(std::move(placed.feed), shape, *gpu_, *decoding_);
+}
+
+void Measurement::unpack_for_cpu() {
+  for (const auto& [role, input] : inputs_) {
+    for (const auto& [index, values] : input.unpacked) {
+      run_.phase("decode");
+      const auto [value_bytes, packing] = input.shape.columns[index].layout;
+      packing->unpack(input.columns[index]->data(), values.data(), static_cast<int>(value_bytes),
+                      workspace_.threads());
+    }
+  }
 }
 
 TimingLoop::Work Measurement::timed_work() {
@@ -77,8 +96,10 @@ TimingLoop::Work Measurement::timed_work() {
     for (const auto& [role, input] : inputs_) input.feed->reset();
     transfers_.moving.clear();
     transfers_.waiting.clear();
+    if (decoding_) decoding_->clear();
   };
   const auto run = [this, runs = case_.count("reuse")] {
+    unpack_for_cpu();
     for (u64 i = 0; i < runs; ++i) {
       // The CPU may not start over while the GPU still reads what it wrote.
       if (i > 0 && gpu_ != nullptr && case_.uses_cpu()) gpu_->stream.synchronize();
@@ -113,6 +134,7 @@ void Measurement::take(Outcome& outcome) {
     if (watch_) verify("in a run on what the one before had left");
     time_repetitions(measured);
     last = verify("after timing");
+    if (case_.has("counters")) read_counters(measured);
   }
   measured.answers = last.answers;
   if (last.answer_table) measured.answer_table = last.answer_table();
@@ -122,14 +144,32 @@ void Measurement::take(Outcome& outcome) {
   outcome = std::move(measured);
 }
 
+void Measurement::read_counters(Outcome& outcome) {
+  const auto prepare = [this] {
+    loop_->restore_starting_state();
+    gpu_->stream.synchronize();
+  };
+  outcome.counters = {{"dram_bytes", ""}, {"link_bytes", ""}, {"l2_hit_rate", ""}};
+  try {
+    const CountedTraffic counted = count_traffic(prepare, [this] { loop_->run_from_here(); });
+    outcome.counters = {{"dram_bytes", fmt::format("{:.0f}", counted.dram_bytes)},
+                        {"link_bytes", fmt::format("{:.0f}", counted.link_bytes)},
+                        {"l2_hit_rate", fmt::format("{:.3f}", counted.l2_hit_rate)}};
+  } catch (const Unsupported& refusal) {
+    outcome.message = fmt::format("no counters: {}", refusal.what());
+  }
+}
+
 void Measurement::count_work(Outcome& outcome) const {
   const Work work = work_of(case_, relations_, resources_, workspace_.output_bytes(), outcome.answers,
                             reference_.needed_bytes);
   outcome.input_rows = work.rows * case_.count("reuse");
   outcome.input_bytes = work.bytes * case_.count("reuse");
   outcome.traffic = traffic_of(case_, work, workspace_.gpu(), buffers_);
-  for (const auto& [role, input] : inputs_) {
-    for (const Allocation* memory : input.columns) {
+  for (const Relation& input : relations_) {
+    for (std::size_t i = 0; i < input.columns.size(); ++i) {
+      const Allocation* memory = inputs_.at(input.name).columns[i];
+      outcome.column_bytes[input.name_of(input.columns[i])] = memory->bytes();
       outcome.stored_bytes = outcome.stored_bytes.value_or(0) + memory->bytes();
       outcome.gpu_input_bytes =
           outcome.gpu_input_bytes.value_or(0) + memory->spec().bytes_on_gpu(memory->bytes());
@@ -153,7 +193,9 @@ void Measurement::time_repetitions(Outcome& outcome) {
   const auto repetition = [&] {
     const auto times = run_once();
     const double ms = times.front().second;
-    log.add(times, workload_->figures(ms / case_.count("reuse")), loop_->has_gate_timed_out());
+    Figures figures = workload_->figures(ms / case_.count("reuse"));
+    if (decoding_) figures["decode_ms"] = decoding_->ms();
+    log.add(times, figures, loop_->has_gate_timed_out());
     return ms;
   };
   if (const auto count = case_.optional_integer("repetitions")) {
@@ -193,8 +235,8 @@ Details Measurement::details() const {
   if (gpu_ != nullptr)
     details["peak_device_bytes"] = std::to_string(workspace_.needs().device + workspace_.needs().unified);
   for (const auto& [role, input] : inputs_) {
-    if (input.columns.empty() || input.shape.landing_bytes(input.shape.rows) == 0 ||
-        case_.integer("reuse") == 1)
+    if (input.columns.empty() || input.shape.rows == 0 ||
+        std::ranges::none_of(input.shape.columns, &FeedShape::Column::lands) || case_.integer("reuse") == 1)
       continue;
     details["copies_of_" + role] = input.shape.stays ? "1" : std::to_string(case_.integer("reuse"));
   }

@@ -20,11 +20,13 @@ class Measurement {
 
  private:
   void place(const Relation& input, ColumnStore& columns);
+  void unpack_for_cpu();
   [[nodiscard]] TimingLoop::Work timed_work();
   void rehearse();
   void poison();
   PhaseMs run_once();
   void time_repetitions(Outcome& outcome);
+  void read_counters(Outcome& outcome);
   void count_work(Outcome& outcome) const;
   void check_side_effects();
   Result verify(std::string_view when);
@@ -39,6 +41,7 @@ class Measurement {
   Workspace workspace_;
   std::unique_ptr<Workload> workload_;
   TransferTimes transfers_;
+  std::optional<BusyTime> decoding_;  ///< If a feed decodes.
   std::map<std::string, Run::PlacedInput> inputs_;
   std::vector<const Allocation*> buffers_;
   bool moves_chunks_ = false;

@@ -9,7 +9,7 @@ void DataProfile::attach_to(Inputs& inputs) const {
   if (statistics.empty()) return;
   for (Relation& input : inputs) {
     for (Column& column : input.columns) {
-      if (const auto found = statistics.find(input.name + '.' + column.name); found != statistics.end())
+      if (const auto found = statistics.find(input.name_of(column)); found != statistics.end())
         column.statistics = found->second;
     }
   }
@@ -43,6 +43,10 @@ Inputs Operator::inputs(const Case& c) const {
     // A user's buffer is a role with one column, which has no name of its own.
     for (std::size_t i = 0; i < input.columns.size() && !role.columns.empty(); ++i) {
       if (input.columns[i].name.empty()) input.columns[i].name = role.columns.at(i);
+    }
+    for (Column& column : input.columns) {
+      if (c.encoding(role.name, column.name) == Encoding::packed)
+        column.packing = std::make_shared<const Packing>(Packing::at_most(column.rows(), column.max_bits()));
     }
     if (!input.columns.empty()) all.push_back(std::move(input));
   }

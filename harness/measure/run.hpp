@@ -21,6 +21,8 @@ class Run {
     FeedShape shape;
     std::vector<const Allocation*> columns;
     std::unique_ptr<Feed> feed;  ///< Null for a CPU variant.
+    /// By their indexes: the plain values of the packed columns, if CPU threads read them.
+    std::map<std::size_t, Allocation> unpacked{};
   };
 
   Run(const Stream* stream, Timeline& timeline, const std::map<std::string, PlacedInput>& inputs)
@@ -66,7 +68,9 @@ class Run {
   /// For a CPU variant, or after `Workspace::host_input`.
   template <class T>
   [[nodiscard]] std::span<const T> host_column(const std::string& role, std::size_t index) const {
-    const Allocation& memory = *inputs_.at(role).columns.at(index);
+    const PlacedInput& input = inputs_.at(role);
+    const Allocation& memory =
+        input.unpacked.contains(index) ? input.unpacked.at(index) : *input.columns.at(index);
     return {reinterpret_cast<const T*>(memory.data()), memory.bytes() / sizeof(T)};
   }
 

@@ -34,6 +34,15 @@ static Question question_of(const Case& c, const Inputs& inputs) {
   return question;
 }
 
+/// A microbenchmark that fills its input itself would ignore them.
+static void check_encodings(const Case& c, const Inputs& inputs) {
+  for (const auto& [role, column, encoding] : c.encodings()) {
+    if (encoding == Encoding::packed && std::ranges::count(inputs, role->name, &Relation::name) == 0)
+      throw Unsupported(
+          fmt::format("{} reads no column of {} that could be packed", c.description().name, role->name));
+  }
+}
+
 struct Runner::State {
   Gpu* gpu_for(const Case& c) {
     if (c.runs_on_cpu()) return nullptr;
@@ -49,7 +58,7 @@ struct Runner::State {
     Resources resources{.numa = numa_policy_for(c, used != nullptr ? &used->device : nullptr)};
     if (used == nullptr) return resources;
     resources.gpu = used->device.limits;
-    columns.keep_for(c, inputs, resources, ColumnStore::Keep::other_placements_too);
+    columns.keep_for(c, inputs, resources, ColumnStore::Keep::related_too);
     const u64 usable = Device::free_bytes() + columns.bytes().device;
     resources.device_budget =
         usable - std::min(usable, kDriverBytes + cache.gpu_bytes_to_come(resources.gpu));
@@ -65,7 +74,7 @@ struct Runner::State {
     }
     const u64 soon_freed = reference.checksum_output ? c.description().implementation->reference_bytes(c) : 0;
     std::optional<std::string> lack;
-    for (const auto keep : {ColumnStore::Keep::other_placements_too, ColumnStore::Keep::only_as_placed}) {
+    for (const auto keep : {ColumnStore::Keep::related_too, ColumnStore::Keep::only_as_placed}) {
       const MemoryNeeds held = columns.keep_for(c, inputs, resources, keep);
       // Kept unified columns get no credit on the GPU, as their pages may be on the host.
       lack = shortage(needs,
@@ -79,20 +88,29 @@ struct Runner::State {
   const Reference& reference_for(const Case& c, const Inputs& inputs, const Resources& resources) {
     Question asked = question_of(c, inputs);
     if (asked == question) return reference;
+    if (is_over_tables) earlier.emplace_back(std::move(question), std::move(reference));
     question = {};
     reference = {};
+    is_over_tables = false;
+    if (const auto known = std::ranges::find(earlier, asked, &Known::first); known != earlier.end()) {
+      std::tie(question, reference) = *known;
+      return reference;
+    }
     // Refuse what clearly cannot fit before spending minutes on its reference.
     MemoryNeeds minimum = Workspace(c, inputs, resources).needs();
     minimum.host = std::max(minimum.host, needs_of_reference(c, inputs));
     make_room(c, inputs, resources, minimum);
     reference = asked.implementation->reference(c, inputs);
     question = std::move(asked);
+    is_over_tables = !inputs.empty() && inputs.front().columns.front().table != nullptr;
     return reference;
   }
 
   void run(const Case& c, const std::function<void()>& on_data_ready, Runs runs, Outcome& outcome) {
     Inputs inputs = c.description().implementation->inputs(c);
     Gpu* used = gpu_for(c);
+    check_encodings(c, inputs);
+    columns.pack(inputs);
     const Resources resources = resources_for(c, inputs, used);
     const Reference& expected = reference_for(c, inputs, resources);
     expected.profile.attach_to(inputs);
@@ -119,6 +137,10 @@ struct Runner::State {
   ColumnStore columns;
   Question question;
   Reference reference;
+  /// A query's reference is small and slow to make, and workloads come back to it.
+  bool is_over_tables = false;
+  using Known = std::pair<Question, Reference>;
+  std::vector<Known> earlier;
 };
 
 Runner::Runner(std::filesystem::path modules) : state_(std::make_unique<State>()) {

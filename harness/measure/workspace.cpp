@@ -30,8 +30,8 @@ Workspace::Workspace(const Case& c, const Inputs& inputs, const Resources& resou
   }
   // Keeping an input for its reuse leaves the operator at least half of what is left.
   for (auto& [role, shape] : feeds_) {
-    shape.stays =
-        c.integer("reuse") > 1 && !c.uses_cpu() && shape.landing_bytes(shape.rows) <= device_bytes_left() / 2;
+    shape.stays |=
+        c.integer("reuse") > 1 && !c.uses_cpu() && shape.device_bytes_to_stay() <= device_bytes_left() / 2;
   }
 }
 
@@ -66,7 +66,8 @@ const FeedShape& Workspace::whole_input(const std::string& role) {
 }
 
 const FeedShape& Workspace::host_input(const std::string& role) {
-  const FeedShape& shape = feeds_.at(role);
+  FeedShape& shape = feeds_.at(role);
+  shape.is_read_by_cpu = true;
   if (!std::ranges::all_of(shape.columns,
                            [](const auto& column) { return is_in_host_pages(column.placement.memory); })) {
     throw Unsupported(fmt::format("{} reads {} with the CPU too; place it in pinned or host memory",
@@ -77,7 +78,7 @@ const FeedShape& Workspace::host_input(const std::string& role) {
 
 void Workspace::cpu_input(const std::string& role) {
   host_input(role);
-  for (FeedShape::Column& column : feeds_.at(role).columns) column.placement = placements::cpu;
+  for (FeedShape::Column& column : feeds_.at(role).columns) column = {placements::cpu, column.layout};
 }
 
 void Workspace::add_spill_column(const std::string& name, ColumnLayout layout, u64 chunk_rows) {
@@ -120,7 +121,11 @@ std::byte* Workspace::allocate_bytes(const MemorySpec& memory, u64 bytes) {
 MemoryNeeds Workspace::needs() const {
   MemoryNeeds needs = requested_;
   for (const auto& [role, shape] : feeds_) {
-    needs.device += shape.landing_bytes(shape.landing_rows());
+    needs.device += shape.device_bytes();
+    for (const FeedShape::Column& column : shape.columns)
+      needs.host += shape.is_read_by_cpu && column.layout.packing != nullptr
+                        ? shape.rows * column.layout.value_bytes
+                        : 0;
     needs.pinned += shape.pieces_in_flight() * shape.staged_piece_bytes();
   }
   return needs;

@@ -10,25 +10,71 @@ namespace opsweep {
 namespace {
 
 /// One column on its way to the kernels.
-struct Route {
-  FeedShape::Column column;
-  const Allocation* source;
-  std::optional<Allocation> landing;
+class Route {
+ public:
+  Route(const FeedShape& shape, const FeedShape::Column& column, const Allocation& source)
+      : column_(column), source_(source.data()), rows_(shape.rows) {
+    if (!column.lands()) return;
+    landing_.emplace(MemoryKind::device, shape.landing_bytes(column));
+    if (shape.landing_rows() == shape.rows) return;
+    slot_rows_ = shape.transfer_rows;
+    slot_bytes_ = column.layout.bytes_for(slot_rows_);
+  }
+
+  [[nodiscard]] const Placement& placement() const { return column_.placement; }
+  [[nodiscard]] bool is_in_ring() const { return slot_rows_ != 0; }
 
   /// Where the kernels find `row` of the input, which is `landed_row` of a landing buffer.
-  [[nodiscard]] std::byte* target(u64 row, u64 landed_row) const {
-    return landing ? landing->data() + column.layout.offset_of(landed_row)
-                   : source->data() + column.layout.offset_of(row);
+  [[nodiscard]] ColumnView view(u64 row, u64 landed_row) const {
+    const auto [entries, values] = target(row, landed_row);
+    const Packing* packing = column_.layout.packing;
+    return {LaunchablePtr<const std::byte>::from_raw(values), column_.layout,
+            packing != nullptr ? packing->view(row, entries, values) : PackedView{}};
   }
+
+  /// Adds what has to move for those rows.
+  void add_spans(RowRange rows, u64 landed_row, std::vector<Span>& piece) const {
+    const Place begin = in_whole(source_, rows.begin);
+    const Place end = in_whole(source_, rows.end);
+    const Place to = target(rows.begin, landed_row);
+    for (const auto part : {&Place::entries, &Place::values}) {
+      if (end.*part != begin.*part)
+        piece.push_back({begin.*part, to.*part, static_cast<u64>(end.*part - begin.*part)});
+    }
+  }
+
+ private:
+  /// Where rows start. Only a packed column has entries of a directory.
+  struct Place {
+    std::byte* entries;
+    std::byte* values;
+  };
+
+  [[nodiscard]] Place in_whole(std::byte* whole, u64 row) const {
+    const Packing* packing = column_.layout.packing;
+    if (packing == nullptr) return {nullptr, whole + column_.layout.bytes_for(row)};
+    return {whole + Packing::entry_bytes_before(row),
+            whole + Packing::directory_bytes(rows_) + packing->offset_bytes_before(row)};
+  }
+
+  [[nodiscard]] Place target(u64 row, u64 landed_row) const {
+    if (!landing_) return in_whole(source_, row);
+    if (column_.layout.packing == nullptr || !is_in_ring()) return in_whole(landing_->data(), landed_row);
+    std::byte* slot = landing_->data() + landed_row / slot_rows_ * slot_bytes_;
+    return {slot, slot + Packing::directory_bytes(slot_rows_)};
+  }
+
+  FeedShape::Column column_;
+  std::byte* source_;
+  u64 rows_;
+  std::optional<Allocation> landing_;
+  u64 slot_rows_ = 0;
+  u64 slot_bytes_ = 0;
 };
 
 Chunk chunk_of(const std::vector<Route>& routes, u64 first_row, u64 first_landed_row, u64 rows) {
   Chunk chunk{.first_row = first_row, .rows = rows};
-  for (const Route& route : routes) {
-    chunk.columns.push_back(
-        {LaunchablePtr<const std::byte>::from_raw(route.target(first_row, first_landed_row)),
-         route.column.layout});
-  }
+  for (const Route& route : routes) chunk.columns.push_back(route.view(first_row, first_landed_row));
   return chunk;
 }
 
@@ -57,13 +103,13 @@ class PipelinedFeed final : public Feed {
   PipelinedFeed(const FeedShape& shape, std::vector<Route> routes, const MemorySpec& staging,
                 TransferTimes& times)
       : shape_(shape),
-        in_ring_(shape.landing_bytes(1) != 0 && shape.landing_rows() < shape.rows),
+        in_ring_(std::ranges::any_of(routes, &Route::is_in_ring)),
         routes_(std::move(routes)),
         streams_(shape.streams),
         slots_(shape.pieces_in_flight()),
         times_(times) {
     for (const Route& route : routes_) {
-      const Placement& placement = route.column.placement;
+      const Placement& placement = route.placement();
       if (placement.chunked() && !movers_.contains(placement.access))
         movers_[placement.access] = make_mover(placement.access, shape, staging);
     }
@@ -143,13 +189,10 @@ class PipelinedFeed final : public Feed {
     for (const auto& [access, mover] : movers_) {
       std::vector<Span> piece;
       for (const Route& route : routes_) {
-        const auto& [placement, layout] = route.column;
-        if (placement.access != access) continue;
+        if (route.placement().access != access) continue;
         u64 landed_row = offset;
         for (const RowRange& range : ranges) {
-          const u64 begin = layout.offset_of(range.begin);
-          piece.push_back({route.source->data() + begin, route.target(range.begin, landed_row),
-                           layout.offset_of(range.end) - begin});
+          route.add_spans(range, landed_row, piece);
           landed_row += range.size();
         }
       }
@@ -184,12 +227,30 @@ class PipelinedFeed final : public Feed {
 
 }  // namespace
 
+Chunk Chunk::slice(u64 first, u64 count) const {
+  Chunk part{first_row + first, count, columns};
+  for (ColumnView& column : part.columns) {
+    if (column.layout.packing != nullptr) {
+      column.packed.blocks += first / kPackedBlockRows;
+    } else {
+      column.data = column.data.offset(static_cast<i64>(column.layout.bytes_for(first)));
+    }
+  }
+  return part;
+}
+
 bool FeedShape::uses(Access access) const {
   return std::ranges::any_of(columns,
                              [&](const Column& column) { return column.placement.access == access; });
 }
 
-bool FeedShape::is_chunked() const {
+bool FeedShape::is_packed() const {
+  return std::ranges::any_of(columns, [](const Column& column) { return column.layout.packing != nullptr; });
+}
+
+bool FeedShape::is_decoded() const { return std::ranges::any_of(columns, &Column::is_decoded); }
+
+bool FeedShape::is_moved() const {
   return std::ranges::any_of(columns, &Placement::chunked, &Column::placement);
 }
 
@@ -199,28 +260,39 @@ bool FeedShape::starts_on_host() const {
   return !std::ranges::all_of(columns, &Placement::starts_on_gpu, &Column::placement);
 }
 
-u64 FeedShape::landing_bytes(u64 landed_rows) const {
+u64 FeedShape::landing_bytes(const Column& column) const {
+  if (!column.lands()) return 0;
+  return landing_rows() == rows ? column.layout.bytes_for(rows)
+                                : pieces_in_flight() * column.layout.bytes_for(transfer_rows);
+}
+
+u64 FeedShape::device_bytes() const {
   u64 bytes = 0;
-  for (const Column& column : columns) bytes += column.lands() ? column.layout.bytes_for(landed_rows) : 0;
+  for (const Column& column : columns)
+    bytes += landing_bytes(column) + (column.is_decoded ? decoded_rows() * column.layout.value_bytes : 0);
   return bytes;
+}
+
+u64 FeedShape::device_bytes_to_stay() const {
+  FeedShape kept = *this;
+  kept.stays = true;
+  return kept.device_bytes();
 }
 
 u64 FeedShape::staged_piece_bytes() const {
   u64 bytes = 0;
-  for (const auto& [placement, layout] : columns)
-    bytes += placement.access == Access::staged ? layout.bytes_for(transfer_rows) : 0;
+  for (const Column& column : columns)
+    bytes += column.placement.access == Access::staged ? column.layout.bytes_for(transfer_rows) : 0;
   return bytes;
 }
 
 std::unique_ptr<Feed> make_feed(const FeedShape& shape, const std::vector<const Allocation*>& sources,
                                 const MemorySpec& staging, TransferTimes& times) {
   std::vector<Route> routes;
-  for (const FeedShape::Column& column : shape.columns) {
-    Route& route = routes.emplace_back(Route{column, sources.at(routes.size())});
-    if (column.lands())
-      route.landing.emplace(MemoryKind::device, column.layout.bytes_for(shape.landing_rows()));
-  }
-  if (!shape.is_chunked()) return std::make_unique<InPlaceFeed>(shape.rows, std::move(routes));
+  routes.reserve(sources.size());
+  for (const FeedShape::Column& column : shape.columns)
+    routes.emplace_back(shape, column, *sources.at(routes.size()));
+  if (!shape.is_moved()) return std::make_unique<InPlaceFeed>(shape.rows, std::move(routes));
   return std::make_unique<PipelinedFeed>(shape, std::move(routes), staging, times);
 }
 

@@ -20,10 +20,11 @@ namespace opsweep {
 /// Every chunk but the last holds a multiple of this many rows, so a chunk starts a new word of a bitmap.
 constexpr u64 kChunkRowMultiple = 64;
 
-/// Values that the GPU can reach, aligned to 64 bytes.
+/// A column that the GPU can reach: plain values, aligned to 64 bytes, or packed ones.
 struct ColumnView {
   LaunchablePtr<const std::byte> data;
   ColumnLayout layout;
+  PackedView packed{};
 };
 
 /// Consecutive rows of an input. Each column is where its own placement has brought it.
@@ -35,10 +36,13 @@ struct Chunk {
   template <class T>
   [[nodiscard]] LaunchableSpan<const T> column(std::size_t index) const {
     const ColumnView& view = columns.at(index);
-    if (view.layout.value_bytes != sizeof(T))
-      throw std::logic_error("a column is read at another width than its own");
+    if (view.layout.value_bytes != sizeof(T) || view.layout.packing != nullptr)
+      throw std::logic_error("a column is read as another type than its own");
     return {view.data.cast<const T>(), rows};
   }
+
+  /// `first` must start a block of any packed column.
+  [[nodiscard]] Chunk slice(u64 first, u64 count) const;
 };
 
 /// How an input will arrive, known before anything is allocated.
@@ -46,6 +50,8 @@ struct FeedShape {
   struct Column {
     Placement placement;
     ColumnLayout layout;
+    /// Whether it is packed, and is unpacked into GPU memory for a variant that takes plain values.
+    bool is_decoded = false;
 
     /// Whether it is copied to a buffer in GPU memory. Unified pages move without one.
     [[nodiscard]] bool lands() const {
@@ -54,7 +60,7 @@ struct FeedShape {
     /// Whether each pass of a kernel over a chunk costs a crossing of the link.
     [[nodiscard]] bool is_read_over_link() const {
       const bool migrates = placement.memory == MemoryKind::unified && placement.access != Access::mapped;
-      return !placement.starts_on_gpu() && !placement.chunked() && !migrates;
+      return !placement.starts_on_gpu() && !placement.chunked() && !migrates && !is_decoded;
     }
   };
 
@@ -64,16 +70,23 @@ struct FeedShape {
   u64 transfer_rows = 0;  ///< The most rows moved in one piece; a chunk may be many pieces.
   u64 streams = 1;
   int staging_threads = 1;
-  /// The copied columns land whole on the device, and stay there for the rest of the repetition.
+  /// The copied and the decoded columns land whole on the device, and stay there for the rest of the
+  /// repetition.
   bool stays = false;
+  /// CPU threads read it, so its packed columns are unpacked into host memory first.
+  bool is_read_by_cpu = false;
 
   [[nodiscard]] u64 chunks() const { return rows == 0 ? 1 : ceil_div(rows, chunk_rows); }
+  /// Whether the operator may see less than all of it at once.
+  [[nodiscard]] bool is_chunked() const { return is_moved() || chunk_rows < rows; }
   /// One piece for each stream to move, and one to be consumed.
   [[nodiscard]] u64 pieces_in_flight() const { return streams + 1; }
 
   // Each of these holds if it does for any column.
   [[nodiscard]] bool uses(Access access) const;
-  [[nodiscard]] bool is_chunked() const;
+  [[nodiscard]] bool is_moved() const;
+  [[nodiscard]] bool is_packed() const;
+  [[nodiscard]] bool is_decoded() const;
   [[nodiscard]] bool is_read_over_link() const;
   /// Whether the link, not GPU memory, limits the first pass.
   [[nodiscard]] bool starts_on_host() const;
@@ -82,8 +95,14 @@ struct FeedShape {
   [[nodiscard]] u64 landing_rows() const {
     return stays ? rows : std::min(rows, pieces_in_flight() * transfer_rows);
   }
-  /// The GPU memory that so many rows of the copied columns take.
-  [[nodiscard]] u64 landing_bytes(u64 landed_rows) const;
+  /// The rows of the device buffers that columns are decoded into.
+  [[nodiscard]] u64 decoded_rows() const { return stays ? rows : chunk_rows; }
+  /// The bytes of one column's landing buffer.
+  [[nodiscard]] u64 landing_bytes(const Column& column) const;
+  /// The GPU memory of all those buffers.
+  [[nodiscard]] u64 device_bytes() const;
+  /// What that would be if the input stayed.
+  [[nodiscard]] u64 device_bytes_to_stay() const;
   /// The pinned memory that CPU threads fill for one piece.
   [[nodiscard]] u64 staged_piece_bytes() const;
 };
@@ -124,8 +143,9 @@ class Feed {
 
 /// So many rows are whole pages in a column of any width.
 constexpr u64 kPageRows = 4096;
+static_assert(kPageRows % kPackedBlockRows == 0);
 
-/// `sources` hold the shape's columns. `staging` is the memory for `host+staged`.
+/// `sources` hold the shape's columns. `staging` is the memory for `host+staged`. It decodes nothing.
 std::unique_ptr<Feed> make_feed(const FeedShape& shape, const std::vector<const Allocation*>& sources,
                                 const MemorySpec& staging, TransferTimes& times);
 

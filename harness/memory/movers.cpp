@@ -1,5 +1,7 @@
 #include "harness/memory/movers.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstring>
 
@@ -36,14 +38,17 @@ class Stager final : public Mover {
   Allocation staging_;
 };
 
-/// Pieces start on page boundaries, so no two of them pin the same page.
+/// No two pieces may pin the same page. Plain ones start on page boundaries, and the ends of packed ones go
+/// unpinned.
 class Registrar final : public Mover {
  public:
-  explicit Registrar(const FeedShape& shape) : pinned_(shape.pieces_in_flight()) {}
+  explicit Registrar(const FeedShape& shape)
+      : is_packed_(shape.is_packed()), pinned_(shape.pieces_in_flight()) {}
 
   [[nodiscard]] bool holds_slots() const override { return true; }
 
   void prepare(u64 slot, std::vector<Span>& piece) override {
+    const std::vector<Span> ends = is_packed_ ? cut_to_pages(piece) : std::vector<Span>{};
     for (const Span& span : piece) {
       void* source = const_cast<std::byte*>(span.source);
       // One column may serve as both key and payload.
@@ -51,12 +56,31 @@ class Registrar final : public Mover {
       check(cudaHostRegister(source, span.bytes, cudaHostRegisterDefault), "pin a chunk");
       pinned_[slot].emplace_back(source, cudaHostUnregister);
     }
+    piece.insert(piece.end(), ends.begin(), ends.end());
   }
 
   void release(u64 slot) override { pinned_[slot].clear(); }
 
  private:
   using Pinned = std::unique_ptr<void, decltype(&cudaHostUnregister)>;
+
+  /// Leaves each span its whole pages, and gives what it cuts off.
+  static std::vector<Span> cut_to_pages(std::vector<Span>& piece) {
+    static const auto page = static_cast<u64>(sysconf(_SC_PAGESIZE));
+    std::vector<Span> ends;
+    for (Span& span : piece) {
+      const u64 head = std::min(span.bytes, -reinterpret_cast<u64>(span.source) % page);
+      const u64 tail = span.bytes - (span.bytes - head) % page;
+      ends.push_back({span.source, span.target, head});
+      ends.push_back({span.source + tail, span.target + tail, span.bytes - tail});
+      span = {span.source + head, span.target + head, tail - head};
+    }
+    for (auto* spans : {&piece, &ends})
+      std::erase_if(*spans, [](const Span& span) { return span.bytes == 0; });
+    return ends;
+  }
+
+  bool is_packed_;
   std::vector<std::vector<Pinned>> pinned_;
 };
 

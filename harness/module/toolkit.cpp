@@ -40,14 +40,16 @@ Toolkit toolkit_at(const fs::path& root) {
   const std::string machine = system.machine;
   const fs::path target = root / "targets" / (machine == "aarch64" ? "sbsa-linux" : machine + "-linux");
 
-  Toolkit found;
-  for (const fs::path& folder :
-       {target / "lib", root / "lib64", root / "lib", root / "lib" / (machine + "-linux-gnu")}) {
-    for (const std::string& name :
-         {"libnvrtc.so." + std::to_string(OPSWEEP_TOOLKIT_MAJOR), std::string("libnvrtc.so")}) {
-      if (found.nvrtc.empty() && is_readable(folder / name)) found.nvrtc = fs::canonical(folder / name);
+  const auto library = [&](const std::string& name) {
+    for (const fs::path& folder : {target / "lib", root / "lib64", root / "lib",
+                                   root / "lib" / (machine + "-linux-gnu"), root / "extras/CUPTI/lib64"}) {
+      for (const std::string& file : {name + '.' + std::to_string(OPSWEEP_TOOLKIT_MAJOR), name}) {
+        if (is_readable(folder / file)) return fs::canonical(folder / file);
+      }
     }
-  }
+    return fs::path();
+  };
+  Toolkit found{library("libnvrtc.so"), library("libcupti.so")};
   const fs::path include = is_readable(target / "include") ? target / "include" : root / "include";
   // CUDA 13 moved CUB and libcu++ into cccl.
   found.include_folders = {include / "cccl", include};

@@ -5,9 +5,10 @@
 
 namespace opsweep {
 
-/// The parts of a CUDA toolkit that compiling at run time needs.
+/// The parts of a CUDA toolkit that opsweep opens at run time.
 struct Toolkit {
   std::filesystem::path nvrtc;
+  std::filesystem::path cupti;  ///< Empty if it has none.
   std::vector<std::filesystem::path> include_folders;
 };
 

@@ -8,6 +8,11 @@ std::vector<ZipfStep> Column::zipf_table() const {
   return recipe_.zipf > 0 ? zipf_steps(recipe_.distinct_keys, recipe_.zipf) : std::vector<ZipfStep>{};
 }
 
+u32 Column::max_bits() const {
+  if (statistics) return std::bit_width(static_cast<u64>(statistics->max) - statistics->min);
+  return bits_of_values(recipe_);
+}
+
 void Column::write_to(std::span<std::byte> out) const {
   if (formula_ != nullptr) {
     formula_->write(out);

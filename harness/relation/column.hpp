@@ -36,10 +36,12 @@ class Column {
 
   [[nodiscard]] u64 rows() const { return recipe_.rows; }
   [[nodiscard]] int value_bytes() const { return recipe_.value_bytes; }
-  [[nodiscard]] ColumnLayout layout() const { return {static_cast<u64>(value_bytes())}; }
+  [[nodiscard]] ColumnLayout layout() const { return {static_cast<u64>(value_bytes()), packing.get()}; }
   /// The size of its plain values, by which rates are counted.
   [[nodiscard]] u64 bytes() const { return rows() * value_bytes(); }
   [[nodiscard]] u64 stored_bytes() const { return layout().bytes_for(rows()); }
+  /// The bits that its values are known to span.
+  [[nodiscard]] u32 max_bits() const;
   /// Null for a generated column.
   [[nodiscard]] const ColumnSource* source() const { return source_; }
   [[nodiscard]] bool follows_recipe() const { return source_ == nullptr && formula_ == nullptr; }
@@ -59,8 +61,12 @@ class Column {
 
   std::string name;
   LogicalType type;
+  /// Equal for the columns of one named table, and null for others. The next query may well read them again.
+  const void* table = nullptr;
   /// Empty unless the operator has gathered them.
   std::optional<Statistics> statistics;
+  /// Null if it is stored plain. Until the values have been packed, it is only a bound.
+  std::shared_ptr<const Packing> packing;
 
  private:
   Recipe recipe_;

@@ -30,22 +30,6 @@ static_assert(std::endian::native == std::endian::little, "Column files are read
 using Bytes = std::span<const std::byte>;
 
 /// Calls `action` with a zero of the signed type of that width.
-template <typename Action>
-void with_integer_type(int bytes, const Action& action) {
-  switch (bytes) {
-    case 1:
-      return action(std::int8_t{});
-    case 2:
-      return action(std::int16_t{});
-    case 4:
-      return action(std::int32_t{});
-    case 8:
-      return action(std::int64_t{});
-    default:
-      throw std::logic_error(fmt::format("no integer type is {} bytes wide", bytes));
-  }
-}
-
 int stored_bytes(const ColumnSource& column) { return column.file.empty() ? 8 : column.file_value_bytes; }
 
 std::ifstream open(const std::filesystem::path& file) {

@@ -74,9 +74,9 @@ class Generator {
   }
 
   [[nodiscard]] OPSWEEP_HOST_DEVICE u64 split_value(u64 row) const {
-    const auto bound = static_cast<u64>(split_bound(recipe_.value_bytes));
+    const auto [low, high] = split_range(bits_of_values(recipe_));
     const bool inside = selected(in_order() ? recipe_.rows - 1 - row : row);
-    return (random(row).first & (2 * bound - 1)) + (inside ? -bound : bound);
+    return (random(row).first & (high - low)) + (inside ? low : high + 1);
   }
 
   [[nodiscard]] OPSWEEP_HOST_DEVICE u64 bounded_value(u64 row) const {

@@ -3,14 +3,14 @@
 #include <bit>
 #include <compare>
 
-#include "ptx/portable.hpp"
+#include "ptx/filter.hpp"
 
 namespace opsweep {
 
 enum class Pattern : u8 {
   row_number,     ///< 1, 2, 3, ...
   uniform,        ///< Any value of the width.
-  split,          ///< `selected_rows` rows in the middle half of the width's range, the rest outside it.
+  split,          ///< `selected_rows` rows in the half of the values that lies around 0, the rest outside it.
   listed_keys,    ///< Each of `distinct_keys` keys, `copies` times.
   drawn_keys,     ///< `selected_rows` rows draw one of `distinct_keys` keys; the rest get other keys.
   covering_keys,  ///< Each of `distinct_keys` keys once; the other rows draw one of them.
@@ -48,6 +48,7 @@ struct Recipe {
   u64 seed = 0;
   u32 stream = 0;  ///< Columns with different streams are independent, but share their set of keys.
   u64 selected_rows = 0;
+  int value_bits = 0;  ///< If it is not 0, a `split` column spans only so many.
   KeyLayout layout = KeyLayout::sparse;
   u64 stride = 1;
   u64 distinct_keys = 0;
@@ -81,8 +82,15 @@ OPSWEEP_HOST_DEVICE constexpr bool is_in_order(KeyLayout layout) {
   return layout == KeyLayout::sorted || layout == KeyLayout::clustered || layout == KeyLayout::reversed;
 }
 
-/// The selected rows of a `split` column are those in [-bound, bound - 1].
-OPSWEEP_HOST_DEVICE constexpr i64 split_bound(int value_bytes) { return i64{1} << (8 * value_bytes - 2); }
+OPSWEEP_HOST_DEVICE constexpr int bits_of_values(const Recipe& recipe) {
+  return recipe.value_bits != 0 ? recipe.value_bits : 8 * recipe.value_bytes;
+}
+
+/// The values of the selected rows of a `split` column that spans so many bits.
+OPSWEEP_HOST_DEVICE constexpr Between<i64> split_range(int bits) {
+  const auto below_zero = static_cast<i64>((u64{1} << (bits - 1)) / 2);
+  return {-below_zero, static_cast<i64>((u64{1} << (bits - 1)) - 1) - below_zero};
+}
 
 /// `share` of `rows`, to the nearest row.
 constexpr u64 share_of_rows(double share, u64 rows) {

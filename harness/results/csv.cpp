@@ -14,6 +14,9 @@
 namespace opsweep {
 namespace {
 
+constexpr std::pair<const char*, Details Outcome::*> kObservations[]{
+    {"answer.", &Outcome::answers}, {"counter.", &Outcome::counters}, {"detail.", &Outcome::details}};
+
 bool needs_formula_guard(std::string_view text) {
   const std::size_t first = text.find_first_not_of('\'');
   return first != std::string_view::npos &&
@@ -42,8 +45,9 @@ std::vector<std::string> summary_columns(std::span<const Row* const> rows, const
     for (const auto& [column, value] : row->label.settings) {
       if (seen.insert(column).second) (is_placement_column(column) ? placements : columns).push_back(column);
     }
-    for (const auto& [name, value] : row->outcome.answers) observations.insert("answer." + name);
-    for (const auto& [name, value] : row->outcome.details) observations.insert("detail." + name);
+    for (const auto& [prefix, family] : kObservations) {
+      for (const auto& [name, value] : row->outcome.*family) observations.insert(prefix + name);
+    }
   }
   columns.insert(columns.end(), placements.begin(), placements.end());
   columns.insert(columns.end(), {"repetitions", "median_ms", "min_ms", "ci_low_ms", "ci_high_ms",
@@ -67,8 +71,9 @@ std::map<std::string, std::string> summary_cells(const Row& row) {
                                            {"gpu", csv_cell(row.origin.gpu)},
                                            {"gpu_uuid", csv_cell(row.origin.gpu_uuid)}};
   for (const auto& [column, value] : label.settings) cells[column] = csv_cell(value);
-  for (const auto& [name, value] : outcome.answers) cells["answer." + name] = csv_number_or_text(value);
-  for (const auto& [name, value] : outcome.details) cells["detail." + name] = csv_number_or_text(value);
+  for (const auto& [prefix, family] : kObservations) {
+    for (const auto& [name, value] : outcome.*family) cells[prefix + name] = csv_number_or_text(value);
+  }
 
   // The column counts the repetitions that were timed, not those that were asked for.
   cells.erase("repetitions");

@@ -63,12 +63,15 @@ struct Outcome {
   /// journal.
   std::string answer_table;
   Details details;
+  /// The `counter.NAME` columns. Those that could not be read are empty, and the message says why.
+  Details counters;
   std::uint64_t input_rows = 0;
   std::uint64_t input_bytes = 0;
   /// The inputs as they are stored, and the part of that which starts in GPU memory. Older rows lack them.
   std::optional<std::uint64_t> stored_bytes;
   std::optional<std::uint64_t> gpu_input_bytes;
-  std::vector<Conditions> conditions;  ///< One a repetition, or none for a CPU variant.
+  std::map<std::string, std::uint64_t> column_bytes;  ///< The stored bytes by `ROLE.COLUMN`.
+  std::vector<Conditions> conditions;                 ///< One a repetition, or none for a CPU variant.
   Traffic traffic;
   std::optional<double> floor_ms;  ///< What `traffic` takes at the machine's ceilings.
 };

@@ -113,9 +113,11 @@ void to_json(Json& json, const Outcome& outcome) {
           {"input_bytes", outcome.input_bytes},
           {"stored_bytes", outcome.stored_bytes},
           {"gpu_input_bytes", outcome.gpu_input_bytes},
+          {"column_bytes", outcome.column_bytes},
           {"conditions", outcome.conditions},
           {"traffic", outcome.traffic},
           {"least_ms", outcome.floor_ms}};
+  if (!outcome.counters.empty()) json["counters"] = outcome.counters;
 }
 
 void from_json(const Json& json, Outcome& outcome) {
@@ -127,10 +129,12 @@ void from_json(const Json& json, Outcome& outcome) {
   json.at("phases").get_to(outcome.phases);
   json.at("answers").get_to(outcome.answers);
   json.at("details").get_to(outcome.details);
+  json.value("counters", Json::object()).get_to(outcome.counters);
   json.at("input_rows").get_to(outcome.input_rows);
   json.at("input_bytes").get_to(outcome.input_bytes);
   json.value("stored_bytes", Json()).get_to(outcome.stored_bytes);
   json.value("gpu_input_bytes", Json()).get_to(outcome.gpu_input_bytes);
+  json.value("column_bytes", Json::object()).get_to(outcome.column_bytes);
   json.value("conditions", Json::array()).get_to(outcome.conditions);
   json.value("traffic", Json::object()).get_to(outcome.traffic);
   json.value("least_ms", Json()).get_to(outcome.floor_ms);

@@ -36,6 +36,8 @@ CaseLabel label_of(const Case& c) {
     if (setting.parameter->kind == ValueKind::module)
       label.settings.push_back({kModuleHashColumn, identity(setting.value).substr(0, 12)});
   }
+  for (const Case::Encoded& encoded : c.encodings())
+    label.settings.push_back({"encoding." + encoded.name(), name_of(encoded.encoding)});
   for (const Case::Placed& placed : c.placements()) {
     label.settings.push_back({"placement." + placed.name(), std::string(placed.placement.name)});
   }

@@ -30,6 +30,8 @@ Json case_message(const Case& c) {
   for (const Case::Placed& one : c.placements()) {
     if (!c.runs_on_cpu()) placed[one.name()] = one.placement.name;
   }
+  Json encodings = Json::object();
+  for (const Case::Encoded& one : c.encodings()) encodings[one.name()] = one.encoding;
   Json roles = Json::object();
   for (const Role& role : c.description().roles)
     roles[role.name] = {{"kind", role.kind}, {"columns", role.columns}};
@@ -39,7 +41,8 @@ Json case_message(const Case& c) {
           {"variant", c.variant().name},
           {"given", given},
           {"roles", roles},
-          {"placed", placed}};
+          {"placed", placed},
+          {"encodings", encodings}};
 }
 
 Case case_from_message(const Json& message, std::span<const Description* const> operators) {
@@ -56,6 +59,7 @@ Case case_from_message(const Json& message, std::span<const Description* const> 
   for (const auto& [role, name] : message.at("placed").items()) {
     c.place(role, find_named(placements::all, name.get<std::string>(), &Placement::name));
   }
+  for (const auto& [name, encoding] : message.at("encodings").items()) c.encode(name, encoding);
   c.resolve();
   if (c.id() != text("id")) throw std::logic_error("the worker resolved the case to other settings");
   return c;

@@ -17,7 +17,8 @@ Json role_record(const Role& role) {
 }
 
 Json operator_record(const Description& description) {
-  Json record{{"variants", Json::object()}, {"roles", Json::object()}, {"knobs", Json::array()}};
+  Json record{
+      {"variants", Json::object()}, {"roles", Json::object()}, {"knobs", Json::array({"encoding.NAME"})}};
   for (const Variant& variant : description.variants) {
     record["variants"][variant.name] = {{"runs_on", kProcessorNames.at(static_cast<int>(variant.runs_on))},
                                         {"is_paced_by_cpu", variant.is_paced_by_cpu},

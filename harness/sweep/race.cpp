@@ -32,9 +32,16 @@ bool is_placed_like(const Case& c, const Case& other) {
   });
 }
 
+bool is_encoded_like(const Case& c, const Case& other) {
+  return std::ranges::all_of(c.encodings(), [&](const Case::Encoded& own) {
+    return own.encoding == other.encoding(own.role->name, own.column);
+  });
+}
+
 bool is_counterpart(const Case& baseline, const Case& rival) {
   const bool meets_any_placement = baseline.runs_on_cpu() || rival.runs_on_cpu();
   return (meets_any_placement || (is_placed_like(baseline, rival) && is_placed_like(rival, baseline))) &&
+         is_encoded_like(baseline, rival) && is_encoded_like(rival, baseline) &&
          agree_in_settings(baseline, rival);
 }
 

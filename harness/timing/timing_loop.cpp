@@ -15,12 +15,21 @@ void TimingLoop::restore_starting_state() {
   if (work_.is_paced_by_cpu) gpu_->stream.synchronize();
 }
 
-PhaseMs TimingLoop::run_once() {
-  restore_starting_state();
-  if (gate_) gate_->close();
+void TimingLoop::queue_work() {
   timeline_.start();
   work_.run();
   timeline_.stop();
+}
+
+void TimingLoop::run_from_here() {
+  queue_work();
+  static_cast<void>(timeline_.times());
+}
+
+PhaseMs TimingLoop::run_once() {
+  restore_starting_state();
+  if (gate_) gate_->close();
+  queue_work();
   if (gate_) gate_->open();
   return timeline_.times();
 }

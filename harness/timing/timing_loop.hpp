@@ -29,6 +29,8 @@ class TimingLoop {
   /// Resets the work and flushes the caches, as `run_once` does first.
   void restore_starting_state();
   PhaseMs run_once();
+  /// Runs the work in the state that it is in, with no gate, and waits for it.
+  void run_from_here();
   /// Also decides whether later runs wait at the gate. A run must have come before it.
   void warm_up();
 
@@ -37,6 +39,8 @@ class TimingLoop {
   [[nodiscard]] bool has_gate_timed_out() { return gate_ && gate_->has_timed_out(); }
 
  private:
+  void queue_work();
+
   Gpu* gpu_;
   CacheFlush& cache_;
   Timeline& timeline_;

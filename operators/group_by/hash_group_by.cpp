@@ -116,7 +116,7 @@ bool prefers_streaming(const Job& job) {
                           : 0;
   const u64 table =
       workspace.is_on_device("table") ? slots_for_any_groups(input.rows) * sizeof(GroupSlot<i64>) : 0;
-  return input.landing_bytes(input.rows) + scratch + table + kMaxEstimatorBytes >
+  return input.device_bytes_to_stay() + scratch + table + kMaxEstimatorBytes >
          device_bytes_beside_output(job);
 }
 

@@ -37,7 +37,7 @@ std::string choose_join(const JoinJob& job) {
   const FeedShape& build = workspace.input("build");
   // What the other variants need besides their scratch: a whole build side, and flags for the rows that
   // matched.
-  const u64 besides = build.landing_bytes(build.rows) +
+  const u64 besides = build.device_bytes_to_stay() +
                       (job.kind() != JoinKind::inner ? (build.rows + job.probe_rows()) * 4 / 3 : 0);
   const bool may_reread_build = !build.is_read_over_link() && besides <= room;
   const u64 rounds = ceil_div(job.build_rows(), plan_shared_join<T>(job, 0).rows_per_round);

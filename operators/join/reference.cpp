@@ -163,8 +163,7 @@ Totals count_matches(const Relation& probe, const BuildIndex& index, JoinKind ki
   });
   reference.profile.statistics["probe.key"] = statistics.of_all(false);
   for (const Column& payloads : std::span(probe.columns).subspan(1))
-    reference.needed_bytes["probe." + payloads.name] =
-        std::min(sectors * kSectorBytes, payloads.stored_bytes());
+    reference.needed_bytes["probe." + payloads.name] = std::min(sectors * kSectorBytes, payloads.bytes());
   return totals;
 }
 

@@ -118,11 +118,11 @@ void resolve(Case& c) {
     c.drop("scale_factor");
   }
   if (c.has("loading") && c.word("loading") == "eager") c.drop("queue_below");
-  c.keep_placements([&](const Case::Placed& placed) {
+  c.keep_inputs([&](const Role& role, std::string_view column) {
     return std::ranges::any_of(query.inputs, [&](const Query::Input& input) {
-      const auto is_placed = [&](const StoredColumn* stored) { return stored->column.name == placed.column; };
-      return input.table->name() == placed.role->name &&
-             (placed.column.empty() || std::ranges::any_of(input.columns, is_placed));
+      const auto is_named = [&](const StoredColumn* stored) { return stored->column.name == column; };
+      return input.table->name() == role.name &&
+             (column.empty() || std::ranges::any_of(input.columns, is_named));
     });
   });
   if (c.variant().name == "module") blaming("module", [&] { check_module(c, query); });
@@ -151,11 +151,11 @@ Description describe() {
   return {
       .name = "query",
       .help = "One large table through filters, joins on keys and a group-by",
-      .variants = {{"auto",
-                    "One kernel for each table, generated from the plan",
-                    make_gpu_query,
-                    Processor::gpu,
-                    {"loading", "queue_below"}},
+      .variants = {{.name = "auto",
+                    .help = "One kernel for each table, generated from the plan",
+                    .make = make_gpu_query,
+                    .settings = {"loading", "queue_below"},
+                    .reads_packed = true},
                    {"cpu", "Vectorised, on many threads", make_cpu_query, Processor::cpu},
                    {"module",
                     "Your own kernels; `opsweep new query` writes a start",
@@ -177,7 +177,7 @@ class QueryOperator final : public Operator {
     std::vector<Column> all;
     for (const Query::Input& input : resolved_query(c).query.inputs) {
       if (input.table->name() != role.name) continue;
-      for (const StoredColumn* stored : input.columns) all.push_back(stored->column);
+      for (const StoredColumn* stored : input.columns) all.emplace_back(stored->column).table = input.table;
     }
     return all;
   }

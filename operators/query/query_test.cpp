@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "ptx/hash.hpp"
+#include "tests/support/packed_values.hpp"
 #include "tests/support/user_files.hpp"
 
 namespace opsweep::testing {
@@ -124,6 +125,21 @@ TEST_P(Query, EndsAtAnOverflowOnlyInARowThatCounts) {
             "s\n4611686018427387904\n");
 }
 
+TEST_P(Query, DecodesPackedColumnsOfEveryWidthInTilesAndInBatches) {
+  for (const u32 bits : {8, 16, 24, 32, 64}) {
+    const std::vector<i64> values = blocks_of_every_width(8, bits);
+    write_table(
+        tables + std::to_string(bits), "fact", std::ssize(values),
+        {{"x", [&](i64 row) { return values[row]; }}, {"f", [](i64 row) { return scattered(row) % 100; }}});
+    for (const char* share : {"90", "1"}) {
+      const Outcome outcome =
+          run(fmt::format("{{from: fact, where: f < {}, select: [sum(x), min(x), max(x)]}}", share),
+              "encoding: packed", std::to_string(bits));
+      EXPECT_EQ(outcome.status, Status::ok) << bits << " bits: " << outcome.message;
+    }
+  }
+}
+
 const std::string star = "operator: query, scale_factor: 0.02, query: ssb/q4.2, ";
 
 TEST(QueryOnGpu, ReadsEachTableAndColumnFromEveryPlacement) {
@@ -141,6 +157,14 @@ TEST(QueryOnGpu, GivesTheSameRowsWithOrWithoutQueues) {
   OPSWEEP_NEEDS_GPU();
   EXPECT_TRUE(
       all_verify(read_benchmark(star + "queue_below: [0, 0.1, 1], placement: [device, pinned+copy]")));
+}
+
+TEST(QueryOnGpu, ReadsPackedColumnsBesidePlainOnes) {
+  OPSWEEP_NEEDS_GPU();
+  EXPECT_TRUE(all_verify(read_benchmark(star + "encoding: packed, encoding.lineorder.lo_suppkey: [plain, "
+                                               "packed], loading: [lazy, eager], chunk_bytes: 50000, "
+                                               "placement: [device, pinned, pinned+copy, host+register], "
+                                               "placement.lineorder.lo_revenue: [pinned, pinned+copy]")));
 }
 
 TEST(QueryOnGpu, StreamsATableThatIsLargerThanItsBudget) {

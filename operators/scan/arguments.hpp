@@ -3,6 +3,7 @@
 #include "ptx/aggregates.hpp"
 #include "ptx/filter.hpp"
 #include "ptx/launchable.hpp"
+#include "ptx/packed/column.hpp"
 #include "ptx/tile.hpp"
 #include "ptx/tile_chain.hpp"
 
@@ -10,9 +11,27 @@ namespace opsweep {
 
 template <class T>
 struct Filter {
-  LaunchableSpan<const T> column;
+  LaunchableSpan<const T> column;  ///< Of a packed one, it has only the size.
   Between<T> range;
+  PackedColumn<T> packed{};
+
+  /// The one of the two that a kernel is compiled for.
+  template <bool kIsPacked>
+  [[nodiscard]] OPSWEEP_HOST_DEVICE const auto& values() const {
+    if constexpr (kIsPacked) {
+      return packed;
+    } else {
+      return column;
+    }
+  }
 };
+
+/// A warp that sums a packed column decodes so many rows at once.
+constexpr u32 kPackedStepRows = 1024;
+/// The shared memory of such a warp.
+OPSWEEP_HOST_DEVICE constexpr u32 packed_stage_bytes(u32 max_bits) {
+  return kPackedStepRows / 8 * (max_bits > 32 ? max_bits : 32) + 128;
+}
 
 constexpr u32 kMaxScanThreads = 512;
 constexpr u32 kScanVectorsPerThread = 4;

@@ -14,29 +14,52 @@ bool branches(const ScanJob& job) { return job.settings.variant().name == "branc
 
 u32 block_of(const ScanJob& job) { return job.settings.optional_integer("block").value_or(kMaxScanThreads); }
 
+bool is_packed(const ScanJob& job) { return job.column().packing != nullptr; }
+
+template <class T>
+std::string scan_entry(const ScanJob& job, const std::string& name) {
+  return entry_for<T>(is_packed(job) ? name + "_packed" : name);
+}
+
+template <class T>
+Filter<T> filter_of(const Chunk& chunk, Between<T> range) {
+  const ColumnView& view = chunk.columns.front();
+  if (view.layout.packing == nullptr) return {chunk.column<T>(0), range};
+  return {{{}, chunk.rows}, range, {view.packed}};
+}
+
 /// The kernel of `sum` or `bitmap`.
 template <class T, class Arguments>
 class StreamKernel {
  public:
-  explicit StreamKernel(const ScanJob& job)
-      : range_(job.range<T>()),
-        block_(block_of(job)),
-        // A block a tile evens out the multiprocessors' speeds best.
-        max_blocks_(job.settings.optional_integer("grid").value_or(1 << 30)),
-        kernel_(job.workspace.kernel<Arguments>(
-            "scan_stream", entry_for<T>(job.output() + (branches(job) ? "_branching" : "_predicated")))) {}
+  explicit StreamKernel(const ScanJob& job) : range_(job.range<T>()) {
+    if (is_packed(job) && job.output() == "sum" && !branches(job)) {
+      const u32 block = job.settings.optional_integer("block").value_or(128);
+      shape_ = {32 * job.workspace.gpu().multiprocessors, block,
+                block / 32 * packed_stage_bytes(job.column().packing->max_bits())};
+      block_rows_ = block / 32 * kPackedBlockRows;
+      kernel_ = job.workspace.kernel<Arguments>("scan_packed", entry_for<T>("sum"));
+    } else {
+      // A block a tile evens out the multiprocessors' speeds best.
+      shape_ = {1 << 30, block_of(job)};
+      block_rows_ = shape_.block * kScanVectorsPerThread * kRowsPerVector<T>;
+      kernel_ = job.workspace.kernel<Arguments>(
+          "scan_stream", scan_entry<T>(job, job.output() + (branches(job) ? "_branching" : "_predicated")));
+    }
+    shape_.grid = job.settings.optional_integer("grid").value_or(shape_.grid);
+  }
 
   template <class Output>
   void launch(const Stream& stream, const Chunk& chunk, Output output) const {
-    const u64 tiles = ceil_div<u64>(chunk.rows, block_ * kScanVectorsPerThread * kRowsPerVector<T>);
-    kernel_.launch(stream, {static_cast<u32>(std::clamp<u64>(tiles, 1, max_blocks_)), block_},
-                   {{chunk.column<T>(0), range_}, output});
+    LaunchShape shape = shape_;
+    shape.grid = std::clamp<u64>(ceil_div<u64>(chunk.rows, block_rows_), 1, shape.grid);
+    kernel_.launch(stream, shape, {filter_of(chunk, range_), output});
   }
 
  private:
   Between<T> range_;
-  u32 block_;
-  u32 max_blocks_;
+  LaunchShape shape_;  ///< With the most blocks to launch.
+  u32 block_rows_ = 0;
   Kernel<Arguments> kernel_;
 };
 
@@ -127,8 +150,8 @@ class Selection {
         block_(block_of(job)),
         reader_(job),
         output_(job.workspace.allocate<typename Selected::Item>("output", job.output_rows)),
-        kernel_(
-            job.workspace.kernel<SelectArguments<T, Selected>>("scan_select", entry_for<T>(job.output()))) {}
+        kernel_(job.workspace.kernel<SelectArguments<T, Selected>>("scan_select",
+                                                                   scan_entry<T>(job, job.output()))) {}
 
   [[nodiscard]] u32 rows_per_tile() const { return block_ * kSelectVectorsPerThread<T> * kRowsPerVector<T>; }
   [[nodiscard]] LaunchShape shape(u64 grid) const {
@@ -137,11 +160,8 @@ class Selection {
 
   void launch(const Stream& stream, const Chunk& chunk, const ChainedLaunches::Launch& part) const {
     kernel_.launch(stream, part.shape,
-                   {{chunk.column<T>(0).subspan(part.first, part.rows), range_},
-                    chunk.first_row + part.first,
-                    branching_,
-                    output_.data(),
-                    part.chain});
+                   {filter_of(chunk.slice(part.first, part.rows), range_), chunk.first_row + part.first,
+                    branching_, output_.data(), part.chain});
   }
 
   [[nodiscard]] Result observe(u64 matches) const { return reader_.observe<Selected>(output_, matches); }

@@ -12,7 +12,9 @@ namespace {
 
 void resolve(Case& c) {
   resolve_width(c, "value_bytes", {"column"});
-  resolve_given_column(c, "column", "rows", {"selectivity", "spread"});
+  resolve_given_column(c, "column", "rows", {"selectivity", "spread", "value_bits"});
+  if (c.optional_integer("value_bits") > 8 * c.integer("value_bytes"))
+    throw SettingError("value_bits", "the values are not that wide; set a larger value_bytes");
   for (const char* bound : {"low", "high"}) {
     if (c.has(bound) && !c.has("column")) {
       throw SettingError(bound, "it needs a given column; for generated data, set selectivity");
@@ -34,15 +36,20 @@ Parameter bound_parameter(std::string name, const std::string& which) {
 }
 
 Description describe() {
-  const std::vector<std::string> launch{"block", "grid"};
+  const auto tiled = [](const char* name, const char* help) {
+    return Variant{.name = name,
+                   .help = help,
+                   .make = make_tiled_scan,
+                   .settings = {"block", "grid"},
+                   .reads_packed = true};
+  };
   return {
       .name = "scan",
       .help = "Rows with low <= column <= high",
-      .variants = {{"auto", "predicated", make_tiled_scan, Processor::gpu, launch},
-                   {"predicated", "Does the same work on every 16-byte vector, whether it matches or not",
-                    make_tiled_scan, Processor::gpu, launch},
-                   {"branching", "A warp branches around the vectors in which it has no match",
-                    make_tiled_scan, Processor::gpu, launch},
+      .variants = {tiled("auto", "predicated"),
+                   tiled("predicated",
+                         "Does the same work on every 16-byte vector, whether it matches or not"),
+                   tiled("branching", "A warp branches around the vectors in which it has no match"),
                    {"cub", "CUB's transform-reduce, bulk loop or selection", make_cub_scan},
                    {"cooperative", "CPU threads and the GPU share the column; for output: sum",
                     make_cooperative_scan, Processor::both},
@@ -51,11 +58,16 @@ Description describe() {
                 {"output", "The bitmap, values or row ids", Role::output}},
       .parameters = {rows_parameter("rows", "Rows to generate", 1 << 24),
                      width_parameter("value_bytes", "Bytes a value", {1, 2, 4, 8}),
+                     {.name = "value_bits",
+                      .help = "Bits that the generated values span; by default all",
+                      .min = 1,
+                      .max = 64},
                      share_parameter("selectivity", "Share of the generated rows that match", 0.5),
                      word_parameter("spread", "Matches lie anywhere, or in one run at the end",
                                     {"random", "clustered"}),
                      column_parameter("column", "Values to scan in place of generated ones"),
-                     bound_parameter("low", "Smallest"), bound_parameter("high", "Largest"),
+                     bound_parameter("low", "Smallest"),
+                     bound_parameter("high", "Largest"),
                      word_parameter("output", "What is produced",
                                     {"sum", "bitmap", "values", "values_unordered", "row_ids"}),
                      auto_parameter("block", "Threads a block", {128, 256, kMaxScanThreads}, Effect::tuning),
@@ -74,6 +86,7 @@ Column column_of(const Case& c) {
                  .value_bytes = width,
                  .seed = c.count("seed"),
                  .selected_rows = share_of_rows(c.real("selectivity"), c.count("rows")),
+                 .value_bits = static_cast<int>(c.optional_integer("value_bits").value_or(0)),
                  .layout = c.word("spread") == "clustered" ? KeyLayout::sorted : KeyLayout::sparse});
 }
 
@@ -129,8 +142,7 @@ class Scan final : public Operator {
 
 Between<i64> bounds_of(const Case& c) {
   if (c.has("column")) return {c.integer("low"), c.integer("high")};
-  const i64 bound = split_bound(static_cast<int>(c.integer("value_bytes")));
-  return {-bound, bound - 1};
+  return split_range(bits_of_values(column_of(c).recipe()));
 }
 
 const Operator& scan_operator() {

@@ -2,13 +2,14 @@
 #include "operators/scan/arguments.hpp"
 #include "ptx/entry.cuh"
 #include "ptx/filter.cuh"
+#include "ptx/packed/load.cuh"
 #include "ptx/tile_chain.cuh"
 
 namespace opsweep {
 namespace {
 
 /// A worker for `chain_tiles`.
-template <class T, class Selected>
+template <bool kIsPacked, class T, class Selected>
 class Selector {
   static constexpr u32 kVectors = kSelectVectorsPerThread<T>;
 
@@ -25,12 +26,13 @@ class Selector {
 
   /// Only while tiles take long to write: otherwise it costs more than it saves.
   __device__ void prefetch(u32 tile) const {
-    if (last_matches_ > Rows::block_rows() / 4) prefetch_tile<Rows>(arguments_.filter.column, start_of(tile));
+    if (!kIsPacked && last_matches_ > Rows::block_rows() / 4)
+      prefetch_tile<Rows>(arguments_.filter.column, start_of(tile));
   }
 
   __device__ void load(u32 tile) {
-    const LaunchableSpan<const T> column = arguments_.filter.column;
-    Rows::with(start_of(tile), {0, column.size()}, [&](const Rows& rows) {
+    const auto column = arguments_.filter.template values<kIsPacked>();
+    Rows::with(start_of(tile), {0, arguments_.filter.column.size()}, [&](const Rows& rows) {
       rows_ = rows;
       values_ = opsweep::load(rows, column);
     });
@@ -97,18 +99,18 @@ class Selector {
   u32 last_matches_ = 0;
 };
 
-template <class T, class Selected>
+template <bool kIsPacked, class T, class Selected>
 __device__ void select_in_order(const SelectArguments<T, Selected>& arguments) {
-  Selector<T, Selected> selector(arguments);
+  Selector<kIsPacked, T, Selected> selector(arguments);
   chain_tiles<u32>(arguments.chain, selector);
 }
 
 /// A block takes one tile, and reserves room for its matches with one atomic.
-template <class T, class Selected>
+template <bool kIsPacked, class T, class Selected>
 __device__ void select_in_any_order(const SelectArguments<T, Selected>& arguments) {
   __shared__ u32 warp_matches[kWarpSize];
   __shared__ u64 before;
-  Selector<T, Selected> selector(arguments);
+  Selector<kIsPacked, T, Selected> selector(arguments);
   selector.load(blockIdx.x);
   const u32 mine = selector.sum_warp();
   if (lane() == 0) warp_matches[warp_in_block()] = mine;
@@ -131,8 +133,13 @@ template <class T>
 using RowIdArguments = SelectArguments<T, SelectedRowIds>;
 
 #define OPSWEEP_BOUNDS __launch_bounds__(kMaxScanThreads, kResidentChainThreads / kMaxScanThreads)
-OPSWEEP_ENTRIES_OF_ANY_WIDTH(values, OPSWEEP_BOUNDS, ValueArguments<T>, select_in_order)
-OPSWEEP_ENTRIES_OF_ANY_WIDTH(row_ids, OPSWEEP_BOUNDS, RowIdArguments<T>, select_in_order)
-OPSWEEP_ENTRIES_OF_ANY_WIDTH(values_unordered, OPSWEEP_BOUNDS, ValueArguments<T>, select_in_any_order)
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are templates.
+#define OPSWEEP_SELECT(name, Arguments, select)                                \
+  OPSWEEP_ENTRIES_OF_ANY_WIDTH(name, OPSWEEP_BOUNDS, Arguments, select<false>) \
+  OPSWEEP_ENTRIES_OF_ANY_WIDTH(name##_packed, OPSWEEP_BOUNDS, Arguments, select<true>)
+// NOLINTEND(bugprone-macro-parentheses)
+OPSWEEP_SELECT(values, ValueArguments<T>, select_in_order)
+OPSWEEP_SELECT(row_ids, RowIdArguments<T>, select_in_order)
+OPSWEEP_SELECT(values_unordered, ValueArguments<T>, select_in_any_order)
 
 }  // namespace opsweep

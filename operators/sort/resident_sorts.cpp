@@ -111,7 +111,7 @@ std::unique_ptr<Workload> make_auto_sort(const Job& job) {
     const FeedShape& input = workspace.input("input");
     const u64 output_bytes = workspace.is_on_host("output") ? 0 : input.rows * (sizeof(T) + kPayloadBytes<P>);
     const auto fits = [&](u64 scratch_bytes) {
-      return input.landing_bytes(input.rows - input.landing_rows()) + output_bytes +
+      return input.device_bytes_to_stay() - input.device_bytes() + output_bytes +
                  (workspace.is_on_host("scratch") ? 0 : scratch_bytes) <=
              workspace.device_bytes_left();
     };

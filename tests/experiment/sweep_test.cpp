@@ -109,6 +109,39 @@ TEST(Placements, ThatCannotBeMeantAreRefused) {
   EXPECT_MENTIONS(refusal(one("match", {"placement: {probe: host}", "placement.probe: host"})), "repeated");
 }
 
+/// For each case, whether its build key, probe key and probe payload are packed.
+std::string packed_columns(const std::vector<std::string>& lines,
+                           const std::vector<std::string>& overrides = {}) {
+  std::string text;
+  for (const Case& c : read(one("match", lines), overrides).cases) {
+    text += text.empty() ? "" : " ";
+    for (const auto& [role, column] : {std::pair{"build", "key"}, {"probe", "key"}, {"probe", "payload"}})
+      text += c.encoding(role, column) == Encoding::packed ? '1' : '0';
+  }
+  return text;
+}
+
+TEST(Encodings, AreWrittenSweptExcludedAndOverriddenAsPlacementsAre) {
+  EXPECT_EQ(packed_columns({"encoding: [plain, Packed]", "variant: cpu"}), "000 111");
+  EXPECT_EQ(packed_columns({"encoding.Probe.KEY: plain", "encoding: packed"}), "101");
+  const std::string both = "encoding: {probe: {key: [plain, packed], payload: [plain, packed]}}";
+  EXPECT_EQ(packed_columns({both, "exclude: [{encoding: plain}, {encoding.probe.key: packed}]"}), "001");
+  EXPECT_EQ(packed_columns({both}, {"encoding.probe=packed"}), "011");
+  EXPECT_EQ(packed_columns({both}, {"placement=host"}), "000 001 010 011");
+  EXPECT_MENTIONS(refusal(one("match", {"encoding: pakced"})), "did you mean `packed`");
+  EXPECT_MENTIONS(refusal(one("match", {"encoding.table: packed"})), "encoding.table");
+}
+
+TEST(Encodings, GiveEqualIdsExactlyWhenTheSameColumnsArePacked) {
+  const auto id = [](const std::string& line) { return read(one("match", {line})).cases.at(0).id(); };
+  EXPECT_EQ(id("encoding: plain"), id(""));
+  EXPECT_EQ(id("encoding: {probe.key: packed, probe.payload: packed}"), id("encoding.probe: packed"));
+  EXPECT_EQ((std::set{id(""), id("encoding: packed"), id("encoding.probe: packed"),
+                      id("encoding.probe.key: packed")})
+                .size(),
+            4);
+}
+
 TEST(Together, WalksGroupsOfAxesSideBySide) {
   EXPECT_EQ(listed(one("match", {"build_rows: [1, 2]", "probe_rows: {from: 3, to: 4, step: 1}",
                                  "key_bytes: [4, 8]", "placement: {probe: [device, host]}",

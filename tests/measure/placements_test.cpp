@@ -3,6 +3,7 @@
 
 #include "harness/cuda/device.hpp"
 #include "harness/memory/allocation.hpp"
+#include "tests/support/key_shapes.hpp"
 #include "tests/support/user_files.hpp"
 
 namespace opsweep::testing {
@@ -44,12 +45,12 @@ bool is_refused_by_variant(const Case& c) {
                           (c.description().name == "scan" && c.word("output") != "sum"));
 }
 
-/// A pointer chase takes no chunks, and a copy no pipeline.
+/// A pointer chase takes no chunks, and a copy no pipeline. Neither has a column to pack.
 bool makes_no_sense(const Case& c) {
   const std::string& name = c.description().name;
   if (name != "latency" && name != "copy") return false;
   const Placement input = c.placement("input");
-  return input.chunked() && (name == "latency" || input.access != Access::copy);
+  return c.packs_any() || (input.chunked() && (name == "latency" || input.access != Access::copy));
 }
 
 using Placer = std::function<Placements(const Description&)>;
@@ -75,7 +76,8 @@ Placer first_columns(const Placement& first, const Placement& rest) {
   };
 }
 
-void expect_all_variants_verify(const std::vector<i64>& sizes, const Placer& place) {
+void expect_all_variants_verify(const std::vector<i64>& sizes, const Placer& place,
+                                const Settings& more = {}) {
   for (const Description* description : operator_descriptions()) {
     // Their roles are a user's buffers or tables, and their own folders have the same test.
     if (description->name == "kernel" || description->name == "query") continue;
@@ -84,7 +86,7 @@ void expect_all_variants_verify(const std::vector<i64>& sizes, const Placer& pla
       for (Settings settings : outputs(*description)) {
         std::ranges::copy(sized(*description, rows), std::back_inserter(settings));
         for (const Variant& variant : description->variants) {
-          Settings suited = settings;
+          Settings suited = settings + more;
           if (variant.name == "merge") suited.emplace_back("keys", "sorted");
           const Case c = make_case(*description, variant.name, suited, placements);
           if (c.runs_on_cpu()) continue;
@@ -129,6 +131,12 @@ INSTANTIATE_TEST_SUITE_P(, EveryPlacementInPlace, ::testing::ValuesIn(placements
 
 TEST_P(EveryPlacement, FeedsEveryVariantItsInputs) {
   expect_all_variants_verify({0, 1, 8193, 20'011}, roles(true, GetParam()));
+}
+
+TEST_P(EveryPlacement, FeedsEveryVariantPackedInputs) {
+  const bool is_common = GetParam() == placements::device || GetParam() == placements::pinned_copy;
+  expect_all_variants_verify(is_common ? std::vector<i64>{0, 1, 20'011} : std::vector<i64>{20'011},
+                             roles(true, GetParam()), {{"encoding", "packed"}});
 }
 
 TEST_P(EveryPlacementInPlace, HoldsOutputsAndTables) {

@@ -20,9 +20,10 @@ ModuleImage compile_on_library(const std::string& source, int compute_capability
 TEST(DeviceLibrary, EveryHeaderCompilesUnderNvrtcByItself) {
   int headers = 0;
   for (const std::filesystem::path& header :
-       std::filesystem::directory_iterator(device_library_folder() / "ptx")) {
-    const std::string source =
-        "#include \"ptx/" + header.filename().string() + "\"\n__global__ void kernel() {}";
+       std::filesystem::recursive_directory_iterator(device_library_folder() / "ptx")) {
+    if (!header.has_extension()) continue;
+    const std::string source = "#include \"" + header.lexically_relative(device_library_folder()).string() +
+                               "\"\n__global__ void kernel() {}";
     EXPECT_EQ(compile_on_library(source).compiler_log, "") << header;
     ++headers;
   }

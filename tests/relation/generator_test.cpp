@@ -56,7 +56,7 @@ TEST(Generator, ShufflesAnyRangeOntoItself) {
 TEST(Generator, SelectsExactlyTheRowsAskedForAndSpreadsThemEvenly) {
   const auto values =
       values_of({.pattern = Pattern::split, .rows = 100'000, .seed = 1, .selected_rows = 30'000});
-  const auto selected = [](i32 value) { return value >= -split_bound(4) && value < split_bound(4); };
+  const auto selected = [](i32 value) { return split_range(32)(value); };
   EXPECT_EQ(std::ranges::count_if(values, selected), 30'000);
   EXPECT_NEAR(std::count_if(values.begin(), values.begin() + 10'000, selected), 3000, 200);
   int neighbours = 0;
@@ -139,7 +139,7 @@ TEST(Generator, PutsTheSelectedRowsOfASortedSplitLast) {
   const auto values =
       values_of({.pattern = Pattern::split, .rows = 100, .selected_rows = 3, .layout = KeyLayout::sorted});
   for (u64 row = 0; row < 100; ++row) {
-    EXPECT_EQ(values[row] >= -split_bound(4) && values[row] < split_bound(4), row >= 97);
+    EXPECT_EQ(split_range(32)(values[row]), row >= 97);
   }
 }
 

@@ -56,8 +56,16 @@ Case make_case(const Description& description, const std::string& variant, const
                const Placements& placements) {
   Case c(description, variant);
   c.set("repetitions", i64{2}).set("cache", "warm");
-  for (const auto& [name, value] : settings) c.set(name, value);
+  std::optional<Encoding> encoding;
+  for (const auto& [name, value] : settings) {
+    if (name == "encoding") {
+      encoding = encoding_named(to_text(value));
+    } else {
+      c.set(name, value);
+    }
+  }
   for (const Role& role : description.roles) {
+    if (role.kind == Role::input && encoding) c.encode(role.name, *encoding);
     if (role.kind == Role::input && c.uses_cpu()) c.place(role.name, placements::pinned_direct);
   }
   for (const auto& [role, placement] : placements) c.place(role, placement);

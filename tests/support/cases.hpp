@@ -26,7 +26,7 @@ using Settings = std::vector<std::pair<std::string, Value>>;
 using Placements = std::vector<std::pair<std::string, Placement>>;
 
 /// A resolved case with two repetitions and a warm cache, unless `settings` say otherwise. A GPU variant that
-/// uses the CPU too has its inputs in pinned memory.
+/// uses the CPU too has its inputs in pinned memory. The setting `encoding` is that of every input.
 Case make_case(const Description& description, const std::string& variant, const Settings& settings = {},
                const Placements& placements = {});
 Case make_case(const std::string& name, const std::string& variant, const Settings& settings = {},

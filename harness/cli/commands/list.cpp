@@ -112,6 +112,7 @@ void print_common_settings() {
     short_names.cells.emplace_back(placement.short_name);
   }
   print_table({names, short_names});
+  std::cout << fmt::format("\n  ENCODINGS  {}\n", fmt::join(kEncodingNames, ", "));
 }
 
 const Description* operator_named(const std::string& name) {

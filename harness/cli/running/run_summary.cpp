@@ -113,6 +113,18 @@ void RunSummary::add_measurements(CaseTable& table) const {
   add_detail("ns/access", "ns_per_access");
   add_detail("cycles", "cycles_per_access");
   add_detail("µs/launch", "us_per_launch");
+  const auto add_counted = [&](const char* heading, const char* name) {
+    table.add({heading, TableColumn::Align::right, [&](const Case& c) {
+                 const std::string bytes = value_in(outcome_of(c).counters, name);
+                 return bytes.empty() ? "" : human_bytes(std::stoull(bytes));
+               }});
+  };
+  table.add({"stored", TableColumn::Align::right, [&](const Case& c) {
+               const auto bytes = outcome_of(c).stored_bytes;
+               return bytes && (!c.encodings().empty() || c.has("counters")) ? human_bytes(*bytes) : "";
+             }});
+  add_counted("in GPU memory", "dram_bytes");
+  add_counted("over the link", "link_bytes");
   add_timed("flags", flags_cell);
 }
 

@@ -148,7 +148,8 @@ Value read_value(const Key& key, const Field& item, ColumnReader& columns) {
     return names[item.choose(names, "variant of " + key.description->name)];
   }
   if (key.kind != Key::Kind::parameter) {
-    return read_placement(item, key.role);
+    if (key.aspect == Key::Aspect::placement) return read_placement(item, key.role);
+    return kEncodingNames.at(item.choose({kEncodingNames.begin(), kEncodingNames.end()}, "encoding"));
   }
   if (key.parameter->kind == ValueKind::column) {
     return columns.read(item);

@@ -7,8 +7,8 @@
 namespace opsweep::reader {
 namespace {
 
-/// What the entry asks, with `placement: X` spelled out for each input column that it does not name
-/// otherwise.
+/// What the entry asks, with `placement: X` and `encoding: X` spelled out for each input column that it does
+/// not name otherwise.
 std::vector<Axis> read_tests(const Field& entry, const Description& description) {
   const std::vector<Field> fields = flatten(entry.value->fields);
   std::vector<Axis> tests;
@@ -24,11 +24,11 @@ std::vector<Axis> read_tests(const Field& entry, const Description& description)
     const auto is_named = [&](const std::string& name) {
       return std::ranges::count(fields, name, &Field::key) != 0;
     };
-    for (const Key& part : placement_keys(description)) {
-      const Role& role = *part.role;
-      const bool is_smallest = role.columns.empty() || !part.column.empty();
-      if (role.kind == Role::input && is_smallest && !is_named(placement_key(role)) &&
-          !is_named(placement_key(role, part.column))) {
+    for (const Key& part : part_keys(description)) {
+      const std::optional<Key> whole = part.whole();
+      const bool is_smallest = part.role->columns.empty() || !part.column.empty();
+      if (whole && part.aspect == key->aspect && is_smallest && !is_named(part.name()) &&
+          (whole->role == nullptr || !is_named(whole->name()))) {
         tests.push_back({.key = part, .field = field});
       }
     }
@@ -41,6 +41,7 @@ std::optional<std::string> identity_in(const Case& c, const Key& key) {
     return c.variant().name;
   }
   if (std::ranges::count(c.placements(), key.role, &Case::Placed::role) != 0) {
+    if (key.aspect == Key::Aspect::encoding) return name_of(c.encoding(key.role->name, key.column));
     return std::string(c.placement(key.role->name, key.column).name);
   }
   for (const Case::Setting& setting : c.settings()) {
@@ -57,11 +58,9 @@ Exclusion::Exclusion(const Field& entry, const Description& description, const G
                      const AxisValues& values, ColumnReader& columns)
     : entry_(entry) {
   for (Axis& test : read_tests(entry, description)) {
-    Condition condition{
-        .key = test.key,
-        .field = test.field,
-        .axis = grid.axis_for(test.key.role == nullptr ? test.field.key
-                                                       : placement_key(*test.key.role, test.key.column))};
+    Condition condition{.key = test.key,
+                        .field = test.field,
+                        .axis = grid.axis_for(test.key.role == nullptr ? test.field.key : test.key.name())};
     if (condition.axis && test.key.holds(ValueKind::array)) {
       test.field = typed_like(test.field, grid.axes()[*condition.axis].field);
     }
@@ -84,7 +83,9 @@ bool Exclusion::needs_resolved_case() const {
 bool Exclusion::matches(const Grid::Point& point, const Case& c) const {
   return std::ranges::all_of(conditions_, [&](const Condition& condition) -> bool {
     // `placement: X` asks only about the columns that a case has.
-    if (condition.field.key == "placement" && c.lacks(*condition.key.role, condition.key.column)) return true;
+    const bool is_for_all_inputs =
+        condition.key.role != nullptr && condition.field.key.find('.') == std::string::npos;
+    if (is_for_all_inputs && c.lacks(*condition.key.role, condition.key.column)) return true;
     if (condition.axis) {
       return condition.accepted_on_axis[point[*condition.axis]];
     }

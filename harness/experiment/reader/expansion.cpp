@@ -25,10 +25,10 @@ class Expansion {
     for (const Axis& axis : grid.axes()) {
       values_.push_back(axis.values(columns));
     }
-    for (const Key& key : placement_keys(*benchmark.description)) {
-      const std::optional<std::size_t> axis = grid.axis_for(placement_key(*key.role, key.column));
+    for (const Key& key : part_keys(*benchmark.description)) {
+      const std::optional<std::size_t> axis = grid.axis_for(key.name());
       if (axis && (key.column.empty() || grid.axes()[*axis].key.kind == Key::Kind::column)) {
-        placement_axes_.emplace_back(Case::Placed{key.role, key.column}.name(), *axis);
+        part_axes_.push_back({key.aspect, part_name(*key.role, key.column), *axis});
       }
     }
     for (const Field& entry : benchmark.exclude) {
@@ -67,6 +67,12 @@ class Expansion {
   }
 
  private:
+  struct PartAxis {
+    Key::Aspect aspect;
+    std::string name;
+    std::size_t axis;
+  };
+
   [[nodiscard]] Case unresolved_case(const Grid::Point& point) const {
     const auto value = [&](std::size_t axis) -> const Value& { return values_[axis][point[axis]]; };
     Case c(benchmark_.description, variant_axis_ ? to_text(value(*variant_axis_)) : "auto",
@@ -76,8 +82,9 @@ class Expansion {
         c.set(parameter->name, value(axis));
       }
     }
-    for (const auto& [name, axis] : placement_axes_) {
-      c.place(name, placement_of(value(axis)));
+    for (const auto& [aspect, name, axis] : part_axes_) {
+      aspect == Key::Aspect::placement ? c.place(name, placement_of(value(axis)))
+                                       : c.encode(name, encoding_named(to_text(value(axis))));
     }
     return c;
   }
@@ -112,7 +119,7 @@ class Expansion {
   const Benchmark& benchmark_;
   const Grid& grid_;
   std::optional<std::size_t> variant_axis_;
-  std::vector<std::pair<std::string, std::size_t>> placement_axes_;
+  std::vector<PartAxis> part_axes_;
   AxisValues values_;
   std::vector<Exclusion> exclusions_;
   std::vector<bool> used_;

@@ -82,10 +82,8 @@ std::optional<std::size_t> Grid::axis_for(std::string_view key) const {
     }
   }
   const std::optional<Key> known = find_key(*description_, key);
-  if (!known || known->role == nullptr || known->role->kind != Role::input) {
-    return std::nullopt;
-  }
-  return axis_for(known->kind == Key::Kind::column ? placement_key(*known->role) : "placement");
+  const std::optional<Key> whole = known ? known->whole() : std::nullopt;
+  return whole ? axis_for(whole->name()) : std::nullopt;
 }
 
 std::uint64_t Grid::size() const {

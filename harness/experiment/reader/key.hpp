@@ -13,9 +13,11 @@ namespace opsweep::reader {
 
 /// Something that a benchmark can set or sweep.
 struct Key {
+  /// What the keys of inputs, roles and columns set.
+  enum class Aspect : std::uint8_t { placement, encoding };
   enum class Kind : std::uint8_t {
     variant,
-    inputs,  ///< `placement`, for every input role
+    inputs,  ///< `placement` or `encoding`, for every input role
     role,    ///< `placement.ROLE`
     column,  ///< `placement.ROLE.COLUMN`
     parameter,
@@ -26,7 +28,12 @@ struct Key {
   const Role* role = nullptr;
   const Parameter* parameter = nullptr;
   std::string_view column{};
+  Aspect aspect = Aspect::placement;
 
+  /// Of the key of inputs, a role or a column, as it is written.
+  [[nodiscard]] std::string name() const;
+  /// The key whose value this one takes if it is not given: a column's role's, or an input role's inputs'.
+  [[nodiscard]] std::optional<Key> whole() const;
   [[nodiscard]] bool holds(ValueKind value) const { return parameter != nullptr && parameter->kind == value; }
 };
 
@@ -34,12 +41,11 @@ std::optional<Key> find_common_key(std::string_view name);
 std::optional<Key> find_key(const Description& description, std::string_view name);
 std::vector<std::string> key_names(const Description& description);
 
-std::string placement_key(const Role& role, std::string_view column = {});
-/// Every `placement.ROLE` and `placement.ROLE.COLUMN`.
-std::vector<Key> placement_keys(const Description& description);
+/// Every `placement.ROLE` and `placement.ROLE.COLUMN`, and the same for the encodings of inputs.
+std::vector<Key> part_keys(const Description& description);
 
-/// Turns `placement: {ROLE: X}` into `placement.ROLE: X`, and so too a role's columns, `defines` and
-/// `constants`. Keeps the other fields.
+/// Turns `placement: {ROLE: X}` into `placement.ROLE: X`, and so too a role's columns, `encoding`, `defines`
+/// and `constants`. Keeps the other fields.
 std::vector<Field> flatten(const std::vector<Field>& fields);
 
 /// The `name` of each element, for choices and suggestions.

@@ -46,15 +46,12 @@ void override_in(Benchmark& benchmark, const Axis& axis, bool is_common) {
   if (!axis.is_swept()) {
     leave_together(benchmark, axis.field.key);
   }
-  // The placement of a part would otherwise win over the one just given for the whole.
-  for (const Key& part : placement_keys(*benchmark.description)) {
-    const bool is_covered =
-        axis.key.kind == Key::Kind::inputs
-            ? part.role->kind == Role::input
-            : axis.key.kind == Key::Kind::role && part.role == axis.key.role && !part.column.empty();
-    if (is_covered) {
-      remove_axis(benchmark, placement_key(*part.role, part.column));
-      leave_together(benchmark, placement_key(*part.role, part.column));
+  // What is set for a part would otherwise win over what was just given for the whole.
+  for (const Key& part : part_keys(*benchmark.description)) {
+    for (std::optional<Key> whole = part.whole(); whole; whole = whole->whole()) {
+      if (whole->name() != axis.field.key) continue;
+      remove_axis(benchmark, part.name());
+      leave_together(benchmark, part.name());
     }
   }
 }

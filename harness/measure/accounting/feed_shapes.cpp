@@ -22,18 +22,31 @@ FeedShape feed_shape_for(const Case& c, const Relation& input, u64 device_budget
                   .streams = static_cast<u64>(c.optional_integer("streams").value_or(1)),
                   .staging_threads = static_cast<int>(
                       c.optional_integer("staging_threads").value_or(omp_get_max_threads()))};
-  for (const Column& column : input.columns)
-    shape.columns.push_back({c.placement(input.name, column.name), column.layout()});
-  // `chunk_bytes` counts the columns that are moved. Where none is, it sizes the morsels of all.
-  u64 row_bytes = 0;
-  for (const auto& [placement, layout] : shape.columns)
-    row_bytes += placement.chunked() || !shape.is_chunked() ? layout.bytes_for(1) : 0;
+  shape.is_read_by_cpu = c.runs_on_cpu();
+  for (const Column& column : input.columns) {
+    const bool is_decoded = column.packing != nullptr && !c.runs_on_cpu() && !c.variant().reads_packed;
+    shape.columns.push_back({c.placement(input.name, column.name), column.layout(), is_decoded});
+  }
+  // `chunk_bytes` counts the columns that are moved or decoded. Where none is, it sizes the morsels of all.
+  u64 row_bits = 0;
+  for (const auto& [placement, layout, is_decoded] : shape.columns) {
+    if (!placement.chunked() && !is_decoded && (shape.is_moved() || shape.is_decoded())) continue;
+    row_bits += layout.packing != nullptr && !is_decoded ? std::max(layout.packing->max_bits(), 1U)
+                                                         : 8 * layout.value_bytes;
+  }
 
-  const u64 multiple = shape.uses(Access::registered) || c.uses_cpu() ? kPageRows : kChunkRowMultiple;
-  const u64 fitting =
-      c.optional_integer("chunk_bytes").value_or(default_chunk_bytes(c, shape, device_budget)) / row_bytes;
+  const u64 multiple =
+      shape.uses(Access::registered) || c.uses_cpu() || shape.is_packed() ? kPageRows : kChunkRowMultiple;
+  const auto given_bytes = c.optional_integer("chunk_bytes");
+  const u64 fitting = 8 * given_bytes.value_or(default_chunk_bytes(c, shape, device_budget)) / row_bits;
   shape.transfer_rows = std::min(shape.rows, std::max(fitting - fitting % multiple, multiple));
-  shape.chunk_rows = shape.is_chunked() ? shape.transfer_rows : shape.rows;
+  shape.chunk_rows = shape.is_moved() ? shape.transfer_rows : shape.rows;
+  if (shape.is_decoded() && !shape.is_moved() && shape.rows != 0) {
+    // With no transfer to overlap, an operator does best on as many rows at once as the budget can spare.
+    const u64 pieces = given_bytes ? 1 : std::max<u64>(device_budget / row_bits / shape.transfer_rows, 1);
+    shape.chunk_rows = std::min(shape.rows, pieces * shape.transfer_rows);
+    shape.stays = shape.chunk_rows == shape.rows;
+  }
   return shape;
 }
 

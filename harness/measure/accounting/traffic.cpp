@@ -27,7 +27,7 @@ void count_only(const std::map<std::string, u64>& needed_bytes, const Inputs& in
   auto flow = work.flows.begin();
   for (const Relation& input : inputs) {
     for (const Column& column : input.columns) {
-      const auto needed = needed_bytes.find(input.name + '.' + column.name);
+      const auto needed = needed_bytes.find(input.name_of(column));
       if (!flow->placement.chunked() && needed != needed_bytes.end()) flow->bytes = needed->second;
       ++flow;
     }
@@ -55,7 +55,8 @@ Work work_of(const Case& c, const Inputs& inputs, const Resources& resources, u6
     if (role->kind == Role::output) work.flows.push_back({Flow::Way::written, placement, output_bytes});
   }
   c.description().implementation->revise(work, c, answers);
-  if (work.skips_values && !needed_bytes.empty()) count_only(needed_bytes, inputs, work);
+  // Those bytes are of plain values.
+  if (work.skips_values && !needed_bytes.empty() && !c.packs_any()) count_only(needed_bytes, inputs, work);
   return work;
 }
 

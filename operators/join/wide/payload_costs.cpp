@@ -6,7 +6,7 @@
 namespace opsweep {
 
 double reading_ns(const FeedShape::Column& column, u64 rows) {
-  return static_cast<double>(column.layout.bytes_for(rows)) *
+  return static_cast<double>(rows * column.layout.value_bytes) *
          (column.is_read_over_link() ? join_costs::kLinkNsPerByte : join_costs::kStreamNsPerByte);
 }
 
@@ -20,7 +20,9 @@ PayloadCosts::PayloadCosts(const JoinJob& job, const std::string& role, u32 pass
   const RowFormat format = whole_row_format(job, role);
   if (format.payloads == 0) return;
   const u32 row_bytes = format.payloads * format.payload_bytes;
-  const double access_ns = kL2AccessNs + misses_of_l2(job, rows_ * row_bytes) * kL2MissNs;
+  // A random access that hits the L1 still takes its turn there.
+  const double l1_misses = std::max(misses(kL1Bytes, rows_ * row_bytes), 0.25);
+  const double access_ns = l1_misses * kL2AccessNs + misses_of_l2(job, rows_ * row_bytes) * kL2MissNs;
   // One table keeps the order of the probe rows, and so that of their partners if both sides ascend.
   const bool is_in_order =
       passes == 0 && (!is_build_ || (job.build_keys().is_sorted && job.probe_keys().is_sorted));

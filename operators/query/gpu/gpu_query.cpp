@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <set>
+#include <variant>
 
 #include "harness/cuda/module.hpp"
 #include "harness/module/read_module.hpp"
@@ -65,7 +66,7 @@ class GpuQuery final : public Workload {
       // The watch on a user's inputs reads them whole.
       const FeedShape& shape =
           job.settings.has("module") ? workspace.whole_input(role) : workspace.input(role);
-      if (shape.is_chunked()) moved_tables_.insert(input.table);
+      if (shape.is_moved() || shape.is_decoded()) moved_tables_.insert(input.table);
     }
     cleared_ =
         workspace.allocate_on_device<u64>(first_slot_word() + sizes_.back() * layout_.groups.slot_words());
@@ -77,7 +78,7 @@ class GpuQuery final : public Workload {
     if (has_limit()) candidates_ = workspace.allocate_spill<u64>(rows_.size());
     workspace.note("order", resolved_query(job.settings).order);
     workspace.note("group_table", layout_.groups.is_direct ? "direct" : "hash");
-    if (workspace.device() != nullptr) load_kernels(job.settings, *workspace.device());
+    if (workspace.device() != nullptr) load_kernels(job, *workspace.device());
   }
 
   [[nodiscard]] bool is_paced_by_cpu() const override { return has_limit() || !layout_.groups.is_direct; }
@@ -162,9 +163,24 @@ class GpuQuery final : public Workload {
            std::ranges::none_of(pipeline.steps, [](const Step& step) { return step.joined.has_value(); });
   }
 
-  void load_kernels(const Case& c, const Device& device) {
+  [[nodiscard]] KernelOptions options_for(const Job& job, const Device& device) const {
+    KernelOptions options = kernel_options(job.settings, device.limits);
+    for (std::size_t field = 0; field < query_.fields.size(); ++field) {
+      const FeedShape& input =
+          job.workspace.input(query_.pipelines[query_.fields[field].pipeline].table->name());
+      if (const Packing* packing = input.columns[query_.column_of(field)].layout.packing)
+        options.packed_bytes[field] = std::max(ceil_div(packing->max_bits(), 8U), 1U);
+    }
+    return options;
+  }
+
+  void load_kernels(const Job& job, const Device& device) {
+    const Case& c = job.settings;
+    bool takes_packed = false;
     const auto generated = [&] {
-      const std::string source = kernel_source(query_, layout_, kernel_options(c, device.limits));
+      const KernelOptions options = options_for(job, device);
+      takes_packed = !options.packed_bytes.empty();
+      const std::string source = kernel_source(query_, layout_, options);
       return load_if_supported(compile_source(source, device_library_folder() / "query.cu",
                                               {.compute_capability = device.limits.compute_capability}),
                                device);
@@ -176,7 +192,8 @@ class GpuQuery final : public Workload {
       const auto shared_bytes =
           static_cast<u32>(index == 0 ? module.image().symbol(kSharedBytesMarker).bytes : 0);
       const u32 block = default_block(entry.info());
-      kernels_.push_back({Kernel<PipelineArguments>(entry),
+      kernels_.push_back({takes_packed ? AnyKernel(Kernel<PackedPipelineArguments>(entry))
+                                       : Kernel<PipelineArguments>(entry),
                           {multiprocessors_ * blocks_at_once(entry, block, shared_bytes), block, shared_bytes,
                            device.limits.compute_capability >= 90 && is_independent(index)}});
       arguments_.indexes[index] = address_of(cleared_) + layout_.joins[index].first_word;
@@ -188,15 +205,17 @@ class GpuQuery final : public Workload {
     const std::string& role = query_.pipelines[index].table->name();
     run.for_each_chunk(role, [&](const Chunk& chunk) {
       for (u64 first = 0; first < chunk.rows; first += kMaxRows) {
-        arguments_.first_row = chunk.first_row + first;
-        arguments_.rows = std::min(kMaxRows, chunk.rows - first);
-        for (std::size_t i = 0; i < chunk.columns.size(); ++i)
-          arguments_.columns[i] = chunk.columns[i]
-                                      .data.offset(static_cast<i64>(chunk.columns[i].layout.offset_of(first)))
-                                      .address();
+        const Chunk part = chunk.slice(first, std::min(kMaxRows, chunk.rows - first));
+        arguments_.first_row = part.first_row;
+        arguments_.rows = part.rows;
+        for (std::size_t i = 0; i < part.columns.size(); ++i) {
+          arguments_.columns[i] = part.columns[i].data.address();
+          arguments_.views[i] = part.columns[i].packed;
+        }
         LaunchShape shape = kernels_[index].shape;
         shape.grid = std::min(shape.grid, ceil_div(arguments_.rows, kBuildRowsPerBlock));
-        kernels_[index].kernel.launch(run.stream(), shape, arguments_);
+        std::visit([&](const auto& kernel) { kernel.launch(run.stream(), shape, arguments_); },
+                   kernels_[index].kernel);
       }
     });
   }
@@ -216,8 +235,9 @@ class GpuQuery final : public Workload {
     pick_candidates_.launch(run.stream(), shape, arguments);
   }
 
+  using AnyKernel = std::variant<Kernel<PipelineArguments>, Kernel<PackedPipelineArguments>>;
   struct PipelineKernel {
-    Kernel<PipelineArguments> kernel;
+    AnyKernel kernel;
     LaunchShape shape;
   };
 
@@ -229,7 +249,7 @@ class GpuQuery final : public Workload {
   Kernel<LimitArguments> count_ranks_;
   Kernel<LimitArguments> pick_candidates_;
   std::vector<PipelineKernel> kernels_;
-  PipelineArguments arguments_;
+  PackedPipelineArguments arguments_;
   std::set<const Table*> moved_tables_;
   LaunchableSpan<u64> cleared_;
   LaunchableSpan<u64> rows_;

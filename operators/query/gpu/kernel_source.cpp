@@ -100,8 +100,15 @@ class PipelineWriter {
       return line(fmt::format("const auto {} = gather(tile, in.carried<{}>({}), {});", name,
                               integer_type(bytes), array, positions_name(*carrier)));
     }
-    const std::string type = integer_type(loaded_[field] = query_.fields[field].stored->column.value_bytes());
-    line(fmt::format("const auto {} = load(tile, in.column<{}>({}));", name, type, query_.column_of(field)));
+    const int bytes = query_.fields[field].stored->column.value_bytes();
+    const auto packed = options_.packed_bytes.find(field);
+    // Narrow values come out of their decoding as words.
+    const std::string type =
+        integer_type(loaded_[field] = packed != options_.packed_bytes.end() ? std::max(bytes, 4) : bytes);
+    const std::string column = packed != options_.packed_bytes.end()
+                                   ? fmt::format("packed<{}, {}>", type, packed->second)
+                                   : fmt::format("column<{}>", type);
+    line(fmt::format("const auto {} = load(tile, in.{}({}));", name, column, query_.column_of(field)));
   }
 
   /// What a step does once its fields are in registers. A warp waits for a hash table or an atomic row by
@@ -288,8 +295,9 @@ class PipelineWriter {
 
   [[nodiscard]] std::string signature(const std::string& threads) const {
     return fmt::format(
-        "extern \"C\" __global__ void __launch_bounds__({}) {}(const __grid_constant__ PipelineArguments in)",
-        threads, entry_name(index_));
+        "extern \"C\" __global__ void __launch_bounds__({}) {}(const __grid_constant__ {}PipelineArguments "
+        "in)",
+        threads, entry_name(index_), options_.packed_bytes.empty() ? "" : "Packed");
   }
 
   [[nodiscard]] std::string build_kernel() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "harness/cuda/device.hpp"
@@ -12,6 +13,8 @@ struct KernelOptions {
   bool is_eager = false;
   /// Rows go on through a queue once fewer than this share of them are expected to be live.
   double queue_below = 0;
+  /// For each field that comes packed: the bytes that the offsets of its widest block fit.
+  std::map<std::size_t, u32> packed_bytes{};
 };
 
 constexpr u32 kBuildRowsPerBlock = 2048;
