@@ -24,6 +24,7 @@ opsweep_layer(measure benchmark::benchmark)
 opsweep_layer(user_kernels)
 add_subdirectory(${PROJECT_SOURCE_DIR}/operators ${PROJECT_BINARY_DIR}/operators)
 opsweep_layer(sweep opsweep_operators)
+opsweep_layer(advice)
 opsweep_layer(cli Boost::program_options)
 
 # Making and checking data is most of a large sweep's wall time.
@@ -31,6 +32,8 @@ target_compile_options(opsweep_relation PRIVATE $<$<CONFIG:Release>:-O3>)
 cmake_path(GET CUDAToolkit_BIN_DIR PARENT_PATH toolkit)
 target_compile_definitions(opsweep_module PRIVATE
   OPSWEEP_TOOLKIT="${toolkit}" OPSWEEP_TOOLKIT_MAJOR=${CUDAToolkit_VERSION_MAJOR})
+# NVIDIA's installer keeps CUPTI's headers apart.
+target_include_directories(opsweep_cuda SYSTEM PRIVATE ${toolkit}/extras/CUPTI/include)
 target_compile_definitions(opsweep_cli PRIVATE
   OPSWEEP_VERSION="${PROJECT_VERSION}" OPSWEEP_PORTABLE_TARGET=${OPSWEEP_PORTABLE_TARGET})
 

@@ -5,7 +5,7 @@ find_package(rapidcheck REQUIRED)
 add_compile_options(-O0)
 
 add_executable(opsweep_tests)
-target_link_libraries(opsweep_tests PRIVATE opsweep_sweep GTest::gtest_main GTest::gmock rapidcheck)
+target_link_libraries(opsweep_tests PRIVATE opsweep_advice GTest::gtest_main GTest::gmock rapidcheck)
 add_dependencies(opsweep_tests opsweep_modules)
 
 # Takes a name, and the patterns of the files that are compiled as one.
@@ -14,7 +14,7 @@ function(opsweep_add_tests unit)
   opsweep_add_unit(opsweep_tests ${unit} ${sources})
 endfunction()
 opsweep_add_tests(experiment experiment/*.cpp)
-opsweep_add_tests(host relation/*.cpp results/*.cpp sweep/*.cpp module/*.cpp)
+opsweep_add_tests(host relation/*.cpp results/*.cpp sweep/*.cpp advice/*.cpp module/*.cpp)
 opsweep_add_tests(gpu support/*.cpp cuda/*.cpp memory/*.cpp measure/*.cpp ptx/*.cpp)
 opsweep_add_tests(operators ${PROJECT_SOURCE_DIR}/operators/*_test.cpp)
 

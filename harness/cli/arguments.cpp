@@ -56,9 +56,11 @@ ExperimentCommandLine::ExperimentCommandLine(std::string_view usage, std::string
                 "override a setting of the file; may be repeated");
 }
 
-Experiment ExperimentCommandLine::read() const {
+Experiment ExperimentCommandLine::read(const std::vector<std::string>& last_overrides) const {
   if (!operand()) refuse("the experiment FILE is missing");
-  Experiment experiment = read_experiment(*operand(), operator_descriptions(), overrides_, plan_of_sql);
+  std::vector<std::string> all = overrides_;
+  all.insert(all.end(), last_overrides.begin(), last_overrides.end());
+  Experiment experiment = read_experiment(*operand(), operator_descriptions(), all, plan_of_sql);
   for (const std::string& warning : module_warnings()) tell(warning);
   for (const std::string& warning : experiment.warnings) tell("warning: " + warning);
   return experiment;

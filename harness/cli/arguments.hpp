@@ -44,8 +44,8 @@ class ExperimentCommandLine : public CommandLine {
  public:
   ExperimentCommandLine(std::string_view usage, std::string_view purpose);
 
-  /// Throws InputError.
-  [[nodiscard]] Experiment read() const;
+  /// `last_overrides` follow the user's. Throws InputError.
+  [[nodiscard]] Experiment read(const std::vector<std::string>& last_overrides = {}) const;
   [[nodiscard]] const std::vector<std::string>& overrides() const { return overrides_; }
 
  private:

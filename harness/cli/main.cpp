@@ -25,6 +25,7 @@ constexpr Command commands[]{
     {"plan", "check an experiment, and list its cases with their memory needs", plan_command},
     {"submit", "run an experiment as a Slurm job array", submit_command},
     {"status", "show how far a run has come", status_command},
+    {"advise", "find where each column should live, for a budget of GPU memory", advise_command},
     {"list", "list operators with their variants, roles and parameters", list_command},
     {"doctor", "describe this machine, its limits and the placements that work", doctor_command},
     {"new", "start a kernel of your own, with an experiment that races it", new_command},

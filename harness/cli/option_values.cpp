@@ -34,6 +34,18 @@ std::optional<std::size_t> whole_number(std::string_view text) {
   return error == std::errc{} && end == text.end() ? std::optional(number) : std::nullopt;
 }
 
+double positive_number(std::string_view text, std::string_view option, reader::Quantity quantity,
+                       const char* example) {
+  std::optional<double> number;
+  try {
+    number = reader::parse_number(text, quantity).to_real();
+  } catch (const InputError& error) {
+    refuse(option, text, fmt::format("{}; write {}", error.what(), example));
+  }
+  if (!number || *number <= 0) refuse(option, text, "out of range; it must be above 0");
+  return *number;
+}
+
 }  // namespace
 
 std::vector<std::string> items_of(std::string_view list, std::string_view option) {
@@ -43,14 +55,27 @@ std::vector<std::string> items_of(std::string_view list, std::string_view option
 }
 
 double seconds_in(std::string_view text, std::string_view option) {
-  std::optional<double> seconds;
-  try {
-    seconds = reader::parse_number(text, reader::Quantity::seconds).to_real();
-  } catch (const InputError& error) {
-    refuse(option, text, fmt::format("{}; write a time as 90s, 55m or 8h", error.what()));
+  return positive_number(text, option, reader::Quantity::seconds, "a time as 90s, 55m or 8h");
+}
+
+double rate_in(std::string_view text, std::string_view option) {
+  return positive_number(text, option, reader::Quantity::real, "a rate as 450");
+}
+
+std::vector<std::uint64_t> sizes_in(std::string_view list, std::string_view option) {
+  constexpr double kMinBytes = 1 << 16;
+  constexpr double kMaxBytes = 0x1p50;
+  std::set<std::uint64_t> sizes;
+  for (const std::string& item : split(list, ",")) {
+    const std::string text = fmt::format("{}", fmt::join(split(item, " \t"), ""));
+    const double bytes = positive_number(text, option, reader::Quantity::bytes, "sizes as 512MiB,1.5GiB");
+    // This also catches a unit that was left out, and a decimal comma.
+    if (bytes < kMinBytes || bytes > kMaxBytes)
+      refuse(option, text, "out of range; give each size its unit, as in 1.5GiB");
+    sizes.insert(static_cast<std::uint64_t>(bytes));
   }
-  if (!seconds || *seconds <= 0) refuse(option, text, "out of range; it must be above 0");
-  return *seconds;
+  if (sizes.empty()) refuse(option, list, "the list is empty");
+  return {sizes.begin(), sizes.end()};
 }
 
 std::set<Status> statuses_to_retry(const std::vector<std::string>& lists) {

@@ -17,6 +17,9 @@ namespace opsweep {
 std::vector<std::string> items_of(std::string_view list, std::string_view option);
 
 double seconds_in(std::string_view text, std::string_view option);
+/// Counts of bytes, in ascending order and each once.
+std::vector<std::uint64_t> sizes_in(std::string_view list, std::string_view option);
+double rate_in(std::string_view text, std::string_view option);
 std::set<Status> statuses_to_retry(const std::vector<std::string>& lists);
 
 /// "I/N".

@@ -74,18 +74,19 @@ std::string plan_of_sql(const std::filesystem::path& file) {
       fmt::format("reading {} needs Python with DuckDB: {}; {}", file.string(), cause, remedy()));
 }
 
-void try_to_draw_report(const std::filesystem::path& folder) {
+void try_to_draw(const std::string& command, const std::filesystem::path& folder) {
   std::cout.flush();
   std::string cause;
   try {
-    const Ending ending = Process(prepare_python("report", {"--", folder}), {}).wait();
+    const Ending ending = Process(prepare_python(command, {"--", folder}), {}).wait();
     if (ending.succeeded()) return;
     cause = fmt::format("{} {}", interpreter(), ending.description());
     if (interpreter() == "python3") cause += "; " + remedy();
   } catch (const std::system_error& error) {
     cause = fmt::format("{}; {}", error.what(), remedy());
   }
-  tell(fmt::format("the report was not drawn: {}. `opsweep report` can draw it later.", cause));
+  tell(fmt::format("the {} was not drawn: {}. `opsweep {}` can draw it later.",
+                   command == "report" ? "report" : "figure", cause, command));
 }
 
 }  // namespace opsweep

@@ -14,7 +14,8 @@ namespace opsweep {
 /// it refuses.
 std::string plan_of_sql(const std::filesystem::path& file);
 
-/// Draws a folder's report and prints its path, or else says why it could not.
-void try_to_draw_report(const std::filesystem::path& folder);
+/// Has a command of the Python package draw what a folder holds and print the path, or else says why it could
+/// not.
+void try_to_draw(const std::string& command, const std::filesystem::path& folder);
 
 }  // namespace opsweep

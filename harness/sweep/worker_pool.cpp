@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <exception>
+#include <ranges>
 #include <shared_mutex>
 #include <thread>
 
@@ -78,7 +79,7 @@ void WorkerPool::run_case(Member& member, const Case& c, const Observer& observe
   observer.finished(c, {label_of(c), std::move(outcome), supervisor.origin()});
 }
 
-void WorkerPool::run(const Cases& cases, bool may_overlap, const Observer& observer) {
+void WorkerPool::run(const Cases& cases, bool may_overlap, const Observer& observer, Workers afterwards) {
   const bool is_team = members_.size() > 1;
   const std::vector<Cases> groups = is_team ? groups_of(cases) : std::vector<Cases>{cases};
   std::atomic<std::size_t> next_group = 0;
@@ -92,6 +93,7 @@ void WorkerPool::run(const Cases& cases, bool may_overlap, const Observer& obser
           turns.take(is_team && !may_overlap && needs_whole_machine(*c),
                      [&] { run_case(member, *c, observer); });
       }
+      if (afterwards == Workers::stay) return;
       // A worker that exits frees its memory, which is work for the CPU too.
       turns.take(false, [&] { member.supervisor.value().finish(); });
     } catch (const std::exception&) {
@@ -104,7 +106,9 @@ void WorkerPool::run(const Cases& cases, bool may_overlap, const Observer& obser
   {
     std::vector<std::jthread> threads;
     threads.reserve(members_.size());
-    for (Member& member : members_) threads.emplace_back(work, std::ref(member));
+    for (Member& member : members_ | std::views::drop(1)) threads.emplace_back(work, std::ref(member));
+    // A worker dies with the thread that started it, so one that may stay is this thread's.
+    work(members_.front());
   }
   if (first_failure) std::rethrow_exception(first_failure);
 }

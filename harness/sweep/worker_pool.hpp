@@ -13,6 +13,9 @@
 
 namespace opsweep {
 
+/// What becomes of the workers after a run. Only a single one can stay.
+enum class Workers : bool { end, stay };
+
 /// A supervised worker for each GPU of a run. What it calls back is called by one thread at a time.
 class WorkerPool {
  public:
@@ -31,9 +34,9 @@ class WorkerPool {
   [[nodiscard]] bool is_calibration_due() const;
   void calibrate(bool keep);
 
-  /// Call it once. A group of cases runs on one GPU. Unless `may_overlap`, the other GPUs wait while a case
+  /// A group of cases runs on one GPU. Unless `may_overlap`, the other GPUs wait while a case
   /// needs the whole machine. The first exception of any worker stops them all, and is thrown.
-  void run(const Cases& cases, bool may_overlap, const Observer& observer);
+  void run(const Cases& cases, bool may_overlap, const Observer& observer, Workers afterwards = Workers::end);
 
  private:
   struct Member {

@@ -8,6 +8,7 @@ import signal
 import sys
 from collections.abc import Sequence
 
+from opsweep.advice import command as advice_command
 from opsweep.compare import command as compare_command
 from opsweep.errors import InputError
 from opsweep.export import command as export_command
@@ -28,6 +29,7 @@ _COMMANDS = {
     "compare": compare_command,
     "export": export_command,
     "sql": sql_command,
+    "advise": advice_command,
 }
 
 

@@ -18,6 +18,7 @@ using Arguments = std::vector<std::string>;
 
 ExitStatus run_command(const Arguments& arguments);
 ExitStatus plan_command(const Arguments& arguments);
+ExitStatus advise_command(const Arguments& arguments);
 ExitStatus list_command(const Arguments& arguments);
 ExitStatus doctor_command(const Arguments& arguments);
 ExitStatus submit_command(const Arguments& arguments);

@@ -63,7 +63,8 @@ ExitStatus run_command(const Arguments& arguments) {
   }
   const std::vector<std::string> gpus = chosen_gpus(request);
   ResultsFolder folder = open_folder(request, shard ? journal_name_of(*shard) : "");
-  const SweepEnd end = sweep(request, cases, gpus, start + request.max_seconds.value_or(never), folder);
+  const SweepEnd end =
+      Sweeper(request, gpus, start + request.max_seconds.value_or(never)).run(request, cases, folder);
 
   const RunSummary summary(cases, folder.journals(), end.unfinished);
   summary.print(request.folder);
@@ -82,7 +83,7 @@ ExitStatus run_command(const Arguments& arguments) {
   const std::size_t elsewhere = std::ranges::count_if(
       request.cases, [&](const Case* c) { return folder.journals().find(c->id()) == nullptr; });
   if (elsewhere > 0) tell(fmt::format("other shards have {} to go", counted(elsewhere, "case")));
-  if (elsewhere == 0 && !is_array_task) try_to_draw_report(request.folder);
+  if (elsewhere == 0 && !is_array_task) try_to_draw("report", request.folder);
   return summary.exit_status();
 }
 

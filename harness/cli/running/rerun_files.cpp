@@ -9,6 +9,11 @@
 
 namespace opsweep {
 
+std::string path_from(const std::filesystem::path& folder, const FileRead& input) {
+  // A link to a file stays one, since its ending and its neighbours count.
+  return std::filesystem::relative(input.path.parent_path(), folder) / input.path.filename();
+}
+
 void save_rerun_files(const Request& request) {
   namespace fs = std::filesystem;
   const fs::path file = request.folder / folder_names::experiment;
@@ -20,8 +25,7 @@ void save_rerun_files(const Request& request) {
   const std::string json = request.experiment.json_with_paths([&](const FileRead& input) {
     if (copies.contains(input.label)) return copies.at(input.label);
     has_large_data = true;
-    // A link to a file stays one, since its ending and its neighbours count.
-    return (fs::relative(input.path.parent_path(), request.folder) / input.path.filename()).string();
+    return path_from(request.folder, input);
   });
   std::string text(reader::kSavedHeading);
   if (has_large_data) {

@@ -12,7 +12,6 @@
 #include "harness/cli/running/rerun_files.hpp"
 #include "harness/cli/text.hpp"
 #include "harness/core/installation.hpp"
-#include "harness/sweep/worker_pool.hpp"
 
 namespace opsweep {
 namespace {
@@ -82,8 +81,8 @@ void check_modules(const Request& request, const ResultsFolder& folder, WriteTim
   when_checked = std::move(times);
 }
 
-void run_cases(WorkerPool& workers, const Cases& due, const Request& request, ResultsFolder& folder,
-               SweepEnd& end) {
+void run_cases(WorkerPool& workers, Workers afterwards, const Cases& due, const Request& request,
+               ResultsFolder& folder, SweepEnd& end) {
   Progress progress(due.size());
   WriteTimes modules_checked;
   const auto record = [&](const Case& c, Row row) {
@@ -96,7 +95,7 @@ void run_cases(WorkerPool& workers, const Cases& due, const Request& request, Re
     folder.refresh_tables();
   };
   workers.run(due, request.may_overlap,
-              {.starting = [&](const Case& c) { progress.starting(c); }, .finished = record});
+              {.starting = [&](const Case& c) { progress.starting(c); }, .finished = record}, afterwards);
 }
 
 bool try_to_write_tables(ResultsFolder& folder) {
@@ -122,34 +121,44 @@ std::vector<std::string> chosen_gpus(const Request& request) {
   return visible_devices_for(numbers);
 }
 
-SweepEnd sweep(const Request& request, const Cases& cases, const std::vector<std::string>& gpus,
-               double deadline, ResultsFolder& folder) {
-  const StopRequest stop(deadline);
+Sweeper::Sweeper(const Request& request, const std::vector<std::string>& gpus, double deadline)
+    : stop_(deadline), workers_(worker_command_for(request), gpus, stop_, [this](const Machine& machine) {
+        if (check_worker_) check_worker_(machine);
+      }) {
+  check_that_gpus_exist(gpus, workers_.machines());
+}
+
+void Sweeper::run_or_stop(const Request& request, ResultsFolder& folder) {
+  Cases cases;
+  for (const Case& c : request.experiment.cases) cases.push_back(&c);
+  const SweepEnd end = run(request, cases, folder, Workers::stay);
+  if (!end.unfinished.empty() || !end.has_tables)
+    throw Stopped(
+        fmt::format("finished cases are saved in {}; the same command resumes", request.folder.string()));
+}
+
+SweepEnd Sweeper::run(const Request& request, const Cases& cases, ResultsFolder& folder, Workers workers) {
   const Manifest manifest = manifest_of(request);
-  bool is_admitted = false;
+  admit(workers_, manifest, folder);
+  write_or_stop([&] { save_rerun_files(request); });
   // A worker that replaces another may come from a newer build.
-  WorkerPool workers(worker_command_for(request), gpus, stop, [&](const Machine& machine) {
-    if (!is_admitted) return;
+  check_worker_ = [&](const Machine& machine) {
     Manifest now = manifest_of_build(request);
     now.machine = machine;
     folder.check(now);
-  });
-  check_that_gpus_exist(gpus, workers.machines());
-  admit(workers, manifest, folder);
-  write_or_stop([&] { save_rerun_files(request); });
-  is_admitted = true;
+  };
 
   const Cases due = due_cases(request, cases, folder.journals());
   SweepEnd end{.unfinished = {due.begin(), due.end()}};
   try {
     folder.refresh_tables();
-    if (!due.empty() && workers.is_calibration_due()) {
+    if (!due.empty() && workers_.is_calibration_due()) {
       tell("measuring this machine's limits");
       // Other modules may hold other kernels for it.
-      workers.calibrate(request.modules == installed_path("lib/opsweep/ptx"));
-      admit(workers, manifest, folder);
+      workers_.calibrate(request.modules == installed_path("lib/opsweep/ptx"));
+      admit(workers_, manifest, folder);
     }
-    run_cases(workers, due, request, folder, end);
+    run_cases(workers_, workers, due, request, folder, end);
   } catch (const InputError&) {  // The build has changed, so the same command would not resume.
     try_to_write_tables(folder);
     throw;

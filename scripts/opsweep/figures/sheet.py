@@ -29,7 +29,7 @@ from opsweep.figures.ticks import thin_out
 _DRAW = {"lines": draw_lines, "bars": draw_bars, "hbars": draw_bars, "heat": draw_heat}
 _POINTS_PER_INCH = 72
 _CHARACTER_WIDTH = 0.6
-_STYLE: dict[str, Any] = {
+STYLE: dict[str, Any] = {
     "axes.axisbelow": True,
     "axes.edgecolor": "#444444",
     "axes.linewidth": 0.6,
@@ -54,7 +54,7 @@ _STYLE: dict[str, Any] = {
     "ytick.major.width": 0.6,
 }
 LABELS_DO_NOT_FIT = "the labels do not fit"
-_UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
+UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
 
 
 @dataclass(frozen=True)
@@ -181,7 +181,7 @@ def _packed(sheets: Sequence[Sheet], width: float) -> list[list[Sheet]]:
 
 def _style(sheets: Sequence[Sheet], image: Image) -> dict[str, Any]:
     glyphs = "none" if image.is_for_a_page else "path"
-    return _STYLE | {"font.size": sheets[0].font_size, "svg.fonttype": glyphs}
+    return STYLE | {"font.size": sheets[0].font_size, "svg.fonttype": glyphs}
 
 
 def _part_ticks(panel: Panel, axes: Axes) -> None:
@@ -227,5 +227,5 @@ def render(sheets: Sequence[Sheet], image: Image, script: Script | None = None) 
         if image.is_for_a_page:
             warnings.simplefilter("ignore", UserWarning)
         figure = _compose(sheets, image, script)
-        figure.savefig(content, format=image.format, metadata=_UNDATED[image.format])
+        figure.savefig(content, format=image.format, metadata=UNDATED[image.format])
     return content.getvalue()

@@ -1,0 +1,1 @@
+"""The figure of `opsweep advise`."""
