@@ -126,7 +126,11 @@ class PipelineWriter {
     if (!loads && work == Work::arithmetic) return false;
     // A batch has so few rows for each lane that queueing them again costs little.
     if (queues_ != 0) return share_in_stage_ < 0.5;
-    return share_in_stage_ < options_.queue_below * (work == Work::row_by_row ? 10 : 1);
+    // A tile decodes its dead rows too.
+    const bool decodes = std::ranges::any_of(fields, [&](std::size_t field) {
+      return !loaded_.contains(field) && options_.packed_bytes.contains(field);
+    });
+    return share_in_stage_ < options_.queue_below * (work == Work::row_by_row ? 10 : decodes ? 4 : 1);
   }
 
   /// Brings the fields of the next step into registers, after a queue if few rows are live.
