@@ -120,7 +120,9 @@ def write_results(folder, cases, /, **manifest):
     folder.mkdir(parents=True)
     rows = [_summary_row(number, case) for number, case in enumerate(cases)]
     extra = list(dict.fromkeys(k for row in rows for k in row if k not in _LABELS + _MEASURES))
-    observed = [key for key in extra if key.startswith(("host", "gpu", "answer.", "detail."))]
+    observed = [
+        key for key in extra if key.startswith(("host", "gpu", "answer.", "counter.", "detail."))
+    ]
     settings = [key for key in extra if key not in observed]
     with (folder / "summary.csv").open("w", newline="", encoding="utf-8") as file:
         summary = csv.DictWriter(file, _LABELS + settings + _MEASURES + observed)

@@ -190,3 +190,17 @@ def test_a_bad_folder_leaves_the_earlier_page(command, results_folder, tmp_path)
     finished = command("report", page.parent, tmp_path / "absent")
     assert (finished.status, page.read_text()) == (2, "earlier")
     assert "absent is not a results folder" in finished.err
+
+
+def test_moved_bytes_stand_beside_the_named_ones_or_the_page_says_why_not(report):
+    asked = {"counters": "true", "input_bytes": 8_000_000, "stored_bytes": 3_000_000}
+    seen = {"counter.dram_bytes": 100_000, "counter.link_bytes": 3_600_000}
+    page = report(
+        [
+            asked | seen | {"rows": 1, "counter.l2_hit_rate": 0.25},
+            asked | {"rows": 2, "message": "no counters: <ask>"},
+        ]
+    )
+    assert "rows=1\n8.0\n3.0\n0.1\n3.6\n25%\n" in page.text
+    assert "Some cases have no counters: <ask>." in page.text
+    assert "Moved" not in report([{"rows": 1}], name="uncounted").text

@@ -6,6 +6,7 @@
 #include <bit>
 #include <map>
 
+#include "operators/query/gpu/group_memory.hpp"
 #include "operators/query/gpu/term_source.hpp"
 #include "ptx/key_bitmap.hpp"
 
@@ -13,7 +14,6 @@ namespace opsweep::query {
 namespace {
 
 constexpr u32 kBuildThreads = 256;
-constexpr u32 kScanThreads = 1024;
 constexpr u32 kBatchRows = 2;
 constexpr int kMaxQueues = 3;
 
@@ -192,8 +192,11 @@ class PipelineWriter {
     const u64 words = KeyBitmap::words_for(join.size);
     const double probes =
         live_share_ * static_cast<double>(pipeline_.table->rows()) / options_.gpu.multiprocessors;
+    // Decoding needs the L1, which a large bitmap for the few rows of a queue would take from it.
+    const u64 for_l1 = options_.packed_bytes.empty() ? 0 : std::min<u64>(4 * words, 64 << 10);
+    const u64 spare = queues_ != 0 ? for_l1 : options_.is_eager ? 0 : queue_bytes(8);
     if (is_probed && index_ == 0 && probes * 4 > static_cast<double>(words) &&
-        take_shared(4 * words, queues_ == 0 && !options_.is_eager ? queue_bytes(8) : 0)) {
+        take_shared(4 * words, spare)) {
       shared_ += fmt::format("  alignas(16) u32 {}[{}];\n", index_name(joined), words);
       bitmap = fmt::format("shared_copy({}, shared.{})", bitmap, index_name(joined));
     }
@@ -249,28 +252,14 @@ class PipelineWriter {
 
   void declare_groups() {
     const GroupLayout& groups = layout_.groups;
-    const u64 words = groups.state_words.size();
-    const u64 thread_bytes = sizeof(u64) * words * groups.first_size;
-    // Where many rows reach the groups, sparing them the atomics is worth most of the shared memory, and half
-    // the threads.
-    const bool is_busy = pipeline_.selectivity() > 0.1;
-    const u64 room = is_busy ? shared_left_ * 3 / 4 : shared_left_ / 7;
-    const u32 private_threads =
-        is_busy && thread_bytes * kScanThreads > room ? kScanThreads / 2 : kScanThreads;
-    has_private_groups_ = groups.is_direct && thread_bytes * private_threads <= room;
-    threads_ = has_private_groups_ ? private_threads : kScanThreads;
-    if (has_private_groups_) {
-      take_shared(thread_bytes * threads_);
-      types_ += fmt::format("using Groups = PrivateGroups<{}, {}, kThreads>;\n\n", groups.first_size, words);
-    } else {
-      const u64 entry_bytes = sizeof(u64) * words + sizeof(u32);
-      const u64 entries = std::bit_floor(std::min<u64>(shared_left_ / 10, 20 << 10) / entry_bytes);
-      take_shared(entries * entry_bytes);
-      types_ += fmt::format("using Groups = CachedGroups<{}, {}>;\n\n", entries, words);
-    }
+    const GroupMemory memory = plan_group_memory(groups, pipeline_.selectivity(), shared_left_);
+    take_shared(memory.bytes);
+    threads_ = memory.threads;
+    has_private_groups_ = memory.is_private;
+    types_ += fmt::format("using Groups = {};\n\n", memory.type);
     shared_ += "  Groups::Memory groups;\n";
     setup_ += fmt::format("  Groups groups(shared.groups, in.groups({}, {}, {:#b}));\n",
-                          groups.stored_key_words(), words, groups.maxima);
+                          groups.stored_key_words(), groups.state_words.size(), groups.maxima);
   }
 
   void add_to_groups() {

@@ -25,7 +25,9 @@ def _columns(swept: Counter[str], values: dict[str, set[Any]]) -> list[str]:
     varying = [name for name, _ in swept.most_common() if name not in ("variant", "placement")]
     labels = [name for name in ("run", "gpu", "benchmark") if len(values.get(name, ())) > 1]
     rest = [
-        n for n, used in values.items() if len(used) > 1 or n.startswith(("answer.", "detail."))
+        n
+        for n, used in values.items()
+        if len(used) > 1 or n.startswith(("answer.", "counter.", "detail."))
     ]
     rest = [name for name in rest if name not in ("case", "message")]
     names = [

@@ -19,6 +19,7 @@ from opsweep.report.case_table import case_table
 from opsweep.report.findings import findings, run_against_run
 from opsweep.report.html import Content, document, table, tag
 from opsweep.report.sheets import Figure
+from opsweep.report.traffic import traffic
 
 _MOST_CAUSES = 8
 _MOST_CASES_NAMED = 6
@@ -136,7 +137,9 @@ def _section(benchmark: Benchmark, names_runs: bool) -> Iterator[Element]:
     yield tag("h3", benchmark.cases[0].title, id=benchmark.anchor)
     yield tag("p", _fixed_settings(benchmark.cases, dimensions), class_="aside")
     yield tag("div", *map(_figure, benchmark.figures), class_="figures")
-    yield from _omissions(benchmark.cases, ["run"] * names_runs + dimensions.names)
+    names = ["run"] * names_runs + dimensions.names
+    yield from traffic(benchmark.cases, names)
+    yield from _omissions(benchmark.cases, names)
 
 
 def _machines(runs: list[Run]) -> Element:
