@@ -57,7 +57,8 @@ std::vector<Task> tasks_of(const std::vector<Case>& cases) {
     });
     if (c.runs_on_cpu() || task.columns.empty()) {
       throw InputError(
-          fmt::format("{} {} reads no column on the GPU, so there is nothing to advise; leave it out",
+          fmt::format("{} {} reads no column on the GPU, so there is nothing to advise; leave it out, as "
+                      "with --set variant=auto",
                       c.description().name, c.variant().name));
     }
   }
@@ -104,7 +105,7 @@ std::string experiment_json(const std::string& workload_json, const std::vector<
       benchmark["device_memory_limit"] = name;
       std::map<std::string, Layout> roles;
       for (const Case& c : cases) {
-        if (c.benchmark() != own_name || c.description().name != original.at("operator")) continue;
+        if (c.benchmark() != own_name || c.description().name != original.value("operator", "")) continue;
         for_each_column(c, [&](const std::string& role, const std::string& column, const Column& /*values*/) {
           roles[role][column] = advice.best->layout.at(column);
         });

@@ -28,9 +28,17 @@ opsweep::CountedTraffic opsweep::count_traffic(const std::function<void()>&, con
 namespace opsweep {
 namespace {
 
+void* open_cupti() {
+  try {
+    return dlopen(toolkit().cupti.c_str(), RTLD_NOW);
+  } catch (const Unsupported&) {
+    return nullptr;
+  }
+}
+
 template <class Function>
 Function* cupti_function(const char* name) {
-  static void* const library = dlopen(toolkit().cupti.c_str(), RTLD_NOW);
+  static void* const library = open_cupti();
   void* function = library != nullptr ? dlsym(library, name) : nullptr;
   if (function == nullptr)
     throw Unsupported("CUPTI 12.6 or later was not found; set CUDA_HOME to a toolkit that has it");

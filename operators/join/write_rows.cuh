@@ -39,6 +39,14 @@ __device__ void append_lone(const JoinOutput<T>& output, const Probes& probes, M
   });
 }
 
+/// Writes a value that is first to leave the cache.
+__device__ inline void store_once(i32* target, i32 value) {
+  asm volatile("st.global.cs.b32 [%0], %1;" ::"l"(target), "r"(value) : "memory");
+}
+__device__ inline void store_once(i64* target, i64 value) {
+  asm volatile("st.global.cs.b64 [%0], %1;" ::"l"(target), "l"(value) : "memory");
+}
+
 /// `distance` leads from where the payloads lie to a copy of them.
 template <class V, class T>
 __device__ V payload_at(const Payloads& payloads, u32 column, T handle, i64 distance) {
@@ -65,8 +73,7 @@ __device__ Values<i64, kRows> first_payloads(const Tile<kRows>& tile, const Payl
   return values;
 }
 
-/// It loads eight bytes of each row at once; more would spill registers. The output is first to leave the
-/// cache.
+/// It loads eight bytes of each row at once; more would spill registers.
 template <u32 kRows, class T>
 __device__ void write_payloads(const Tile<kRows>& tile, const OutputPayloads& side,
                                const Positions<kRows>& positions, const Values<T, kRows>& handles,
@@ -87,7 +94,7 @@ __device__ void write_payloads(const Tile<kRows>& tile, const OutputPayloads& si
         value = payload_at<V>(side.source, column, handles[i], distance);
       });
       for_each_value([&](u32 column, u32 i, V value) {
-        __stcs(reinterpret_cast<V*>(side.columns[column]) + positions[i], value);
+        store_once(reinterpret_cast<V*>(side.columns[column]) + positions[i], value);
       });
     }
   };

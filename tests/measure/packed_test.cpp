@@ -57,8 +57,7 @@ TEST(PackedColumns, CrossInChunksOfUnequalSizesFromEveryPlacement) {
 
 TEST(PackedColumns, AreDecodedForEveryCpuVariant) {
   for (const char* keys :
-       {"operator: join, variant: [cpu, cpu_radix], build_rows: 5000, probe_rows: 9000, build_payloads: [1, "
-        "3]",
+       {"operator: join, variant: [cpu, cpu_radix], build_rows: 99, probe_rows: 9k, build_payloads: [1, 3]",
         "operator: group_by, variant: cpu, rows: 9000", "operator: sort, variant: cpu, rows: 9000",
         "operator: tpch_q6, variant: cpu, scale_factor: 0.002",
         "operator: query, variant: cpu, query: ssb/q4.2, scale_factor: 0.01"})
