@@ -125,7 +125,8 @@ ExitStatus advise_on(const Request& workload, const std::vector<u64>& budgets,
 
   tell("running the advice");
   run_advice(workload, sweeper, folder, lines);
-  const std::optional<double> link = sweeper.machine().ceilings_gb_per_s.to_gpu;
+  const std::optional<double> link = folder.manifest().machine.ceilings_gb_per_s.to_gpu;
+  if (other_link && !link) tell("there is no estimate, since this link's rate could not be measured");
   for (auto& [name, advice, ms, estimated_ms] : lines) {
     if (advice.best && ms && link && other_link)
       estimated_ms = advice::estimated_ms(*ms, model.ms_on_gpu(advice.best->layout), *other_link / *link);

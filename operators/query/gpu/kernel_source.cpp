@@ -192,11 +192,8 @@ class PipelineWriter {
     const u64 words = KeyBitmap::words_for(join.size);
     const double probes =
         live_share_ * static_cast<double>(pipeline_.table->rows()) / options_.gpu.multiprocessors;
-    // Decoding needs the L1, which a large bitmap for the few rows of a queue would take from it.
-    const u64 for_l1 = options_.packed_bytes.empty() ? 0 : std::min<u64>(4 * words, 64 << 10);
-    const u64 spare = queues_ != 0 ? for_l1 : options_.is_eager ? 0 : queue_bytes(8);
     if (is_probed && index_ == 0 && probes * 4 > static_cast<double>(words) &&
-        take_shared(4 * words, spare)) {
+        take_shared(4 * words, queues_ == 0 && !options_.is_eager ? queue_bytes(8) : 0)) {
       shared_ += fmt::format("  alignas(16) u32 {}[{}];\n", index_name(joined), words);
       bitmap = fmt::format("shared_copy({}, shared.{})", bitmap, index_name(joined));
     }
