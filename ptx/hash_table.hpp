@@ -59,6 +59,9 @@ struct HashTable {
   u64 size;                ///< It is even, and leaves out the extra slot.
   u32 used_hash_bits = 0;  ///< The top bits that partitioning has made equal.
 
+  /// The largest table that `count` slots hold. They must be at least three more than its keys.
+  OPSWEEP_HOST_DEVICE static HashTable in(Slot* slots, u64 count) { return {slots, (count - 1) & ~u64{1}}; }
+
   /// For a key that is not in the table, and that no other thread adds.
   OPSWEEP_HOST_DEVICE void insert_unique(Key key, Value value) const {
     const u64 first = home(key);
@@ -184,7 +187,9 @@ struct MultiTable {
     u64 next;
   };
 
-  HashTable<Key, u64> heads;
+  using Heads = HashTable<Key, u64>;
+
+  Heads heads;
   Link* links = nullptr;
 
   /// Each value needs a `number` of its own, which picks its link. Says whether the key is new.

@@ -15,7 +15,7 @@ function(opsweep_add_tests unit)
 endfunction()
 opsweep_add_tests(experiment experiment/*.cpp)
 opsweep_add_tests(host relation/*.cpp results/*.cpp sweep/*.cpp advice/*.cpp module/*.cpp)
-opsweep_add_tests(gpu support/*.cpp cuda/*.cpp memory/*.cpp measure/*.cpp ptx/*.cpp)
+opsweep_add_tests(gpu support/*.cpp cuda/*.cpp memory/*.cpp measure/*.cpp user_kernels/*.cpp ptx/*.cpp)
 opsweep_add_tests(operators ${PROJECT_SOURCE_DIR}/operators/*_test.cpp)
 
 # A parser that reads out of bounds seldom crashes, so the damaged files go to a build of them with sanitizers.

@@ -10,5 +10,5 @@ benchmarks:
   # A list in place of a value is swept, and the table names the best setting.
   - <<: *race
     module: group_by.cu
-    defines: {SLOTS_PER_100_ROWS: [100, 150]}
+    defines: {SLOTS_PER_ROW: [1, 1.5]}
     block: [128, 256]

@@ -1,108 +1,67 @@
-// A hash join with chained buckets, as a start for your own.
+// A hash join that streams both sides, as a start for your own.
 // opsweep launches the kernels named step1..., step2... in order, and times and verifies them.
+// docs/contracts.md explains the declarations, and ptx/contract/jobs.hpp has the job's struct.
+#include "ptx/contract/kernels.cuh"
 
-// ---- The contract, version 1. Leave its layout as it is. ----
+using namespace opsweep::v2;
 
-#ifndef OPSWEEP_INT  // opsweep sets it from key_bytes.
-#define OPSWEEP_INT int
-#endif
-using Int = OPSWEEP_INT;
-using u64 = unsigned long long;
-__device__ Int opsweep_join_v1;
-
-struct Totals {
-  u64 matches;
-  u64 sum;  // Of build payload * probe payload, wrapping. Only for output: sum.
-};
-
-struct Join {
-  const Int* build_keys;
-  const Int* build_payloads;
-  u64 build_rows;
-  const Int* probe_keys;
-  const Int* probe_payloads;
-  u64 probe_rows;
-  long long min_key;  // What a catalogue knows of the build keys.
-  long long max_key;
-  u64 unique_keys;
-  Totals* totals;  // Starts at zero.
-  Int* out_keys;   // For output: rows, a row a match in any order. Else all three are null.
-  Int* out_build_payloads;
-  Int* out_probe_payloads;
-  void* scratch;  // Yours to lay out. It starts as garbage.
-  u64 scratch_bytes;
-};
-
-// ---- Yours from here on. ----
-
-#ifndef BUCKETS_PER_ROW  // The experiment sweeps it.
-#define BUCKETS_PER_ROW 2
+#ifndef SLOTS_PER_ROW  // The experiment sweeps it.
+#define SLOTS_PER_ROW 2
 #endif
 
-__device__ u64 thread_number() { return u64{blockIdx.x} * blockDim.x + threadIdx.x; }
-__device__ u64 all_threads() { return u64{gridDim.x} * blockDim.x; }
+__constant__ Module opsweep_join_v2{.reads_packed = true};
 
-__device__ u64 warp_sum(u64 value) {
-  for (int distance = 16; distance > 0; distance /= 2) value += __shfl_xor_sync(~0U, value, distance);
-  return value;
+using Table = MultiTable<Int, Payload>;
+using Head = Slot<Int, u64>;
+
+// The experiment can place each of these, as in `placement.table: pinned`.
+namespace buffers {
+__constant__ Buffer table{.rows_of = "build",
+                          .bytes_per_row = SLOTS_PER_ROW * sizeof(Head),
+                          .bytes = 4 * sizeof(Head),
+                          .is_cleared = true};
+__constant__ Buffer lists{.rows_of = "build", .bytes_per_row = sizeof(Table::Link)};
+}  // namespace buffers
+
+// Each step works on one chunk while the next is on its way.
+namespace launches {
+__constant__ Launch step1_build{.each_chunk_of = "build"};
+__constant__ Launch step2_probe{.each_chunk_of = "probe"};
+}  // namespace launches
+
+__device__ Table the_table() {
+  return {Table::Heads::in(buffers::table.as<Head>(), buffers::table.count<Head>()),
+          buffers::lists.as<Table::Link>()};
 }
 
-struct Node {
-  Int key;
-  Int payload;
-  unsigned next;
-};
-constexpr unsigned kEnd = ~0U;
-
-// The scratch memory holds a node for each build row, then the head of each bucket's chain.
-struct Table {
-  __device__ explicit Table(const Join& join)
-      : nodes(static_cast<Node*>(join.scratch)),
-        heads(reinterpret_cast<unsigned*>(nodes + join.build_rows)),
-        buckets(BUCKETS_PER_ROW * join.build_rows + 1) {}
-
-  __device__ unsigned& head_of(Int key) const { return heads[__umul64hi(key * 0x9e3779b97f4a7c15, buckets)]; }
-
-  Node* nodes;
-  unsigned* heads;
-  u64 buckets;
-};
-
-extern "C" __global__ void step1_clear(Join join) {
-  const Table table(join);
-  for (u64 i = thread_number(); i < table.buckets; i += all_threads()) table.heads[i] = kEnd;
+__global__ void step1_build(Join join) {
+  const auto keys = join.build.column<Int>(0);
+  const auto payloads = join.build.column<Payload>(1);
+  for (u64 row = thread_in_grid(); row < join.build.rows; row += threads_in_grid())
+    the_table().insert(keys[row], payloads[row], join.build.first_row + row);
 }
 
-extern "C" __global__ void step2_build(Join join) {
-  const Table table(join);
-  for (u64 row = thread_number(); row < join.build_rows; row += all_threads()) {
-    const Int key = join.build_keys[row];
-    table.nodes[row] = {key, join.build_payloads[row], atomicExch(&table.head_of(key), row)};
-  }
-}
-
-extern "C" __global__ void step3_probe(Join join) {
-  const Table table(join);
-  Totals mine{};
-  for (u64 row = thread_number(); row < join.probe_rows; row += all_threads()) {
-    const Int key = join.probe_keys[row];
-    const Int payload = join.probe_payloads[row];
-    for (unsigned at = table.head_of(key); at != kEnd;) {
-      const Node node = table.nodes[at];
-      at = node.next;
-      if (node.key != key) continue;
-      if (join.out_keys == nullptr) {
-        mine = {mine.matches + 1, mine.sum + static_cast<u64>(node.payload) * payload};
-      } else {
-        const u64 out = atomicAdd(&join.totals->matches, 1);
-        join.out_keys[out] = key;
-        join.out_build_payloads[out] = node.payload;
-        join.out_probe_payloads[out] = payload;
+__global__ void step2_probe(Join join) {
+  using ProbeTile = Tile<4, 4>;
+  const Table table = the_table();
+  const bool writes_rows = join.out_keys != nullptr;
+  // The whole block takes room in the output together, so it goes on while any of its rows has partners left.
+  const auto any = [&](bool has_more) { return writes_rows ? __syncthreads_or(has_more) != 0 : has_more; };
+  Totals totals;
+  for_each_tile<ProbeTile>(join.probe.rows, [&](ProbeTile tile) {
+    const auto keys = load(tile, join.probe.column<Int>(0));
+    const auto payloads = load(tile, join.probe.column<Payload>(1));
+    for_each_match(tile, table, keys, any, [&](const ProbeTile& matched, const auto& partners) {
+      if (!writes_rows) {
+        totals += totals_of(matched, [&](u32 i) { return static_cast<u64>(partners[i]) * payloads[i]; });
+        return;
       }
-    }
-  }
-  mine = {warp_sum(mine.matches), warp_sum(mine.sum)};
-  if (threadIdx.x % 32 != 0) return;
-  atomicAdd(&join.totals->matches, mine.matches);
-  atomicAdd(&join.totals->sum, mine.sum);
+      append(matched, &join.totals->matches, ~u64{0}, [&](u64 out, u32 i) {
+        join.out_keys[out] = keys[i];
+        join.out_build[0][out] = partners[i];
+        join.out_probe[0][out] = payloads[i];
+      });
+    });
+  });
+  add_block_totals(totals, join.totals);
 }

@@ -10,5 +10,5 @@ benchmarks:
   # A list in place of a value is swept, and the table names the best setting.
   - <<: *race
     module: join.cu
-    defines: {BUCKETS_PER_ROW: [1, 2, 4]}
+    defines: {SLOTS_PER_ROW: [1.5, 2, 4]}
     block: [128, 256]

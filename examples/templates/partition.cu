@@ -1,86 +1,55 @@
 // A partitioning that counts and then scatters, as a start for your own.
 // opsweep launches the kernels named step1..., step2... in order, and times and verifies them.
+// docs/contracts.md explains the declarations, and ptx/contract/jobs.hpp has the job's struct.
+#include "ptx/contract/kernels.cuh"
 
-// ---- The contract, version 1. Leave its layout as it is. ----
-
-#ifndef OPSWEEP_INT  // opsweep sets it from key_bytes.
-#define OPSWEEP_INT int
-#endif
-using Int = OPSWEEP_INT;
-using u64 = unsigned long long;
-__device__ Int opsweep_partition_v1;
-
-struct alignas(2 * sizeof(Int)) Row {
-  Int key;
-  Int payload;
-};
-
-struct Partition {
-  const Int* keys;
-  const Int* payloads;
-  u64 rows;
-  u64 fanout;
-  u64 multiplier;  // See partition_of.
-  u64 shift;
-  u64* out_offsets;  // Where each partition starts in out_rows, and then `rows`.
-  Row* out_rows;     // In any order within a partition.
-  void* scratch;     // Yours to lay out. It starts as garbage.
-  u64 scratch_bytes;
-};
-
-__device__ u64 partition_of(const Partition& job, Int key) {
-  const u64 product = key * job.multiplier;
-  return (sizeof(Int) == 4 ? static_cast<unsigned>(product) : product) >> job.shift;
-}
-
-// ---- Yours from here on. ----
+using namespace opsweep::v2;
 
 #ifndef COPIES  // The experiment sweeps it.
 #define COPIES 8
 #endif
 
-__device__ u64 thread_number() { return u64{blockIdx.x} * blockDim.x + threadIdx.x; }
-__device__ u64 all_threads() { return u64{gridDim.x} * blockDim.x; }
+__constant__ Module opsweep_partition_v2{};
 
-// Each partition has several counters in the scratch memory, so that fewer blocks contend for each.
-__device__ u64& counter(const Partition& job, u64 partition, unsigned copy) {
-  return static_cast<u64*>(job.scratch)[copy * job.fanout + partition];
+// Each partition has several counters, so that fewer blocks contend for each.
+namespace buffers {
+__constant__ Buffer counts{.bytes = COPIES * 65536 * sizeof(u64), .is_cleared = true};
 }
 
-extern "C" __global__ void step1_clear(Partition job) {
-  for (u64 i = thread_number(); i < COPIES * job.fanout; i += all_threads())
-    static_cast<u64*>(job.scratch)[i] = 0;
+// No step streams, so the input arrives whole, and crosses the link once for both passes.
+namespace launches {
+__constant__ Launch step2_offsets{.grid = 1, .block = 1024};
 }
 
-extern "C" __global__ void step2_count(Partition job) {
-  for (u64 row = thread_number(); row < job.rows; row += all_threads())
-    atomicAdd(&counter(job, partition_of(job, job.keys[row]), blockIdx.x % COPIES), 1);
+__device__ u64* counter(const Partition& job, u64 partition, u32 copy) {
+  return buffers::counts.as<u64>() + copy * job.fanout + partition;
 }
 
-// One warp turns the counts into the places where their rows begin.
-extern "C" __global__ void step3_offsets(Partition job) {
-  if (thread_number() >= 32) return;
+__global__ void step1_count(Partition job) {
+  for (u64 row = thread_in_grid(); row < job.input.rows; row += threads_in_grid())
+    atomic_add(counter(job, job.partition_of(job.input.column(0)[row]), blockIdx.x % COPIES), 1);
+}
+
+// Turns the counts into the places where their rows begin.
+__global__ void __launch_bounds__(1024) step2_offsets(Partition job) {
   u64 before = 0;
-  for (u64 first = 0; first < job.fanout * COPIES; first += 32) {
+  for (u64 first = 0; first < job.fanout * COPIES; first += blockDim.x) {
     const u64 i = first + threadIdx.x;
-    const bool exists = i < job.fanout * COPIES;
-    const u64 count = exists ? counter(job, i / COPIES, i % COPIES) : 0;
-    u64 through = count;
-    for (unsigned distance = 1; distance < 32; distance *= 2) {
-      const u64 below = __shfl_up_sync(~0U, through, distance);
-      if (threadIdx.x >= distance) through += below;
-    }
-    if (exists) counter(job, i / COPIES, i % COPIES) = before + through - count;
-    if (exists && i % COPIES == 0) job.out_offsets[i / COPIES] = before + through - count;
-    before += __shfl_sync(~0U, through, 31);
+    u64* count = i < job.fanout * COPIES ? counter(job, i / COPIES, i % COPIES) : nullptr;
+    const auto [below, all] = block_sums(count != nullptr ? *count : 0);
+    if (count != nullptr) *count = before + below;
+    if (count != nullptr && i % COPIES == 0) job.out_offsets[i / COPIES] = before + below;
+    before += all;
+    __syncthreads();  // block_sums is about to use its shared memory again.
   }
-  if (threadIdx.x == 0) job.out_offsets[job.fanout] = job.rows;
+  if (threadIdx.x == 0) job.out_offsets[job.fanout] = job.input.rows;
 }
 
-extern "C" __global__ void step4_scatter(Partition job) {
-  for (u64 row = thread_number(); row < job.rows; row += all_threads()) {
-    const Int key = job.keys[row];
-    job.out_rows[atomicAdd(&counter(job, partition_of(job, key), blockIdx.x % COPIES), 1)] = {
-        key, job.payloads[row]};
+__global__ void step3_scatter(Partition job) {
+  auto* out = reinterpret_cast<Slot<Int, Int>*>(job.out_rows);
+  for (u64 row = thread_in_grid(); row < job.input.rows; row += threads_in_grid()) {
+    const Int key = job.input.column(0)[row];
+    out[atomic_add(counter(job, job.partition_of(key), blockIdx.x % COPIES), 1)] = {key,
+                                                                                    job.input.column(1)[row]};
   }
 }

@@ -1,58 +1,49 @@
-// A prefix sum in two passes, built from CUB, as a start for your own.
+// A prefix sum with one cooperative launch for each chunk, as a start for your own.
 // opsweep launches the kernels named step1..., step2... in order, and times and verifies them.
-#include <cub/block/block_reduce.cuh>
-#include <cub/block/block_scan.cuh>
+// docs/contracts.md explains the declarations, and ptx/contract/jobs.hpp has the job's struct.
+#include <cooperative_groups.h>
 
-// ---- The contract, version 1. Leave its layout as it is. ----
+#include "ptx/contract/kernels.cuh"
 
-#ifndef OPSWEEP_INT  // opsweep sets it from value_bytes.
-#define OPSWEEP_INT int
-#endif
-using Int = OPSWEEP_INT;
-using u64 = unsigned long long;
-__device__ Int opsweep_prefix_sum_v1;
+using namespace opsweep::v2;
 
-struct PrefixSum {
-  const Int* values;
-  u64 rows;
-  Int* out_sums;  // For each row, the wrapping sum of the rows before it.
-  void* scratch;  // Yours to lay out. It starts as garbage.
-  u64 scratch_bytes;
-};
+__constant__ Module opsweep_prefix_sum_v2{};
 
-// ---- Yours from here on. ----
+namespace buffers {
+__constant__ Buffer carry{.bytes = sizeof(u64), .is_cleared = true};  // The sum of the earlier chunks.
+__constant__ Buffer sums_by_block{.bytes = 16384 * sizeof(u64)};      // No GPU runs more blocks at once.
+}  // namespace buffers
 
-#ifndef BLOCK  // The experiment sweeps it. The launch bound makes it the size of a block.
-#define BLOCK 256
-#endif
-
-using Sum = cuda::std::make_unsigned_t<Int>;  // Signed integers may not wrap.
-
-// Each block takes one stretch of the rows, and keeps its total in the scratch memory.
-__device__ u64 stretch_of(const PrefixSum& job) { return (job.rows / (u64{gridDim.x} * BLOCK) + 1) * BLOCK; }
-
-// Thread 0 gets the result.
-__device__ Sum block_sum(const Int* values, u64 begin, u64 end) {
-  Sum sum = 0;
-  for (u64 i = begin + threadIdx.x; i < end; i += BLOCK) sum += values[i];
-  return cub::BlockReduce<Sum, BLOCK>().Sum(sum);
+namespace launches {
+__constant__ Launch step1_sum{.each_chunk_of = "input", .is_cooperative = true};
 }
 
-extern "C" __global__ void __launch_bounds__(BLOCK) step1_reduce(PrefixSum job) {
-  const u64 begin = blockIdx.x * stretch_of(job);
-  const Sum total = block_sum(job.values, begin, min(begin + stretch_of(job), job.rows));
-  if (threadIdx.x == 0) static_cast<Sum*>(job.scratch)[blockIdx.x] = total;
+// Every thread gets the sum of values[begin] to values[end - 1].
+template <class Column>
+__device__ u64 block_sum(const Column& values, u64 begin, u64 end) {
+  u64 sum = 0;
+  for (u64 i = begin + threadIdx.x; i < end; i += blockDim.x) sum += values[i];
+  return block_sums(sum).total;
 }
 
-extern "C" __global__ void __launch_bounds__(BLOCK) step2_scan(PrefixSum job) {
-  Sum before = block_sum(static_cast<const Int*>(job.scratch), 0, blockIdx.x);
-  auto carry = [&](Sum tile) { return (before += tile) - tile; };
-  const u64 begin = blockIdx.x * stretch_of(job);
-  for (u64 tile = begin; tile < min(begin + stretch_of(job), job.rows); tile += BLOCK) {
-    const u64 row = tile + threadIdx.x;
-    Sum sum = row < job.rows ? job.values[row] : 0;
-    __syncthreads();  // CUB's shared memory is about to be used again.
-    cub::BlockScan<Sum, BLOCK>().ExclusiveSum(sum, sum, carry);
-    if (row < job.rows) job.out_sums[row] = sum;
+__global__ void step1_sum(PrefixSum job) {
+  const auto values = job.input.column(0);
+  const u64 stretch = round_up<u64>(ceil_div<u64>(job.input.rows, gridDim.x), blockDim.x);
+  const u64 begin = blockIdx.x * stretch;
+  const u64 end = min(begin + stretch, job.input.rows);
+  u64* sums = buffers::sums_by_block.as<u64>();
+  u64 before = *buffers::carry.as<u64>();
+  const u64 own = block_sum(values, begin, end);
+  if (threadIdx.x == 0) sums[blockIdx.x] = own;
+  cooperative_groups::this_grid().sync();
+
+  before += block_sum(sums, 0, blockIdx.x);
+  for (u64 first = begin; first < end; first += blockDim.x) {
+    __syncthreads();  // block_sums is about to use its shared memory again.
+    const u64 row = first + threadIdx.x;
+    const auto [below, in_tile] = block_sums<u64>(row < end ? values[row] : 0);
+    if (row < end) job.out_sums[job.input.first_row + row] = static_cast<Int>(before + below);
+    before += in_tile;
   }
+  if (thread_in_grid() + 1 == threads_in_grid()) *buffers::carry.as<u64>() = before;
 }

@@ -9,4 +9,4 @@ benchmarks:
   # A list in place of a value is swept, and the table names the best setting.
   - <<: *race
     module: prefix_sum.cu
-    defines: {BLOCK: [128, 256, 512]}
+    block: [128, 256, 512]

@@ -10,5 +10,5 @@ benchmarks:
   # A list in place of a value is swept, and the table names the best setting.
   - <<: *race
     module: scan.cu
-    defines: {UNROLL: [1, 4, 8]}
+    defines: {ROWS_PER_THREAD: [4, 8]}
     block: [128, 256]

@@ -10,8 +10,8 @@
 #include "harness/cli/text.hpp"
 #include "harness/core/errors.hpp"
 #include "harness/core/installation.hpp"
+#include "harness/core/process.hpp"
 #include "harness/results/json.hpp"
-#include "harness/sweep/process.hpp"
 
 namespace opsweep {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "harness/cli/text.hpp"
 #include "harness/core/errors.hpp"
-#include "harness/sweep/process.hpp"
+#include "harness/core/process.hpp"
 
 namespace opsweep {
 namespace {

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <array>
 #include <functional>
 
 namespace opsweep {
+
+/// The names of their columns, after `counter.`.
+inline constexpr std::array kHardwareCounters{"dram_bytes", "link_bytes", "l2_hit_rate"};
 
 /// What the GPU's hardware counters saw of some work.
 struct CountedTraffic {

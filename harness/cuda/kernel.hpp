@@ -34,7 +34,8 @@ class Kernel {
 
   void launch(const Stream& stream, const LaunchShape& shape, const Arguments& arguments) const {
     void* values[] = {const_cast<Arguments*>(&arguments)};
-    entry_.queue(stream, {shape.grid, shape.block, shape.shared_bytes}, values, shape.may_overlap);
+    entry_.queue(stream, {shape.grid, shape.block, shape.shared_bytes}, values,
+                 {.may_overlap = shape.may_overlap});
   }
 
  private:

@@ -42,10 +42,14 @@ CUmodule load_code(const std::string& code, const std::string& name) {
   return module;
 }
 
+CUlaunchAttribute cluster_attribute(std::uint32_t blocks) {
+  return {.id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION, .value = {.clusterDim = {blocks, 1, 1}}};
+}
+
 }  // namespace
 
 void Entry::launch_with(const Stream& stream, const LaunchConfig& config,
-                        std::span<const KernelArgument> arguments) const {
+                        std::span<const KernelArgument> arguments, const LaunchMode& mode) const {
   check_arguments(info_, arguments);
   check_config(info_, config);
   if (config.shared_bytes > max_shared_bytes_) {
@@ -57,15 +61,23 @@ void Entry::launch_with(const Stream& stream, const LaunchConfig& config,
   for (const KernelArgument& argument : arguments)
     values.push_back(const_cast<std::byte*>(argument.bytes.data()));
 
-  queue(stream, config, values.data());
+  queue(stream, config, values.data(), mode);
 }
 
-void Entry::queue(const Stream& stream, const LaunchConfig& config, void** values, bool may_overlap) const {
+void Entry::queue(const Stream& stream, const LaunchConfig& config, void** values,
+                  const LaunchMode& mode) const {
   const auto& [grid, block, shared_bytes] = config;
-  CUlaunchAttribute overlap{.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
-                            .value = {.programmaticStreamSerializationAllowed = 1}};
-  const CUlaunchConfig launch{grid.x,  grid.y,       grid.z,       block.x,  block.y,
-                              block.z, shared_bytes, stream.get(), &overlap, may_overlap ? 1U : 0U};
+  std::array<CUlaunchAttribute, 3> attributes{};
+  unsigned count = 0;
+  if (mode.cluster != 0) attributes.at(count++) = cluster_attribute(mode.cluster);
+  if (mode.is_cooperative)
+    attributes.at(count++) = {.id = CU_LAUNCH_ATTRIBUTE_COOPERATIVE, .value = {.cooperative = 1}};
+  if (mode.may_overlap) {
+    attributes.at(count++) = {.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+                              .value = {.programmaticStreamSerializationAllowed = 1}};
+  }
+  const CUlaunchConfig launch{grid.x,  grid.y,       grid.z,       block.x,           block.y,
+                              block.z, shared_bytes, stream.get(), attributes.data(), count};
   const CUresult status = OPSWEEP_DRIVER(cuLaunchKernelEx)(&launch, handle_, values, nullptr);
   if (status == CUDA_SUCCESS) return;
   check(status,
@@ -79,6 +91,25 @@ std::uint32_t Entry::resident_blocks(std::uint32_t block, std::uint32_t shared_b
                                                                     shared_bytes),
         "work out the occupancy of " + info_.name);
   return blocks;
+}
+
+std::uint32_t Entry::required_cluster() const {
+  int blocks = 0;
+  check(OPSWEEP_DRIVER(cuFuncGetAttribute)(&blocks, CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH, handle_),
+        "read the cluster size of " + info_.name);
+  return blocks;
+}
+
+std::uint32_t Entry::resident_clusters(std::uint32_t cluster, std::uint32_t block,
+                                       std::uint32_t shared_bytes) const {
+  check(OPSWEEP_DRIVER(cuFuncSetAttribute)(handle_, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1),
+        "allow large clusters of " + info_.name);
+  CUlaunchAttribute attribute = cluster_attribute(cluster);
+  const CUlaunchConfig launch{cluster, 1, 1, block, 1, 1, shared_bytes, nullptr, &attribute, 1};
+  int clusters = 0;
+  const CUresult status = OPSWEEP_DRIVER(cuOccupancyMaxActiveClusters)(&clusters, handle_, &launch);
+  if (status != CUDA_ERROR_INVALID_CLUSTER_SIZE) check(status, "work out the occupancy of " + info_.name);
+  return clusters;
 }
 
 void Symbol::write_bytes(std::span<const std::byte> bytes, std::uint64_t offset) const {

@@ -16,6 +16,15 @@ struct CUmod_st;
 
 namespace opsweep {
 
+/// How the blocks of a launch may work together.
+struct LaunchMode {
+  /// Blocks in a cluster, which needs sm_90. With 0, the kernel's own attribute holds.
+  std::uint32_t cluster = 0;
+  bool is_cooperative = false;
+  /// Whether it may start once the kernel before it allows; see ptx/overlap.cuh. This needs sm_90.
+  bool may_overlap = false;
+};
+
 /// An entry with any signature. It keeps its module loaded.
 class Entry {
  public:
@@ -26,7 +35,7 @@ class Entry {
 
   /// Queues the kernel, or throws InputError if the arguments or the block do not fit it.
   void launch_with(const Stream& stream, const LaunchConfig& config,
-                   std::span<const KernelArgument> arguments) const;
+                   std::span<const KernelArgument> arguments, const LaunchMode& mode = {}) const;
 
   template <class... Values>
   void launch(const Stream& stream, const LaunchConfig& config, const Values&... values) const {
@@ -39,13 +48,19 @@ class Entry {
   /// How many such blocks a multiprocessor runs at once; 0 if one needs more than it has.
   [[nodiscard]] std::uint32_t resident_blocks(std::uint32_t block, std::uint32_t shared_bytes) const;
 
+  /// The blocks in a cluster that `__cluster_dims__` demands; 0 without it.
+  [[nodiscard]] std::uint32_t required_cluster() const;
+  /// How many clusters of such blocks the GPU runs at once. It also allows the entry clusters of that size.
+  [[nodiscard]] std::uint32_t resident_clusters(std::uint32_t cluster, std::uint32_t block,
+                                                std::uint32_t shared_bytes) const;
+
  private:
   friend class LoadedModule;
   template <class>
   friend class Kernel;
 
   /// Checks nothing.
-  void queue(const Stream& stream, const LaunchConfig& config, void** values, bool may_overlap = false) const;
+  void queue(const Stream& stream, const LaunchConfig& config, void** values, const LaunchMode& mode) const;
 
   std::shared_ptr<CUmod_st> module_;
   CUfunc_st* handle_ = nullptr;

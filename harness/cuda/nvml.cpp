@@ -11,6 +11,7 @@
 namespace opsweep {
 namespace {
 
+constexpr const char* kLibrary = "libnvidia-ml.so.1";
 constexpr int kSuccess = 0;
 constexpr int kInsufficientSize = 7;
 constexpr int kFunctionNotFound = 13;
@@ -60,7 +61,7 @@ std::optional<Answer> Nvml::ask(const char* function, Arguments... arguments) co
 }
 
 const Nvml& Nvml::of_current_gpu() {
-  static const Nvml nvml("libnvidia-ml.so.1", current_gpu_uuid());
+  static const Nvml nvml(kLibrary, current_gpu_uuid());
   return nvml;
 }
 
@@ -69,6 +70,18 @@ Nvml::Nvml(const char* library, const std::string& uuid) : library_(dlopen(libra
       call("nvmlDeviceGetHandleByUUID", uuid.c_str(), &device_) != kSuccess) {
     device_ = nullptr;
   }
+}
+
+std::vector<int> Nvml::compute_capabilities() {
+  const Nvml nvml(kLibrary, "");
+  std::vector<int> all;
+  void* device = nullptr;
+  int major = 0;
+  int minor = 0;
+  while (nvml.call("nvmlDeviceGetHandleByIndex_v2", static_cast<unsigned>(all.size()), &device) == kSuccess &&
+         nvml.call("nvmlDeviceGetCudaComputeCapability", device, &major, &minor) == kSuccess)
+    all.push_back(10 * major + minor);
+  return all;
 }
 
 std::optional<std::uint32_t> Nvml::sm_mhz() const {

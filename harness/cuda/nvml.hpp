@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace opsweep {
 
@@ -16,6 +17,9 @@ class Nvml {
   /// Found by UUID, since NVML ignores CUDA_VISIBLE_DEVICES and numbers GPUs in another order.
   static const Nvml& of_current_gpu();
   Nvml(const char* library, const std::string& uuid);
+
+  /// Those of all the machine's GPUs, as 90 for sm_90. It does not start CUDA.
+  static std::vector<int> compute_capabilities();
 
   [[nodiscard]] bool is_available() const { return device_ != nullptr; }
   [[nodiscard]] std::optional<std::uint32_t> sm_mhz() const;

@@ -101,8 +101,12 @@ Case& Case::resolve() {
 void Case::drop_inapplicable_settings() {
   std::vector<bool> is_dropped(settings_.size());
   for (std::size_t i = 0; i < settings_.size(); ++i) {
-    const auto& applies = settings_[i].parameter->applies;
-    is_dropped[i] = applies && !applies(*this);
+    const Parameter& parameter = *settings_[i].parameter;
+    is_dropped[i] = parameter.applies && !parameter.applies(*this);
+    if (is_dropped[i] && settings_[i].given && variant_->is_module &&
+        std::ranges::count(common_parameters(), parameter.name, &Parameter::name) == 0)
+      warn(fmt::format("{} is a setting of built-in variants, and does not apply to a module",
+                       parameter.name));
   }
   std::erase_if(settings_, [&](const Setting& s) { return is_dropped[&s - settings_.data()]; });
 }

@@ -72,6 +72,8 @@ class Case {
   /// For Description::resolve: sets a value that follows from others; removes one that means nothing here.
   void derive(std::string_view name, Value value);
   void drop(std::string_view name);
+  /// For Description::resolve: removes a scratch role that the case does not use.
+  void unplace(const Role& role);
   /// For Description::resolve: removes the placements and encodings of the inputs, and columns, that the case
   /// does not read.
   void keep_inputs(const std::function<bool(const Role&, std::string_view column)>& is_read);
@@ -118,7 +120,9 @@ class Case {
   [[nodiscard]] bool lacks(const Role& role, std::string_view column) const;
   /// A column that is not placed by itself has its role's placement.
   [[nodiscard]] Placement placement(std::string_view role, std::string_view column = {}) const;
-  /// The same, and `plain` if neither is given.
+  /// Null if the case has no such role.
+  [[nodiscard]] const Placed* placed(std::string_view role) const;
+  /// As `placement`, and `plain` if neither is given.
   [[nodiscard]] Encoding encoding(std::string_view role, std::string_view column = {}) const;
 
  private:

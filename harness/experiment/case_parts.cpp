@@ -58,7 +58,8 @@ Case& Case::encode(std::string_view name, Encoding encoding) {
 
 void Case::resolve_parts() {
   std::erase_if(placements_, [&](const Placed& p) {
-    return (p.role->kind == Role::scratch && std::ranges::count(variant_->roles, p.role->name) == 0) ||
+    return (p.role->kind == Role::scratch && !variant_->is_module &&
+            std::ranges::count(variant_->roles, p.role->name) == 0) ||
            lacks(*p.role, p.column);
   });
   std::erase_if(encodings_, [&](const Encoded& e) { return lacks(*e.role, e.column); });
@@ -68,6 +69,10 @@ void Case::resolve_parts() {
     if (column.empty() && listed > 1 && listed > columns_of(*role).size())
       own = placement(role->name, role->columns.front());
   }
+}
+
+void Case::unplace(const Role& role) {
+  std::erase_if(placements_, [&](const Placed& placed) { return placed.role == &role; });
 }
 
 void Case::keep_inputs(const std::function<bool(const Role&, std::string_view)>& is_read) {
@@ -115,6 +120,10 @@ Placement Case::placement(std::string_view role, std::string_view column) const 
   if (found == nullptr)
     throw std::logic_error(fmt::format("{} {} has no role {}", description_->name, variant_->name, role));
   return found->placement;
+}
+
+const Case::Placed* Case::placed(std::string_view role) const {
+  return entry_for_column(placements_, role, {});
 }
 
 Encoding Case::encoding(std::string_view role, std::string_view column) const {

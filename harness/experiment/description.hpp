@@ -99,6 +99,8 @@ struct Variant {
   bool is_paced_by_cpu = false;
   /// Whether its kernels take packed columns as they are. For the others they are decoded first.
   bool reads_packed = false;
+  /// Whether it is a user's module. Its file says which scratch roles it uses, and may name new ones.
+  bool is_module = false;
 };
 
 /// Memory that an experiment can place.
@@ -113,6 +115,8 @@ struct Role {
   std::vector<std::string> columns{};
   /// If set, a case has only so many of them. It may be asked before the case is resolved.
   std::function<std::size_t(const Case&)> column_count{};
+  /// Whether only a key `placement.NAME` has named it, as a buffer that the benchmark's module must have.
+  bool is_buffer = false;
 };
 
 /// All that validation, `list`, `plan` and the result columns know of an operator.

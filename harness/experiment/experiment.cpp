@@ -61,6 +61,7 @@ Experiment experiment_in(const Field& document, const Locator& locator,
   Experiment experiment;
   std::unordered_set<std::string> ids;
   for (std::size_t i = 0; i < grids.size(); ++i) {
+    columns.read_include(outline.benchmarks[i].include);
     expand(outline.benchmarks[i], grids[i], columns, [&](Case c) {
       experiment.warnings.insert(c.warnings().begin(), c.warnings().end());
       if (ids.insert(c.id()).second) {

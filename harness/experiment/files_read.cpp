@@ -46,7 +46,7 @@ FileRead file_read(const TableSource& table) {
 }
 
 FileRead file_read(const ModuleFile& module) {
-  return {module.label, module.file, module.content_hash, true};
+  return {module.label, module.file, module.content_hash, FileRead::Kind::module, module.include_folders};
 }
 
 Files files_read(const Case& c) {

@@ -24,7 +24,8 @@ struct FileRead {
   std::string label;           ///< The path as it was written.
   std::filesystem::path path;  ///< Absolute. For an imported table, its folder.
   std::string content_hash;    ///< A module's covers the local headers that it includes. A Source has none.
-  bool is_module = false;
+  enum class Kind : std::uint8_t { data, module, include_folder } kind = Kind::data;
+  std::vector<std::filesystem::path> include_folders{};  ///< A module's.
   /// The columns.json that says what the values of a column stand for, if they are more than integers.
   std::filesystem::path schema{};
 };

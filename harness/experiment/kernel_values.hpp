@@ -14,9 +14,11 @@
 
 namespace opsweep {
 
-/// A `.cu`, `.ptx` or `.cubin` file. Its hash covers the local headers that it includes.
+/// A `.cu`, `.ptx` or `.cubin` file. Its hash covers the headers that it includes from beside it or from
+/// those folders.
 struct ModuleFile final : Compound {
-  std::filesystem::path file;  ///< Absolute.
+  std::filesystem::path file;                          ///< Absolute.
+  std::vector<std::filesystem::path> include_folders;  ///< Absolute.
 
   /// Whether it has yet to be compiled.
   [[nodiscard]] bool is_source() const;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "harness/core/nearest_word.hpp"
+
 namespace opsweep {
 namespace {
 
@@ -46,6 +48,20 @@ std::shared_ptr<const Description> extended(std::shared_ptr<const Description> d
     }
   }
   return description;
+}
+
+std::shared_ptr<const Description> with_buffers(const std::shared_ptr<const Description>& description,
+                                                const std::vector<std::string>& keys) {
+  if (std::ranges::none_of(description->variants, &Variant::is_module)) return description;
+  constexpr std::string_view kPrefix = "placement.";
+  std::vector<Role> buffers;
+  for (const std::string& key : keys) {
+    const std::string name = key.starts_with(kPrefix) ? key.substr(kPrefix.size()) : "";
+    const auto has_it = [&](const Role& role) { return lower_case(role.name) == name; };
+    if (is_identifier(name) && std::ranges::none_of(description->roles, has_it))
+      buffers.push_back({.name = name, .kind = Role::scratch, .is_buffer = true});
+  }
+  return extended(description, {}, buffers);
 }
 
 std::vector<std::pair<std::string, const Value*>> settings_of_family(const Case& c, std::string_view family) {

@@ -15,6 +15,11 @@ std::shared_ptr<const Description> extended(std::shared_ptr<const Description> d
                                             const std::vector<std::string>& settings,
                                             const std::vector<Role>& roles = {});
 
+/// `description` with a scratch role for each key `placement.NAME` that names none of its own, if it has a
+/// variant that is a module.
+std::shared_ptr<const Description> with_buffers(const std::shared_ptr<const Description>& description,
+                                                const std::vector<std::string>& keys);
+
 /// The case's settings `FAMILY.NAME`, by NAME.
 std::vector<std::pair<std::string, const Value*>> settings_of_family(const Case& c, std::string_view family);
 

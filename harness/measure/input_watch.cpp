@@ -11,6 +11,14 @@ u64 columns_in(const Inputs& inputs) {
   return columns;
 }
 
+LaunchableSpan<const u8> stored_values(const Chunk& chunk, const ColumnView& column) {
+  const auto [value_bytes, packing] = column.layout;
+  return {column.data.cast<const u8>(), packing == nullptr
+                                            ? chunk.rows * value_bytes
+                                            : packing->offset_bytes_before(chunk.first_row + chunk.rows) -
+                                                  packing->offset_bytes_before(chunk.first_row)};
+}
+
 }  // namespace
 
 InputWatch::InputWatch(Gpu& gpu, Run& run, const Inputs& inputs)
@@ -25,12 +33,13 @@ std::vector<u64> InputWatch::fingerprints() {
   fill(gpu_.stream, sums_.launchable(), 0);
   std::ptrdiff_t next = 0;
   for (const Relation& input : inputs_) {
-    const Chunk whole = run_.whole_input(input.name);
-    for (std::size_t i = 0; i < input.columns.size(); ++i) {
-      kernel.launch(gpu_.stream, {.grid = gpu_.device.limits.multiprocessors * 8, .block = 256},
-                    {{whole.columns[i].data.cast<const u8>(), input.columns[i].bytes()},
-                     sums_.launchable().data().offset(next++)});
-    }
+    run_.for_each_chunk(input.name, [&](const Chunk& chunk) {
+      for (std::ptrdiff_t i = 0; i < std::ssize(chunk.columns); ++i) {
+        kernel.launch(gpu_.stream, {.grid = gpu_.device.limits.multiprocessors * 8, .block = 256},
+                      {stored_values(chunk, chunk.columns[i]), sums_.launchable().data().offset(next + i)});
+      }
+    });
+    next += std::ssize(input.columns);
   }
   gpu_.stream.synchronize();
   return sums_.read();

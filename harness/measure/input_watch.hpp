@@ -11,8 +11,8 @@
 
 namespace opsweep {
 
-/// Notices a kernel that writes to its inputs. It looks at them as the kernel does, whole, so that it also
-/// sees the copy that a chunked placement has made.
+/// Notices a kernel that writes to its inputs. It looks at them as the kernel does, so that it also
+/// sees the copy of an input that is moved whole.
 class InputWatch {
  public:
   /// Takes note of the inputs as they are now.

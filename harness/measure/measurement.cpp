@@ -120,7 +120,11 @@ void Measurement::take(Outcome& outcome) {
   }
   rehearse();
   poison();
+  const std::size_t allocated = workspace_.allocations().size();
   const auto first_times = run_once();
+  // A module's host code takes its memory in its first run.
+  for (std::size_t i = allocated; i < workspace_.allocations().size(); ++i)
+    buffers_.push_back(&workspace_.allocations()[i]);
 
   Outcome measured;
   Result last;
@@ -134,8 +138,9 @@ void Measurement::take(Outcome& outcome) {
     if (watch_) verify("in a run on what the one before had left");
     time_repetitions(measured);
     last = verify("after timing");
-    if (case_.has("counters")) read_counters(measured);
   }
+  for (const auto& [name, count] : workload_->counts()) measured.counters[name] = std::to_string(count);
+  if (runs_ == Runs::timed && case_.has("counters")) read_counters(measured);
   measured.answers = last.answers;
   if (last.answer_table) measured.answer_table = last.answer_table();
   measured.details.merge(details());
@@ -149,12 +154,13 @@ void Measurement::read_counters(Outcome& outcome) {
     loop_->restore_starting_state();
     gpu_->stream.synchronize();
   };
-  outcome.counters = {{"dram_bytes", ""}, {"link_bytes", ""}, {"l2_hit_rate", ""}};
+  for (const char* name : kHardwareCounters) outcome.counters[name] = "";
   try {
     const CountedTraffic counted = count_traffic(prepare, [this] { loop_->run_from_here(); });
-    outcome.counters = {{"dram_bytes", fmt::format("{:.0f}", counted.dram_bytes)},
-                        {"link_bytes", fmt::format("{:.0f}", counted.link_bytes)},
-                        {"l2_hit_rate", fmt::format("{:.3f}", counted.l2_hit_rate)}};
+    const auto [dram, link, hits] = kHardwareCounters;
+    outcome.counters[dram] = fmt::format("{:.0f}", counted.dram_bytes);
+    outcome.counters[link] = fmt::format("{:.0f}", counted.link_bytes);
+    outcome.counters[hits] = fmt::format("{:.3f}", counted.l2_hit_rate);
   } catch (const Unsupported& refusal) {
     outcome.message = fmt::format("no counters: {}", refusal.what());
   }
@@ -162,7 +168,7 @@ void Measurement::read_counters(Outcome& outcome) {
 
 void Measurement::count_work(Outcome& outcome) const {
   const Work work = work_of(case_, relations_, resources_, workspace_.output_bytes(), outcome.answers,
-                            reference_.needed_bytes);
+                            reference_.needed_bytes, workload_->skips_values());
   outcome.input_rows = work.rows * case_.count("reuse");
   outcome.input_bytes = work.bytes * case_.count("reuse");
   outcome.traffic = traffic_of(case_, work, workspace_.gpu(), buffers_);

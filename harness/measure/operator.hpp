@@ -100,6 +100,12 @@ class Workload {
   /// Runs one of them from the starting state, and keeps its output. Not timed.
   virtual void rehearse(Run& /*run*/, std::size_t /*index*/) {}
 
+  // For a user's module, which says these things of itself.
+
+  [[nodiscard]] virtual bool skips_values() const { return false; }
+  /// What the last run counted, for the columns `counter.NAME`.
+  [[nodiscard]] virtual std::map<std::string, u64> counts() const { return {}; }
+
   /// Whether the CPU's part in `run` is meant to be timed, so that it may not queue work ahead.
   [[nodiscard]] virtual bool is_paced_by_cpu() const { return false; }
 };

@@ -34,6 +34,12 @@ class Run {
   /// Work queued from here on counts as the phase `name`, which must outlive the run.
   void phase(std::string_view name) { timeline_.begin_phase(name); }
 
+  /// Whether kernels must wait while the input is moved or unpacked.
+  [[nodiscard]] bool waits_for(const std::string& role) const {
+    const FeedShape& shape = inputs_.at(role).shape;
+    return shape.is_moved() || shape.is_decoded();
+  }
+
   void for_each_chunk(const std::string& role, const Feed::Consume& consume) {
     inputs_.at(role).feed->for_each_chunk(*stream_, consume);
   }

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "harness/core/nearest_word.hpp"
 #include "harness/measure/accounting/feed_shapes.hpp"
 #include "harness/memory/copy.hpp"
 #include "harness/memory/guard.hpp"
@@ -24,15 +25,17 @@ constexpr u64 kCounterBytes = 64 << 10;
 Workspace::Workspace(const Case& c, const Inputs& inputs, const Resources& resources)
     : case_(c), resources_(resources) {
   for (const Relation& input : inputs) {
-    feeds_.emplace(input.name, feed_shape_for(c, input, resources.device_budget));
+    feeds_.emplace(input.name, feed_shape_for(c, input, resources.device_budget, c.variant().reads_packed));
     for (const Column& column : input.columns)
       add_needs(requested_, resources.memory_for(c, input.name, column), column.stored_bytes());
   }
-  // Keeping an input for its reuse leaves the operator at least half of what is left.
-  for (auto& [role, shape] : feeds_) {
-    shape.stays |=
-        c.integer("reuse") > 1 && !c.uses_cpu() && shape.device_bytes_to_stay() <= device_bytes_left() / 2;
-  }
+  for (auto& [role, shape] : feeds_) keep_for_reuse(shape);
+}
+
+/// Keeping an input leaves the operator at least half of what is left.
+void Workspace::keep_for_reuse(FeedShape& shape) const {
+  shape.stays |= case_.integer("reuse") > 1 && !case_.uses_cpu() &&
+                 shape.device_bytes_to_stay() <= device_bytes_left() / 2;
 }
 
 Workspace::Workspace(const Case& c, const Inputs& inputs, const Resources& resources, Gpu* gpu)
@@ -65,6 +68,10 @@ const FeedShape& Workspace::whole_input(const std::string& role) {
   return shape;
 }
 
+void Workspace::packed_input(const Relation& input) {
+  keep_for_reuse(feeds_.at(input.name) = feed_shape_for(case_, input, resources_.device_budget, true));
+}
+
 const FeedShape& Workspace::host_input(const std::string& role) {
   FeedShape& shape = feeds_.at(role);
   shape.is_read_by_cpu = true;
@@ -92,6 +99,13 @@ void Workspace::add_spill_column(const std::string& name, ColumnLayout layout, u
 
 Role::Kind Workspace::kind_of(const std::string& role) const {
   return std::ranges::find(case_.description().roles, role, &Role::name)->kind;
+}
+
+LaunchableSpan<std::byte> Workspace::allocate_named(const std::string& name, u64 bytes) {
+  const Case::Placed* placed = case_.placed(lower_case(name));
+  return LaunchableSpan<std::byte>::from_raw(
+      take<std::byte>(placed != nullptr ? placed->placement : placements::device, bytes, Role::scratch, name),
+      bytes);
 }
 
 std::byte* Workspace::take_bytes(const Placement& placement, u64 count, u64 item_bytes, Role::Kind kind,

@@ -45,6 +45,9 @@ class Workspace {
   [[nodiscard]] const FeedShape& input(const std::string& role) const { return feeds_.at(role); }
   /// Has the input arrive as one chunk, for `Run::whole_input`.
   const FeedShape& whole_input(const std::string& role);
+  /// Has its packed columns arrive as they are, for a variant that does not always take them so. It comes
+  /// first.
+  void packed_input(const Relation& input);
   /// For an input that CPU threads read too. Throws Unsupported unless it is in host or pinned memory.
   const FeedShape& host_input(const std::string& role);
 
@@ -56,6 +59,8 @@ class Workspace {
   LaunchableSpan<T> allocate(const std::string& role, u64 count) {
     return LaunchableSpan<T>::from_raw(take<T>(case_.placement(role), count, kind_of(role), role), count);
   }
+  /// For a buffer that a user's module names. It is in GPU memory unless the case places that name.
+  LaunchableSpan<std::byte> allocate_named(const std::string& name, u64 bytes);
   /// For counters and totals, which stay on the device whatever the placements.
   template <class T>
   LaunchableSpan<T> allocate_on_device(u64 count) {
@@ -129,6 +134,7 @@ class Workspace {
  private:
   [[nodiscard]] Role::Kind kind_of(const std::string& role) const;
 
+  void keep_for_reuse(FeedShape& shape) const;
   /// Makes the latest allocation one that `Run::fetch` can read.
   void add_spill_column(const std::string& name, ColumnLayout layout, u64 chunk_rows);
   template <class T>

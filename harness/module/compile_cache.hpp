@@ -2,12 +2,16 @@
 // not at all, and a damaged one counts as missing.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 
-#include "harness/module/nvrtc.hpp"
+#include "harness/module/compilers.hpp"
 
 namespace opsweep {
+
+/// Beyond it, the files that have been unused for longest are removed.
+constexpr std::uintmax_t kMaxCacheBytes = 512 << 20;
 
 std::optional<Compiled> find_in_cache(const std::string& key);
 

@@ -77,7 +77,13 @@ class Cubin {
       if (type == STT_FUNC && (symbol.st_other & kEntryFlag) != 0) image.entries.push_back(read_entry(name));
       if (type == STT_OBJECT && (home == ".nv.constant3" || home.starts_with(".nv.global"))) {
         const SymbolSpace space = home == ".nv.constant3" ? SymbolSpace::constant : SymbolSpace::device;
-        image.symbols.push_back({.mangled = name, .space = space, .bytes = symbol.st_size});
+        // A section that is all zeros has no contents.
+        const std::string_view values = contents(symbol.st_shndx);
+        const std::string_view own = values.empty() ? values : slice(values, symbol.st_value, symbol.st_size);
+        image.symbols.push_back({.mangled = name,
+                                 .space = space,
+                                 .bytes = symbol.st_size,
+                                 .initial_bytes = std::string(own.substr(0, kMaxInitialBytes))});
       }
     }
   }

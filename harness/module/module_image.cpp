@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "harness/core/errors.hpp"
+#include "harness/module/names.hpp"
 
 namespace opsweep {
 namespace {
@@ -32,6 +33,7 @@ template <class Info>
 const Info& find(const std::vector<Info>& infos, std::string_view wanted, std::string_view noun,
                  const std::string& module) {
   const std::string name = without_spaces(wanted);
+  const std::string untagged = without_abi_tags(name);
   std::vector<const Info*> all;
   std::vector<const Info*> exact;
   std::vector<const Info*> partial;
@@ -40,10 +42,10 @@ const Info& find(const std::vector<Info>& infos, std::string_view wanted, std::s
     const std::string plain = without_spaces(info.name);
     const std::string full = without_spaces(full_name(info));
     all.push_back(&info);
-    if (name.empty() || plain == name || full == name) exact.push_back(&info);
-    const std::string scoped = "::" + name;
+    if (name.empty() || plain == untagged || full == name) exact.push_back(&info);
+    const std::string scoped = "::" + untagged;
     const std::string template_name = "::" + plain.substr(0, plain.find('<'));
-    if (plain.ends_with(scoped) || full.ends_with(scoped) || template_name.ends_with(scoped)) {
+    if (plain.ends_with(scoped) || full.ends_with("::" + name) || template_name.ends_with(scoped)) {
       partial.push_back(&info);
     }
   }

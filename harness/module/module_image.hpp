@@ -41,7 +41,17 @@ struct SymbolInfo {
   std::string name;
   SymbolSpace space = SymbolSpace::device;
   std::uint64_t bytes = 0;
+  /// The first bytes of its initialiser, if it is a small struct. The rest are zeros.
+  std::string initial_bytes{};
+  bool is_visible = false;  ///< Whether its PTX offers it to other files.
 };
+
+/// How much of an initialiser is kept.
+constexpr std::uint64_t kMaxInitialBytes = 256;
+
+/// The symbol and the function that ptx/contract/host.cuh gives a file with a host entry point.
+constexpr std::string_view kHostCodeMarker = "opsweep_host_code";
+constexpr const char* kHostEntryPoint = "opsweep_host_entry";
 
 enum class CodeFormat : std::uint8_t { ptx, cubin };
 
@@ -55,17 +65,18 @@ struct ModuleImage {
   [[nodiscard]] std::string target_name() const;
 
   std::string name;  ///< The file, for messages.
-  /// 32 hex digits, of the file and the headers beside it that it includes. Defines, the target and the
-  /// toolkit do not change it.
+  /// 32 hex digits, of the file and the headers that it includes from beside it or from its include folders.
+  /// Defines, the target and the toolkit do not change it.
   std::string content_hash;
   CodeFormat format = CodeFormat::ptx;
   std::string code;                 ///< What the driver loads.
   int target = 0;                   ///< 90 for sm_90
   std::string target_suffix;        ///< `a` for that GPU alone, `f` for its family
   int ptx_version = 0;              ///< 87 for 8.7; 0 for a cubin file
-  std::string compiler_log;         ///< NVRTC's warnings
-  std::vector<EntryInfo> entries;   ///< Sorted by signature, and never empty.
+  std::string compiler_log;         ///< The compiler's warnings
+  std::vector<EntryInfo> entries;   ///< Sorted by signature. Only host code may have none.
   std::vector<SymbolInfo> symbols;  ///< Sorted by name.
+  std::string host_library{};       ///< A shared library, if it has a host entry point.
 };
 
 }  // namespace opsweep

@@ -62,7 +62,7 @@ void complete(EntryInfo& entry) {
   if (entry.signature.starts_with(kReturnType)) entry.signature.erase(0, kReturnType.size());
 
   const std::size_t open = start_of_parameters(entry.signature);
-  entry.name = entry.signature.substr(0, open);
+  entry.name = without_abi_tags(entry.signature.substr(0, open));
   if (open == std::string::npos) return;
   const auto types = split_types(entry.signature.substr(open + 1, entry.signature.size() - open - 2));
   if (types.size() != entry.parameters.size()) return;
@@ -74,7 +74,7 @@ void complete(EntryInfo& entry) {
 
 /// nvcc puts a variable of internal linkage in a namespace of its own making.
 std::string symbol_name(const std::string& mangled) {
-  const std::string name = demangled(mangled);
+  const std::string name = without_abi_tags(demangled(mangled));
   const std::size_t scope = name.find("::");
   return name.starts_with("_INTERNAL_") && scope != std::string::npos ? name.substr(scope + 2) : name;
 }
@@ -88,12 +88,19 @@ bool is_the_toolkits(const SymbolInfo& symbol) {
 
 }  // namespace
 
+std::string without_abi_tags(std::string name) {
+  for (std::size_t tag = name.find("[abi:"); tag != std::string::npos; tag = name.find("[abi:", tag))
+    name.erase(tag, std::min(name.find(']', tag), name.size() - 1) + 1 - tag);
+  return name;
+}
+
 void complete_names(ModuleImage& image) {
   for (EntryInfo& entry : image.entries) complete(entry);
   std::erase_if(image.entries, [](const EntryInfo& entry) {
     return entry.name.starts_with("cub::") && entry.name.ends_with("EmptyKernel<void>");
   });
-  if (image.entries.empty()) {
+  if (image.entries.empty() &&
+      std::ranges::count(image.symbols, kHostCodeMarker, &SymbolInfo::mangled) == 0) {
     throw InputError(
         image.name +
         " has no entry: it needs a __global__ function, and a template has to be instantiated, as "

@@ -8,4 +8,7 @@ namespace opsweep {
 /// entry.
 void complete_names(ModuleImage& image);
 
+/// `bump` for `bump[abi:v1]`. Numba ends every name in such tags.
+std::string without_abi_tags(std::string name);
+
 }  // namespace opsweep

@@ -1,5 +1,3 @@
-#include "harness/module/nvrtc.hpp"
-
 #include <dlfcn.h>
 #include <fmt/format.h>
 #include <nvrtc.h>
@@ -8,6 +6,7 @@
 #include <memory>
 
 #include "harness/core/errors.hpp"
+#include "harness/module/compilers.hpp"
 #include "harness/module/standard_headers.hpp"
 #include "harness/module/toolkit.hpp"
 
@@ -39,22 +38,6 @@ void check(nvrtcResult status, std::string_view attempt) {
   throw Unsupported(fmt::format("NVRTC cannot {}: {}", attempt, OPSWEEP_NVRTC(nvrtcGetErrorString)(status)));
 }
 
-/// Machine code where NVRTC knows the GPU, since a driver that is older than the toolkit refuses its PTX.
-std::string target_flag(int compute_capability) {
-  int count = 0;
-  check(OPSWEEP_NVRTC(nvrtcGetNumSupportedArchs)(&count), "count its targets");
-  std::vector<int> targets(count);
-  check(OPSWEEP_NVRTC(nvrtcGetSupportedArchs)(targets.data()), "list its targets");
-  const auto too_new = std::ranges::upper_bound(targets, compute_capability);
-  if (too_new == targets.begin()) {
-    throw Unsupported(
-        fmt::format("{} cannot compile for a GPU as old as sm_{}; set CUDA_HOME to an older toolkit",
-                    toolkit().nvrtc.string(), compute_capability));
-  }
-  const int target = *std::prev(too_new);
-  return fmt::format("--gpu-architecture={}_{}", target == compute_capability ? "sm" : "compute", target);
-}
-
 using Program = std::shared_ptr<std::remove_pointer_t<nvrtcProgram>>;
 
 Program create_program(const std::string& source, const std::string& name) {
@@ -84,51 +67,51 @@ std::string trimmed(std::string text) {
   return text;
 }
 
-/// The first messages are the ones to act on.
-std::string shortened(const std::string& log) {
-  constexpr int kMaxLines = 40;
-  std::size_t end = 0;
-  for (int line = 0; line < kMaxLines && end != std::string::npos; ++line) end = log.find('\n', end + 1);
-  return end == std::string::npos ? log : log.substr(0, end) + "\n(and more)";
-}
-
-struct Attempt {
-  Program program;
-  nvrtcResult status;
-  std::string log;
-};
-
-Attempt attempt_with(const std::string& source, const std::string& name,
-                     const std::vector<std::string>& flags) {
-  std::vector<const char*> words(kFlags.begin(), kFlags.end());
-  for (const std::string& flag : flags) words.push_back(flag.c_str());
-  const Program program = create_program(source, name);
-  const nvrtcResult status =
-      OPSWEEP_NVRTC(nvrtcCompileProgram)(program.get(), static_cast<int>(words.size()), words.data());
-  return {program, status,
-          trimmed(output(program, OPSWEEP_NVRTC(nvrtcGetProgramLogSize), OPSWEEP_NVRTC(nvrtcGetProgramLog)))};
+/// Line numbers cost no speed, and let ncu and compute-sanitizer point into the source. But NVRTC writes the
+/// paths into the PTX in a way that its assembler cannot read if they hold a quote.
+bool can_have_line_numbers(const Compilation& compilation) {
+  const auto has_quote = [](const std::filesystem::path& path) {
+    return std::filesystem::absolute(path).native().find('"') != std::string::npos;
+  };
+  return !has_quote(compilation.name) && std::ranges::none_of(compilation.include_folders, has_quote) &&
+         std::ranges::none_of(toolkit().include_folders, has_quote);
 }
 
 }  // namespace
 
-Compiled compile_with_nvrtc(const std::string& source, const std::string& name,
-                            std::vector<std::string> flags, int compute_capability) {
-  flags.push_back(target_flag(compute_capability));
-  for (const auto& folder : toolkit().include_folders) flags.push_back("--include-path=" + folder.string());
-  // Line numbers cost no speed, and let ncu and compute-sanitizer point into the source.
-  flags.emplace_back("--generate-line-info");
-  Attempt attempt = attempt_with(source, name, flags);
-  if (attempt.status != NVRTC_SUCCESS && attempt.log.find("ptxas fatal") != std::string::npos) {
-    // They also put paths into the PTX unescaped, where a quote breaks it.
-    flags.pop_back();
-    attempt = attempt_with(source, name, flags);
+int nearest_target(int compute_capability) {
+  int count = 0;
+  check(OPSWEEP_NVRTC(nvrtcGetNumSupportedArchs)(&count), "count its targets");
+  std::vector<int> targets(count);
+  check(OPSWEEP_NVRTC(nvrtcGetSupportedArchs)(targets.data()), "list its targets");
+  const auto too_new = std::ranges::upper_bound(targets, compute_capability);
+  if (too_new == targets.begin()) {
+    throw Unsupported(
+        fmt::format("{} cannot compile for a GPU as old as sm_{}; set CUDA_HOME to an older toolkit",
+                    toolkit().nvrtc.string(), compute_capability));
   }
+  return *std::prev(too_new);
+}
 
-  const auto& [program, status, log] = attempt;
-  if (status == NVRTC_ERROR_COMPILATION || status == NVRTC_ERROR_INVALID_OPTION) {
-    throw InputError(fmt::format("{} does not compile:\n{}", name, shortened(log)));
+Compiled compile_with_nvrtc(const Compilation& compilation, bool linkable) {
+  std::vector<std::string> flags{"--gpu-architecture=" + compilation.target};
+  for (const auto* folders : {&compilation.include_folders, &toolkit().include_folders}) {
+    for (const auto& folder : *folders) flags.push_back("--include-path=" + folder.string());
   }
-  check(status, fmt::format("compile {} ({})", name, log));
+  for (const auto& [macro, value] : compilation.defines)
+    flags.push_back(fmt::format("-D{}={}", macro, value));
+  if (can_have_line_numbers(compilation)) flags.emplace_back("--generate-line-info");
+  if (linkable) flags.emplace_back("--relocatable-device-code=true");
+  std::vector<const char*> words(kFlags.begin(), kFlags.end());
+  for (const std::string& flag : flags) words.push_back(flag.c_str());
+
+  const Program program = create_program(compilation.source, compilation.name);
+  const nvrtcResult status =
+      OPSWEEP_NVRTC(nvrtcCompileProgram)(program.get(), static_cast<int>(words.size()), words.data());
+  const std::string log =
+      trimmed(output(program, OPSWEEP_NVRTC(nvrtcGetProgramLogSize), OPSWEEP_NVRTC(nvrtcGetProgramLog)));
+  if (status == NVRTC_ERROR_COMPILATION || status == NVRTC_ERROR_INVALID_OPTION) throw CompileError(log);
+  check(status, fmt::format("compile {} ({})", compilation.name.string(), log));
   return {.ptx = trimmed(output(program, OPSWEEP_NVRTC(nvrtcGetPTXSize), OPSWEEP_NVRTC(nvrtcGetPTX))),
           .cubin = output(program, OPSWEEP_NVRTC(nvrtcGetCUBINSize), OPSWEEP_NVRTC(nvrtcGetCUBIN)),
           .log = log};

@@ -120,14 +120,18 @@ void take_entry(PtxTokens& tokens, ModuleImage& image) {
 }
 
 /// Takes an initialiser, and counts the items of its outermost braces.
-std::uint64_t take_initialiser(PtxTokens& tokens) {
+/// The compilers write a struct as a list of bytes, which is kept.
+std::uint64_t take_initialiser(PtxTokens& tokens, const Type& type, std::string& bytes) {
   std::uint64_t items = 1;
   std::int64_t depth = 0;
   while (depth > 0 || (tokens.peek() != "," && tokens.peek() != ";")) {
-    const std::string_view token = tokens.take();
+    std::string_view token = tokens.take();
     if (token == "{" || token == "(") ++depth;
     if (token == "}" || token == ")") --depth;
     if (token == "," && depth == 1) ++items;
+    if (type.bytes == 1 && depth == 1 && bytes.size() + 1 == items && items <= kMaxInitialBytes &&
+        token != "{" && token != ",")
+      bytes += static_cast<char>(take_digits(token));
   }
   return items;
 }
@@ -143,15 +147,16 @@ SymbolInfo take_variable(PtxTokens& tokens, SymbolSpace space, const Type& type)
     symbol.bytes = product(tokens, symbol.bytes, tokens.take_number(), kMaxSymbolBytes);
     tokens.expect("]");
   }
-  const std::uint64_t items = tokens.take_if("=") ? take_initialiser(tokens) : 0;
+  const std::uint64_t items = tokens.take_if("=") ? take_initialiser(tokens, type, symbol.initial_bytes) : 0;
   if (is_sized_by_items) symbol.bytes = product(tokens, symbol.bytes, items, kMaxSymbolBytes);
   return symbol;
 }
 
-void take_variables(PtxTokens& tokens, SymbolSpace space, ModuleImage& image) {
+void take_variables(PtxTokens& tokens, SymbolSpace space, bool is_visible, ModuleImage& image) {
   const Type type = take_type(tokens);
   for (bool more = true; more; more = tokens.take_if(",")) {
     SymbolInfo symbol = take_variable(tokens, space, type);
+    symbol.is_visible = is_visible;
     if (symbol.bytes != 0) image.symbols.push_back(std::move(symbol));
   }
   tokens.expect(";");
@@ -185,18 +190,20 @@ void skip_statement(PtxTokens& tokens) {
 }
 
 void take_statement(PtxTokens& tokens, ModuleImage& image) {
+  const bool is_visible = tokens.take_if(".visible");
   const std::string_view token = tokens.take();
   if (token == ".entry") {
     take_entry(tokens, image);
   } else if (token == ".const" || token == ".global") {
-    take_variables(tokens, token == ".const" ? SymbolSpace::constant : SymbolSpace::device, image);
+    take_variables(tokens, token == ".const" ? SymbolSpace::constant : SymbolSpace::device, is_visible,
+                   image);
   } else if (token == ".address_size") {
     if (tokens.take_number() != 64) tokens.refuse("the addresses do not have 64 bits");
   } else if (token == ".file") {
     tokens.take_number();
     tokens.take();
     while (tokens.take_if(",")) tokens.take_number();
-  } else if (token == ".visible" || token == ".weak" || token == ".common") {
+  } else if (token == ".weak" || token == ".common") {
     if (tokens.at_end()) tokens.refuse_cut_off();
   } else if (token == "{") {
     tokens.skip_group("{", "}");

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cerrno>
 #include <cstring>
 #include <deque>
@@ -74,6 +75,14 @@ std::string plain_text(std::string bytes, const std::string& name) {
   return text;
 }
 
+std::size_t count_word(const std::string& code, const std::string& word) {
+  const auto is_in_name = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
+  std::size_t count = 0;
+  for (std::size_t at = code.find(word); at != std::string::npos; at = code.find(word, at + 1))
+    count += (at == 0 || !is_in_name(code[at - 1])) && !is_in_name(code[at + word.size()]) ? 1 : 0;
+  return count;
+}
+
 IncludedHeaders included_headers(const std::string& source, const fs::path& file,
                                  const std::vector<fs::path>& folders) {
   IncludedHeaders headers;
@@ -89,14 +98,17 @@ IncludedHeaders included_headers(const std::string& source, const fs::path& file
         continue;
       }
       const std::string_view name = operand.substr(1, operand.find_first_of("\">", 1) - 1);
+      bool is_found = false;
       for (const fs::path& place : places) {
         const fs::path header = place / name;
-        std::error_code ignored;
-        if (!fs::is_regular_file(header, ignored) || !seen.insert(fs::canonical(header)).second) continue;
+        if (std::error_code ignored; !fs::is_regular_file(header, ignored)) continue;
+        is_found = true;
+        if (!seen.insert(fs::canonical(header)).second) continue;
         headers.files.push_back(header);
         headers.texts.push_back(without_editors_marks(read_module_file(header)));
         unread.emplace_back(header, headers.texts.back());
       }
+      if (!is_found) headers.not_found.emplace_back(name);
     }
   }
   return headers;

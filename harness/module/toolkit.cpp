@@ -50,6 +50,7 @@ Toolkit toolkit_at(const fs::path& root) {
     return fs::path();
   };
   Toolkit found{library("libnvrtc.so"), library("libcupti.so")};
+  if (is_readable(root / "bin/nvcc")) found.nvcc = root / "bin/nvcc";
   const fs::path include = is_readable(target / "include") ? target / "include" : root / "include";
   // CUDA 13 moved CUB and libcu++ into cccl.
   found.include_folders = {include / "cccl", include};
@@ -62,8 +63,7 @@ Toolkit find_toolkit() {
   }
   throw Unsupported(
       "a .cu file is compiled with NVRTC, and no CUDA toolkit that has it was found; set CUDA_HOME to one, "
-      "or "
-      "give a .ptx or .cubin file");
+      "or give a .ptx or .cubin file");
 }
 
 }  // namespace

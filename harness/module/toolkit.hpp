@@ -9,6 +9,7 @@ namespace opsweep {
 struct Toolkit {
   std::filesystem::path nvrtc;
   std::filesystem::path cupti;  ///< Empty if it has none.
+  std::filesystem::path nvcc;   ///< Empty if it has none.
   std::vector<std::filesystem::path> include_folders;
 };
 

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "harness/results/file.hpp"
+#include "harness/core/file.hpp"
 #include "harness/results/row.hpp"
 
 namespace opsweep {

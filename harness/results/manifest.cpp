@@ -6,7 +6,7 @@
 
 #include "harness/core/content_hash.hpp"
 #include "harness/core/errors.hpp"
-#include "harness/results/file.hpp"
+#include "harness/core/file.hpp"
 
 namespace opsweep {
 namespace {

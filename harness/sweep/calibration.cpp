@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "harness/core/cache_path.hpp"
-#include "harness/results/file.hpp"
+#include "harness/core/file.hpp"
 #include "harness/results/row.hpp"
 #include "harness/results/statistics.hpp"
 #include "operators/registry.hpp"

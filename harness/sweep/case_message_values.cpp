@@ -16,7 +16,7 @@ OPSWEEP_JSON_FIELDS(LogicalType, kind, scale)
 OPSWEEP_JSON_FIELDS(ColumnSource, type, values, file, label, rows, data_offset, file_value_bytes, is_unsigned,
                     content_hash)
 OPSWEEP_JSON_FIELDS(TableSource, columns, label, content_hash)
-OPSWEEP_JSON_FIELDS(ModuleFile, label, content_hash, file)
+OPSWEEP_JSON_FIELDS(ModuleFile, label, content_hash, file, include_folders)
 OPSWEEP_JSON_FIELDS(Source, label, content_hash, path, plan)
 OPSWEEP_JSON_FIELDS(TypedColumn, type, bits)
 OPSWEEP_JSON_FIELDS(Array, label, content_hash, items, is_scalar)

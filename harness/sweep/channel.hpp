@@ -3,7 +3,7 @@
 #include <optional>
 #include <utility>
 
-#include "harness/results/file.hpp"
+#include "harness/core/file.hpp"
 #include "harness/results/row.hpp"
 
 namespace opsweep {

@@ -5,7 +5,7 @@
 #include <limits>
 #include <stdexcept>
 
-#include "harness/results/file.hpp"
+#include "harness/core/file.hpp"
 
 namespace opsweep {
 

@@ -6,9 +6,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "harness/core/process.hpp"
 #include "harness/sweep/case_message.hpp"
 #include "harness/sweep/channel.hpp"
-#include "harness/sweep/process.hpp"
 
 namespace opsweep {
 namespace {

@@ -3,52 +3,84 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
+#include "harness/core/nearest_word.hpp"
 #include "harness/experiment/parameters.hpp"
-#include "harness/user_kernels/user_module.hpp"
+#include "harness/user_kernels/declarations.hpp"
 
 namespace opsweep {
 namespace {
 
-constexpr u32 kWarpThreads = 32;
+/// Removes the settings that the module does not honour, so that its results show them as not applying.
+void drop_idle_settings(Case& c, const Declarations& declared) {
+  const auto keep_if = [&](bool is_honoured, const std::string& name) {
+    if (is_honoured || !c.has(name)) return;
+    if (c.given(name)) c.warn(fmt::format("{} does not apply to {}", name, module_of(c).label));
+    c.drop(name);
+  };
+  const auto any_step = [&](const auto& holds) {
+    return std::ranges::any_of(declared.steps, holds, &Step::launch);
+  };
+  keep_if(any_step([](const v2::Launch& own) { return own.grid == 0 && own.rows_per_block == 0; }), "grid");
+  keep_if(any_step([](const v2::Launch& own) { return own.block == 0; }), "block");
+  keep_if(any_step([](const v2::Launch& own) { return own.shared_bytes == 0; }), "shared_bytes");
+  keep_if(declared.version == 1, "scratch_bytes");
+}
 
-/// The variable that says which contract the module follows, and by its size, for which integers.
-void check_marker(const Case& c, const Contract& contract, const ModuleImage& image) {
-  const std::string& name = c.description().name;
-  const std::string wanted = fmt::format("opsweep_{}_v1", name);
-  const auto marker = std::ranges::find(image.symbols, wanted, &SymbolInfo::name);
-  if (marker == image.symbols.end()) {
-    const auto other = std::ranges::find_if(
-        image.symbols, [](const SymbolInfo& symbol) { return symbol.name.starts_with("opsweep_"); });
-    throw InputError(fmt::format(
-        "a variant of {0} declares `__device__ Int {1};` to say which contract it follows, and this has {2}; "
-        "`opsweep new {0} DIR` writes a start, and `operator: kernel` runs any other kernel",
-        name, wanted, other != image.symbols.end() ? other->name : "none"));
-  }
-  if (marker->bytes != c.count(contract.width)) {
-    throw InputError(fmt::format("it is compiled for integers of {} bytes, the size of {}, but {} is {}",
-                                 marker->bytes, wanted, contract.width, c.count(contract.width)));
+/// The same for the scratch roles that are none of its buffers.
+void drop_idle_roles(Case& c, const Declarations& declared) {
+  // Host code names its memory only when it runs.
+  if (declared.has_host_code) return;
+  std::vector<std::string> used;
+  if (declared.version == 1) used.emplace_back("scratch");
+  for (const NamedBuffer& buffer : declared.buffers) used.push_back(lower_case(buffer.name));
+  for (const Role& role : c.description().roles) {
+    const Case::Placed* placed = c.placed(role.name);
+    if (placed == nullptr || role.kind != Role::scratch || std::ranges::count(used, role.name) != 0) continue;
+    if (placed->given && role.is_buffer) {
+      std::vector<std::string> names = used;
+      for (const Case::Placed& other : c.placements()) {
+        if (other.role->kind != Role::scratch) names.push_back(other.name());
+      }
+      throw SettingError("placement." + role.name,
+                         fmt::format("it is no role, nor a buffer of {}; {}", module_of(c).label,
+                                     suggest(role.name, names)));
+    }
+    if (placed->placement != placements::device) {
+      c.warn(fmt::format(
+          "placement.{0} does not apply to {1}, which has no buffer `{0}`; it is ranked only against "
+          "cases that have their {0} in GPU memory",
+          role.name, module_of(c).label));
+    }
+    c.unplace(role);
   }
 }
 
-void check_module(const Case& c, const Contract& contract) {
+void check_launches(const Case& c, const Declarations& declared) {
+  for (const Step& step : declared.steps) {
+    blaming(step.launch.block != 0 ? "module" : "block",
+            [&] { check_config(*step.entry, {.block = declared.block_of(step, c)}); });
+    const u32 cluster = std::max(step.launch.cluster, 1U);
+    const bool is_own = step.launch.grid != 0 || step.launch.rows_per_block != 0;
+    if ((is_own ? step.launch.grid : c.optional_integer("grid").value_or(0)) % cluster != 0) {
+      throw SettingError(
+          is_own ? "module" : "grid",
+          fmt::format("the grid of {} must be a multiple of its cluster, {}", step.entry->name, cluster));
+    }
+  }
+}
+
+void resolve_module(Case& c, const Contract& contract) {
   if (c.optional_integer("block").value_or(0) % kWarpThreads != 0)
     throw SettingError("block", "it must be a multiple of 32");
-  const ModuleImage* image = planned_image(module_of(c), contract_defines(c, contract));
+  const ModuleImage* image = user_module_of(c, contract).planned_image();
   if (image == nullptr) return;
-  check_marker(c, contract, *image);
-  const std::vector<Step> steps = steps_of(*image);
-  for (const Step& step : steps) {
-    const auto& parameters = step.entry->parameters;
-    if (parameters.size() != 1 || parameters.front().bytes != contract.argument_bytes) {
-      std::vector<u32> sizes(parameters.size());
-      std::ranges::transform(parameters, sizes.begin(), &ParameterInfo::bytes);
-      throw InputError(fmt::format("{} takes parameters of ({}) bytes, but a step takes one struct of {}",
-                                   step.entry->signature, fmt::join(sizes, ", "), contract.argument_bytes));
-    }
-    blaming("block", [&] { check_config(*step.entry, {.block = block_of(c, steps)}); });
-  }
+  warn_of_unused_defines(c);
+  const Declarations declared = Declarations::of(*image, c, contract);
+  if (declared.version == 0) contract.check_own_form(c, *image);
+  drop_idle_settings(c, declared);
+  drop_idle_roles(c, declared);
+  check_launches(c, declared);
 }
 
 /// `block` is open to any module, so the limits that it had are checked here.
@@ -66,17 +98,24 @@ Item& find_or_add(std::vector<Item>& items, Item item) {
   return found != items.end() ? *found : items.emplace_back(std::move(item));
 }
 
+void add_first_version(Description& description, const Contract& contract) {
+  description.variants.back().settings.emplace_back("scratch_bytes");
+  find_or_add(description.roles, {"scratch", "The working memory of a module", Role::scratch});
+  description.parameters.push_back(
+      auto_parameter("scratch_bytes",
+                     fmt::format("Working memory of a version 1 module; by default 16 MiB + {} x the input",
+                                 contract.scratch_factor),
+                     0, i64{1} << 48, Effect::task));
+}
+
 }  // namespace
 
 Description with_user_variant(Description description, const Contract& contract) {
-  description.variants.push_back(
-      {.name = "module",
-       .help = "Your own kernels; `opsweep new` writes a start",
-       .make = contract.make,
-       .settings = {"module", "defines.NAME", "grid", "block", "shared_bytes", "scratch_bytes"},
-       .roles = {"scratch"}});
-  find_or_add(description.roles, {"scratch", "The working memory of a module", Role::scratch});
-
+  description.variants.push_back({.name = "module",
+                                  .help = "Your own code; `opsweep new` writes a start",
+                                  .make = contract.make,
+                                  .settings = {"module", "defines.NAME", "grid", "block", "shared_bytes"},
+                                  .is_module = true});
   std::vector<Parameter>& parameters = description.parameters;
   std::ranges::copy(module_parameters(), std::back_inserter(parameters));
   find_or_add(parameters,
@@ -93,63 +132,25 @@ Description with_user_variant(Description description, const Contract& contract)
                         .default_value = i64{0},
                         .max = 1 << 20,
                         .effect = Effect::tuning});
-  parameters.push_back(auto_parameter(
-      "scratch_bytes",
-      fmt::format("A module's working memory; by default 16 MiB + {} x the input", contract.scratch_factor),
-      0, i64{1} << 48, Effect::task));
+  if (contract.first_job_bytes != 0) add_first_version(description, contract);
 
   description.resolve = [resolve = description.resolve, contract, built_in_block](Case& c) {
     resolve(c);
-    if (c.variant().name == "module") return blaming("module", [&] { check_module(c, contract); });
+    if (c.variant().is_module) return blaming("module", [&] { resolve_module(c, contract); });
     check_built_in_block(c, built_in_block);
   };
   return description;
 }
 
-std::vector<Step> steps_of(const ModuleImage& image) {
-  std::map<u32, Step> numbered;
-  for (const EntryInfo& entry : image.entries) {
-    std::string_view name = std::string_view(entry.name).substr(0, entry.name.find('<'));
-    name.remove_prefix(name.rfind(':') + 1);
-    if (!name.starts_with("step")) continue;
-    u32 number = 0;
-    const auto [rest, error] = std::from_chars(name.begin() + 4, name.end(), number);
-    if (error != std::errc() || (rest != name.end() && *rest != '_')) continue;
-    const std::string phase(name.end() - rest > 1 ? rest + 1 : name.begin(), name.end());
-    if (phase == "total" || phase == "transfer" || phase == "compute")
-      throw InputError(fmt::format("rename {}: the phase `{}` is opsweep's own", entry.name, phase));
-    if (const auto [other, is_new] = numbered.emplace(number, Step{&entry, phase}); !is_new)
-      throw InputError(
-          fmt::format("{} and {} are both step {}", other->second.entry->name, entry.name, number));
-  }
-  if (numbered.empty()) {
-    std::vector<std::string> names(image.entries.size());
-    std::ranges::transform(image.entries, names.begin(), &EntryInfo::signature);
-    throw InputError(fmt::format("it has no step, which is a kernel named like step1_build; it has {}",
-                                 fmt::join(names, ", ")));
-  }
-  std::vector<Step> steps;
-  steps.reserve(numbered.size());
-  for (const auto& [number, step] : numbered) steps.push_back(step);
-  return steps;
-}
-
-u32 block_of(const Case& c, const std::vector<Step>& steps) {
-  if (const auto given = c.optional_integer("block")) return *given;
-  const auto bound = [](const Step& step) {
-    const EntryInfo& entry = *step.entry;
-    return entry.max_block != 0 || entry.required_block != 0 ? default_block(entry) : ~0U;
-  };
-  const u32 block = default_block(*std::ranges::min(steps, {}, bound).entry);
-  return std::max(block - block % kWarpThreads, kWarpThreads);
-}
-
-Defines contract_defines(const Case& c, const Contract& contract) {
+UserModule user_module_of(const Case& c, const Contract& contract) {
   static const std::map<i64, std::string> types{
       {1, "signed char"}, {2, "short"}, {4, "int"}, {8, "long long"}};
-  Defines defines = defines_of(c);
-  if (module_of(c).is_source()) defines.emplace("OPSWEEP_INT", types.at(c.integer(contract.width)));
-  return defines;
+  UserModule module{module_of(c), defines_of(c)};
+  if (!module.file.is_source()) return module;
+  if (!contract.width.empty()) module.defines.emplace("OPSWEEP_INT", types.at(c.integer(contract.width)));
+  if (!contract.payload_width.empty() && c.integer(contract.payload_width) != 0)
+    module.defines.emplace("OPSWEEP_PAYLOAD", types.at(c.integer(contract.payload_width)));
+  return module;
 }
 
 }  // namespace opsweep

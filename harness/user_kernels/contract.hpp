@@ -1,39 +1,31 @@
 #pragma once
 
-#include <map>
 #include <string>
-#include <vector>
 
-#include "harness/experiment/case.hpp"
-#include "harness/module/module_image.hpp"
+#include "harness/user_kernels/user_module.hpp"
 #include "ptx/portable.hpp"
 
 namespace opsweep {
 
-/// What an operator asks of a user's module, in version 1. docs/own-variant.md is the promise.
+/// What an operator asks of a user's module. docs/contracts.md is the promise.
 struct Contract {
-  std::string width;   ///< The setting that gives the bytes of its integers.
-  u32 argument_bytes;  ///< Of the one struct that every step takes.
   Variant::Factory make;
-  u64 scratch_factor;  ///< Its scratch memory by default, as a multiple of its inputs' size.
+  u32 job_bytes;  ///< Of its struct in ptx/contract/jobs.hpp.
+  /// The settings that give the bytes of Int and of Payload, where there are any.
+  std::string width{};
+  std::string payload_width{};
+  /// For an operator that has a version 1: the bytes of that struct, and its scratch memory by default, as a
+  /// multiple of the inputs' size.
+  u32 first_job_bytes = 0;
+  u64 scratch_factor = 0;
+  /// For an operator that also takes modules of a form of its own: checks one that has no marker.
+  void (*check_own_form)(const Case&, const ModuleImage&) = nullptr;
 };
 
-/// Adds the variant `module`, with its settings, its role `scratch`, and the checks of `contract`.
+/// Adds the variant `module`, with its settings and the checks of `contract`.
 Description with_user_variant(Description description, const Contract& contract);
 
-/// An entry named `stepN` or `stepN_PHASE`.
-struct Step {
-  const EntryInfo* entry;
-  std::string phase;
-};
-
-/// In the order of their numbers, and never none. Throws InputError.
-std::vector<Step> steps_of(const ModuleImage& image);
-
-/// The case's `block`, or one that every step allows.
-u32 block_of(const Case& c, const std::vector<Step>& steps);
-
-/// The user's own, and OPSWEEP_INT for a `.cu` file.
-std::map<std::string, std::string> contract_defines(const Case& c, const Contract& contract);
+/// The case's module, with its defines and those of the contract's types.
+UserModule user_module_of(const Case& c, const Contract& contract);
 
 }  // namespace opsweep

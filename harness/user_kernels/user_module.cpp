@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <mutex>
 #include <optional>
 #include <set>
@@ -9,45 +10,86 @@
 
 #include "harness/cuda/error.hpp"
 #include "harness/cuda/module.hpp"
+#include "harness/cuda/nvml.hpp"
 #include "harness/experiment/user_names.hpp"
-#include "harness/module/read_module.hpp"
 
 namespace opsweep {
 namespace {
+
+constexpr int kAnyGpu = 0;
 
 struct Reading {
   std::optional<ModuleImage> image;
   std::string why_not;
 };
 
-/// By content, path, defines and compute capability.
-std::map<std::tuple<std::string, std::string, Defines, int>, Reading> readings;
+/// By content, path, defines, `has_bound_symbols` and compute capability.
+std::map<std::tuple<std::string, std::string, Defines, bool, int>, Reading> readings;
 std::mutex readings_mutex;  // `plan` counts memory on all threads.
 
-Reading read_unchanged(const ModuleFile& module, const CompileOptions& options) {
-  try {
-    ModuleImage image = read_module(module.file, options);
-    if (image.content_hash == module.content_hash) return {std::move(image)};
-  } catch (const Unsupported& reason) {
-    return {.why_not = fmt::format("cannot compile {}: {}", module.label, reason.what())};
-  } catch (const InputError& error) {
-    if (options.defines.empty()) throw;
-    std::string defines;
-    for (const auto& [name, value] : options.defines) defines += fmt::format(" -D{}={}", name, value);
-    throw InputError(fmt::format("with{}, {}", defines, error.what()));
-  }
-  throw InputError(fmt::format("{} has changed since the experiment was read; run it again", module.label));
+/// The code is for one GPU anyway, so it may use all that GPU's features.
+void aim_at(CompileOptions& options, int compute_capability) {
+  options.compute_capability = compute_capability;
+  options.target_suffix = compute_capability >= 90 ? "a" : "";
 }
 
-const Reading& reading_of(const ModuleFile& module, const Defines& defines, int compute_capability) {
-  const std::tuple key{module.content_hash, module.file.native(), defines, compute_capability};
+Reading read_unchanged(const UserModule& module, int compute_capability) {
+  const ModuleFile& file = module.file;
+  CompileOptions options{.defines = module.defines,
+                         .include_folders = file.include_folders,
+                         .lists_constants = !module.has_bound_symbols};
+  aim_at(options, compute_capability);
+  try {
+    ModuleImage image = compute_capability == kAnyGpu ? read_for_any_gpu(file.file, options)
+                                                      : read_module(file.file, options);
+    if (image.content_hash == file.content_hash) return {std::move(image)};
+  } catch (const Unsupported& reason) {
+    return {.why_not = fmt::format("cannot compile {}: {}", file.label, reason.what())};
+  } catch (const InputError& error) {
+    std::string defines;
+    for (const auto& [name, value] : options.defines) defines += fmt::format(" -D{}={}", name, value);
+    const std::string cause =
+        defines.empty() ? error.what() : fmt::format("with{}, {}", defines, error.what());
+    if (compute_capability == kAnyGpu) throw InputError(cause);
+    return {.why_not = cause};
+  }
+  throw InputError(fmt::format("{} has changed since the experiment was read; run it again", file.label));
+}
+
+const Reading& reading_of(const UserModule& module, int compute_capability) {
+  const std::tuple key{module.file.content_hash, module.file.file.native(), module.defines,
+                       module.has_bound_symbols, compute_capability};
   const std::scoped_lock lock(readings_mutex);
   if (const auto known = readings.find(key); known != readings.end()) return known->second;
-  return readings[key] =
-             read_unchanged(module, {.defines = defines, .compute_capability = compute_capability});
+  return readings[key] = read_unchanged(module, compute_capability);
 }
 
 }  // namespace
+
+ModuleImage read_for_any_gpu(const std::filesystem::path& file, CompileOptions options) {
+  static const std::vector<int> gpus = [] {
+    std::vector<int> all = Nvml::compute_capabilities();
+    all.insert(all.end(), {GpuLimits().compute_capability, 100, 120});
+    return all;
+  }();
+  std::set<int> tried;
+  std::string first_error;
+  for (const int gpu : gpus) {
+    if (!tried.insert(gpu).second) continue;
+    aim_at(options, gpu);
+    try {
+      ModuleImage image = read_module(file, options);
+      if (first_error.empty()) return image;
+      image.compiler_log =
+          fmt::format("warning: {} compiles for {}, but not for sm_{}; it is unsupported on such a GPU",
+                      image.name, image.target_name(), gpus.front());
+      return image;
+    } catch (const InputError& error) {
+      if (first_error.empty()) first_error = error.what();
+    }
+  }
+  throw InputError(first_error);
+}
 
 std::vector<Parameter> module_parameters() {
   return {{.name = "module", .kind = ValueKind::module, .help = "Your own kernels", .effect = Effect::method},
@@ -72,9 +114,19 @@ Defines defines_of(const Case& c) {
   return defines;
 }
 
-const ModuleImage* planned_image(const ModuleFile& module, const Defines& defines) {
-  const Reading& reading = reading_of(module, defines, GpuLimits().compute_capability);
+const ModuleImage* UserModule::planned_image() const {
+  const Reading& reading = reading_of(*this, kAnyGpu);
   return reading.image ? &*reading.image : nullptr;
+}
+
+const ModuleImage& UserModule::image_for(const Device& device) const {
+  const Reading& reading = reading_of(*this, device.limits.compute_capability);
+  if (!reading.image) throw Unsupported(reading.why_not);
+  return *reading.image;
+}
+
+LoadedModule UserModule::load(const Device& device) const {
+  return load_if_supported(image_for(device), device);
 }
 
 std::vector<std::string> module_warnings() {
@@ -91,10 +143,23 @@ std::vector<std::string> module_warnings() {
   return {warnings.begin(), warnings.end()};
 }
 
-LoadedModule load_module(const ModuleFile& module, const Defines& defines, const Device& device) {
-  const Reading& reading = reading_of(module, defines, device.limits.compute_capability);
-  if (!reading.image) throw Unsupported(reading.why_not);
-  return load_if_supported(*reading.image, device);
+bool names_define(const ModuleFile& module, const std::string& name) {
+  static std::map<std::pair<std::string, std::string>, bool> known;
+  const std::scoped_lock lock(readings_mutex);
+  const auto [answer, is_new] = known.try_emplace({module.content_hash, name});
+  try {
+    if (is_new) answer->second = module.is_source() && names_macro(module.file, module.include_folders, name);
+  } catch (const Unsupported&) {
+    answer->second = true;  // Without a toolkit, its headers cannot be asked.
+  }
+  return answer->second;
+}
+
+void warn_of_unused_defines(Case& c, const std::function<bool(const std::string&)>& serves_otherwise) {
+  for (const auto& [name, value] : defines_of(c)) {
+    if (names_define(module_of(c), name) || (serves_otherwise && serves_otherwise(name))) continue;
+    c.warn(fmt::format("{} never names {}, so that define changes nothing", module_of(c).label, name));
+  }
 }
 
 u32 default_block(const EntryInfo& entry) {

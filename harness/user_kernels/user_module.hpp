@@ -8,6 +8,7 @@
 
 #include "harness/cuda/loaded_module.hpp"
 #include "harness/experiment/kernel_values.hpp"
+#include "harness/module/read_module.hpp"
 
 namespace opsweep {
 
@@ -20,15 +21,34 @@ std::vector<Parameter> module_parameters();
 const ModuleFile& module_of(const Case& c);
 Defines defines_of(const Case& c);
 
-/// For checking a case without a GPU. It is compiled once for all cases, for an H100. Null if this machine
-/// cannot compile it. Throws InputError.
-const ModuleImage* planned_image(const ModuleFile& module, const Defines& defines);
+/// Compiles a `.cu` file for the first of these that it compiles for: this machine's GPUs, and then the
+/// latest generations. So a file for one GPU can be checked on another, or on none. Throws as `read_module`
+/// does.
+ModuleImage read_for_any_gpu(const std::filesystem::path& file, CompileOptions options);
+
+/// A module with its defines. It is compiled once for all cases.
+struct UserModule {
+  const ModuleFile& file;
+  Defines defines;
+  /// Whether a case may write its symbols, so that those of mere constants must be left out.
+  bool has_bound_symbols = false;
+
+  /// For checking a case without a GPU. Null if this machine has no compiler. Throws InputError.
+  [[nodiscard]] const ModuleImage* planned_image() const;
+  /// Throws Unsupported if it does not compile for this GPU.
+  [[nodiscard]] const ModuleImage& image_for(const Device& device) const;
+  /// With fresh symbols. Throws Unsupported if it does not suit the driver or the GPU.
+  [[nodiscard]] LoadedModule load(const Device& device) const;
+};
 
 /// Of the modules planned so far: the compiler's warnings, and why this machine will not run them.
 std::vector<std::string> module_warnings();
 
-/// With fresh symbols. Throws Unsupported if it does not suit the driver or the GPU.
-LoadedModule load_module(const ModuleFile& module, const Defines& defines, const Device& device);
+/// Whether the source, or a header of it, has that name in it. A compiled file has none.
+bool names_define(const ModuleFile& module, const std::string& name);
+
+/// Warns of each define that the case's module does not name, unless it `serves_otherwise`.
+void warn_of_unused_defines(Case& c, const std::function<bool(const std::string&)>& serves_otherwise = {});
 
 /// The threads of a block whose size is `auto`. A launch bound decides, since kernels such as CUB's are
 /// compiled for one size.

@@ -1,43 +1,54 @@
-#include "harness/user_kernels/user_steps.hpp"
+#include "harness/user_kernels/user_workload.hpp"
 #include "operators/group_by/variants.hpp"
 
 namespace opsweep {
 namespace {
 
-/// Users' modules repeat this layout, so it never changes. The output's room would give the answer away.
-template <class T>
-struct GroupByV1 {
-  LaunchablePtr<const T> keys;
-  LaunchableSpan<const T> values;
-  LaunchablePtr<u64> groups;
-  LaunchablePtr<T> out_keys;
-  LaunchablePtr<u64> out_sums;
+/// Version 1. Users' modules repeat this layout, so it never changes.
+struct FirstGroupBy {
+  const void* keys;
+  const void* values;
+  u64 rows;
+  u64* groups;
+  void* out_keys;
+  u64* out_sums;
   LaunchableSpan<std::byte> scratch;
+
+  static FirstGroupBy of(const v2::GroupBy& job, LaunchableSpan<std::byte> scratch) {
+    const auto& [keys, values] = job.input.columns;
+    return {keys.values, values.values, job.input.rows, job.groups, job.out_keys, job.out_sums, scratch};
+  }
 };
 
 template <class T>
-class UserGroupBy final : public Workload {
+class UserGroupBy final : public UserWorkload<v2::GroupBy> {
  public:
   explicit UserGroupBy(const Job& job)
-      : steps_(job, group_by_contract()),
-        output_(allocate_groups<T>(job, job.workspace.allocate_on_device<u64>(1).data())) {}
+      : UserWorkload(job, group_by_contract()),
+        count_(job.workspace.allocate_on_device<u64>(1)),
+        output_(allocate_groups<T>(job, count_.data())) {
+    job_ = {.groups = address_of(count_),
+            .out_keys = address_of(output_.keys),
+            .out_sums = address_of(output_.sums)};
+    inputs_.bind(job.input(), job_.input);
+  }
 
   void run(Run& run) override {
-    fill(run.stream(), LaunchableSpan(output_.groups, 1), 0);
-    const Chunk input = run.whole_input("input");
-    steps_.launch(run, GroupByV1<T>{input.column<T>(0).data(), input.column<T>(1), output_.groups,
-                                    output_.keys.data(), output_.sums.data(), steps_.scratch()});
+    fill(run.stream(), count_, 0);
+    run_module(run, FirstGroupBy::of);
   }
 
   [[nodiscard]] Result observe() const override { return observe_groups(output_); }
 
  private:
-  UserSteps steps_;
+  LaunchableSpan<u64> count_;
   GroupOutput<T> output_;
 };
 
 }  // namespace
 
-Contract group_by_contract() { return {"key_bytes", sizeof(GroupByV1<i32>), make_for_width<UserGroupBy>, 4}; }
+Contract group_by_contract() {
+  return {make_for_width<UserGroupBy>, sizeof(v2::GroupBy), "key_bytes", "", sizeof(FirstGroupBy), 4};
+}
 
 }  // namespace opsweep

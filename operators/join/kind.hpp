@@ -2,16 +2,12 @@
 #pragma once
 
 #include "ptx/atomics.hpp"
+#include "ptx/contract/join_kind.hpp"
 
 namespace opsweep {
 
-enum class JoinKind : u8 { inner, semi, anti, left, full };
-
 constexpr bool has_pairs(JoinKind kind) { return kind != JoinKind::semi && kind != JoinKind::anti; }
 constexpr bool is_outer(JoinKind kind) { return kind == JoinKind::left || kind == JoinKind::full; }
-
-/// The side that an outer join's row lacks, as its last column has it.
-enum class Missing : u8 { none, build, probe };
 
 /// What becomes of the rows that are looked up in a table.
 struct JoinRule {

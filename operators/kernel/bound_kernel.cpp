@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "harness/measure/run.hpp"
+#include "harness/user_kernels/declarations.hpp"
 #include "operators/common/observe.hpp"
 #include "operators/kernel/arguments.hpp"
 #include "operators/kernel/call.hpp"
@@ -59,7 +60,15 @@ class BoundKernel final : public Workload {
     call_->write_constants();
   }
 
-  void run(Run& run) override { call_->launch(run.stream(), arguments(run)); }
+  void run(Run& run) override {
+    const bool waits = std::ranges::any_of(binding_of(case_).buffers, [&](const BufferBinding& buffer) {
+      return buffer.is_input && run.waits_for(buffer.name);
+    });
+    if (waits) run.phase(kWaitPhase);
+    const std::vector<KernelArgument> all = arguments(run);
+    if (waits) run.phase("kernel");
+    call_->launch(run.stream(), all);
+  }
 
   [[nodiscard]] std::size_t rehearsals() const override { return rehearsed_.size(); }
 

@@ -79,7 +79,7 @@ void Call::check() const {
   const std::vector<KernelArgument> arguments =
       arguments_of(case_, [](const BufferBinding&) { return nullptr; });
   const ModuleImage* image =
-      blaming(key_to_blame("module"), [&] { return planned_image(module(), defines()); });
+      blaming(key_to_blame("module"), [&] { return UserModule{module(), defines(), true}.planned_image(); });
   if (image == nullptr) return;
   const EntryInfo* entry = blaming(key_to_blame("entry"), [&] { return &entry_in(*image); });
   blaming(key_to_blame("args"), [&] { check_arguments(*entry, arguments); });
@@ -88,7 +88,7 @@ void Call::check() const {
 }
 
 LoadedCall::LoadedCall(const Call& call, const Device& device) {
-  const LoadedModule module = load_module(call.module(), call.defines(), device);
+  const LoadedModule module = UserModule{call.module(), call.defines(), true}.load(device);
   const EntryInfo& info = call.entry_in(module.image());
   entry_ = module.entry(info.mangled);
   config_ = call.config_for(info);

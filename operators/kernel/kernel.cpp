@@ -23,11 +23,27 @@ void check_expectation(const Case& c, const Expectation& expectation) {
         fmt::format("{} has {} items, but {} are expected", buffer.name, length, values.bits.rows));
 }
 
+/// A define may also be a length or an offset, or be meant for the kernel that `expect` names.
+bool serves_beside_module(const Case& c, const std::string& define) {
+  const auto is_length = [&](const BufferBinding& buffer) { return buffer.length.name == define; };
+  const auto is_offset = [&](const ArgumentBinding& argument) {
+    return std::ranges::any_of(argument.parts,
+                               [&](const ArgumentPart& part) { return part.offset.name == define; });
+  };
+  const auto is_named = [&](const Expectation& other) {
+    return other.module && names_define(*other.module, define);
+  };
+  return std::ranges::any_of(binding_of(c).buffers, is_length) ||
+         std::ranges::any_of(binding_of(c).arguments, is_offset) ||
+         std::ranges::any_of(expectations_of(c), is_named);
+}
+
 void resolve(Case& c) {
   blaming("args", [&] { check_buffers(c); });
   Call(c).check();
   for (const Expectation& expectation : expectations_of(c))
     blaming("expect", [&] { check_expectation(c, expectation); });
+  warn_of_unused_defines(c, [&](const std::string& define) { return serves_beside_module(c, define); });
 }
 
 Description describe() {

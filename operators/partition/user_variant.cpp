@@ -1,39 +1,45 @@
-
-#include "harness/user_kernels/user_steps.hpp"
+#include "harness/user_kernels/user_workload.hpp"
 #include "operators/partition/variants.hpp"
 
 namespace opsweep {
 namespace {
 
-/// Users' modules repeat this layout, so it never changes.
-template <class T>
-struct PartitionV1 {
-  LaunchablePtr<const T> keys;
-  LaunchableSpan<const T> payloads;
+/// Version 1. Users' modules repeat this layout, so it never changes.
+struct FirstPartition {
+  const void* keys;
+  const void* payloads;
+  u64 rows;
   u64 fanout;
-  // A key's partition is its product with `multiplier`, at the key's width, shifted right by `shift`.
   u64 multiplier;
   u64 shift;
-  LaunchablePtr<u64> out_offsets;
-  LaunchablePtr<Pair<T>> out_rows;
+  u64* out_offsets;
+  void* out_rows;
   LaunchableSpan<std::byte> scratch;
+
+  static FirstPartition of(const v2::Partition& job, LaunchableSpan<std::byte> scratch) {
+    const auto& [keys, payloads] = job.input.columns;
+    return {keys.values, payloads.values, job.input.rows, job.fanout, job.multiplier,
+            job.shift,   job.out_offsets, job.out_rows,   scratch};
+  }
 };
 
 template <class T>
-class UserPartition final : public Workload {
+class UserPartition final : public UserWorkload<v2::Partition> {
  public:
   explicit UserPartition(const Job& job)
-      : steps_(job, partition_contract()),
-        radix_(radix_of<T>(job.settings)),
-        offsets_(job.workspace.allocate_on_device<u64>(radix_.partitions() + 1)),
-        rows_(job.workspace.allocate<Pair<T>>("output", job.input().rows())) {}
-
-  void run(Run& run) override {
-    const Chunk input = run.whole_input("input");
-    steps_.launch(run, PartitionV1<T>{input.column<T>(0).data(), input.column<T>(1), radix_.partitions(),
-                                      radix_.multiplier, 8 * sizeof(T) - radix_.bits, offsets_.data(),
-                                      rows_.data(), steps_.scratch()});
+      : UserWorkload(job, partition_contract()),
+        offsets_(job.workspace.allocate_on_device<u64>(job.settings.count("fanout") + 1)),
+        rows_(job.workspace.allocate<Pair<T>>("output", job.input().rows())) {
+    const Radix<T> radix = radix_of<T>(job.settings);
+    job_ = {.fanout = radix.partitions(),
+            .multiplier = radix.multiplier,
+            .shift = 8 * sizeof(T) - radix.bits,
+            .out_offsets = address_of(offsets_),
+            .out_rows = address_of(rows_)};
+    inputs_.bind(job.input(), job_.input);
   }
+
+  void run(Run& run) override { run_module(run, FirstPartition::of); }
 
   [[nodiscard]] Result observe() const override {
     return observe_partitions(download(offsets_), rows_.size(),
@@ -41,8 +47,6 @@ class UserPartition final : public Workload {
   }
 
  private:
-  UserSteps steps_;
-  Radix<T> radix_;
   LaunchableSpan<u64> offsets_;
   LaunchableSpan<Pair<T>> rows_;
 };
@@ -50,7 +54,7 @@ class UserPartition final : public Workload {
 }  // namespace
 
 Contract partition_contract() {
-  return {"key_bytes", sizeof(PartitionV1<i32>), make_for_width<UserPartition>, 2};
+  return {make_for_width<UserPartition>, sizeof(v2::Partition), "key_bytes", "", sizeof(FirstPartition), 2};
 }
 
 }  // namespace opsweep

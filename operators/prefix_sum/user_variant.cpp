@@ -1,38 +1,43 @@
-#include "harness/user_kernels/user_steps.hpp"
+#include "harness/user_kernels/user_workload.hpp"
 #include "operators/prefix_sum/variants.hpp"
 
 namespace opsweep {
 namespace {
 
-/// Users' modules repeat this layout, so it never changes.
-template <class T>
-struct PrefixSumV1 {
-  LaunchableSpan<const T> values;
-  LaunchablePtr<T> out_sums;
+/// Version 1. Users' modules repeat this layout, so it never changes.
+struct FirstPrefixSum {
+  const void* values;
+  u64 rows;
+  void* out_sums;
   LaunchableSpan<std::byte> scratch;
+
+  static FirstPrefixSum of(const v2::PrefixSum& job, LaunchableSpan<std::byte> scratch) {
+    return {job.input.columns[0].values, job.input.rows, job.out_sums, scratch};
+  }
 };
 
 template <class T>
-class UserPrefixSum final : public Workload {
+class UserPrefixSum final : public UserWorkload<v2::PrefixSum> {
  public:
   explicit UserPrefixSum(const Job& job)
-      : steps_(job, prefix_sum_contract()), sums_(job.workspace.allocate<T>("output", job.input().rows())) {}
-
-  void run(Run& run) override {
-    steps_.launch(run, PrefixSumV1<T>{run.whole_input("input").column<T>(0), sums_.data(), steps_.scratch()});
+      : UserWorkload(job, prefix_sum_contract()),
+        sums_(job.workspace.allocate<T>("output", job.input().rows())) {
+    job_.out_sums = address_of(sums_);
+    inputs_.bind(job.input(), job_.input);
   }
+
+  void run(Run& run) override { run_module(run, FirstPrefixSum::of); }
 
   [[nodiscard]] Result observe() const override { return observe_sums(sums_); }
 
  private:
-  UserSteps steps_;
   LaunchableSpan<T> sums_;
 };
 
 }  // namespace
 
 Contract prefix_sum_contract() {
-  return {"value_bytes", sizeof(PrefixSumV1<i32>), make_for_width<UserPrefixSum>, 1};
+  return {make_for_width<UserPrefixSum>, sizeof(v2::PrefixSum), "value_bytes", "", sizeof(FirstPrefixSum), 1};
 }
 
 }  // namespace opsweep

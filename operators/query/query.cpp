@@ -4,15 +4,13 @@
 #include <mutex>
 
 #include "harness/core/content_hash.hpp"
+#include "harness/core/file.hpp"
 #include "harness/core/installation.hpp"
 #include "harness/core/nearest_word.hpp"
 #include "harness/experiment/parameters.hpp"
-#include "harness/results/file.hpp"
-#include "harness/user_kernels/user_module.hpp"
 #include "operators/query/query_case.hpp"
 #include "operators/query/reference.hpp"
 #include "operators/query/starter.hpp"
-#include "ptx/pipeline.hpp"
 
 namespace opsweep {
 namespace query {
@@ -78,23 +76,6 @@ std::shared_ptr<const Source> with_hash(Source tables, const Query& query) {
   return std::make_shared<const Source>(std::move(tables));
 }
 
-void check_module(const Case& c, const Query& query) {
-  const ModuleImage* image = planned_image(module_of(c), defines_of(c));
-  if (image == nullptr) return;
-  if (std::ranges::count(image->symbols, layout_marker(query, Layout(query, kAnyGroupBytes)),
-                         &SymbolInfo::name) == 0) {
-    throw InputError(
-        "it was written for another plan, or for tables with other statistics; `opsweep new query` writes it "
-        "for these");
-  }
-  static_cast<void>(image->symbol(kSharedBytesMarker));
-  for (std::size_t pipeline = 0; pipeline < query.pipelines.size(); ++pipeline) {
-    const auto& parameters = image->entry(entry_name(pipeline)).parameters;
-    if (parameters.size() != 1 || parameters.front().bytes != sizeof(PipelineArguments))
-      throw InputError(fmt::format("{} must take one PipelineArguments", entry_name(pipeline)));
-  }
-}
-
 void resolve(Case& c) {
   const auto* written = setting_of<Source>(c, "query");
   if (written == nullptr)
@@ -125,7 +106,6 @@ void resolve(Case& c) {
              (column.empty() || std::ranges::any_of(input.columns, is_named));
     });
   });
-  if (c.variant().name == "module") blaming("module", [&] { check_module(c, query); });
 }
 
 Description describe() {
@@ -147,7 +127,6 @@ Description describe() {
        .default_value = 0.025,
        .max = 1,
        .effect = Effect::tuning}};
-  std::ranges::copy(module_parameters(), std::back_inserter(parameters));
   return {
       .name = "query",
       .help = "One large table through filters, joins on keys and a group-by",
@@ -156,12 +135,7 @@ Description describe() {
                     .make = make_gpu_query,
                     .settings = {"loading", "queue_below"},
                     .reads_packed = true},
-                   {"cpu", "Vectorised, on many threads", make_cpu_query, Processor::cpu},
-                   {"module",
-                    "Your own kernels; `opsweep new query` writes a start",
-                    make_gpu_query,
-                    Processor::gpu,
-                    {"module", "defines.NAME"}}},
+                   {"cpu", "Vectorised, on many threads", make_cpu_query, Processor::cpu}},
       .parameters = std::move(parameters),
       .answers = {"rows"},
       .resolve = resolve,
@@ -171,7 +145,7 @@ Description describe() {
 
 class QueryOperator final : public Operator {
  public:
-  QueryOperator() : Operator(describe()) {}
+  QueryOperator() : Operator(with_user_variant(describe(), query_contract())) {}
 
   [[nodiscard]] std::vector<Column> columns(const Case& c, const Role& role) const override {
     std::vector<Column> all;

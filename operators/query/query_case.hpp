@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "harness/experiment/source.hpp"
+#include "harness/user_kernels/contract.hpp"
 #include "operators/common/variant.hpp"
 #include "operators/query/gpu/kernel_source.hpp"
 
@@ -23,5 +24,6 @@ KernelOptions kernel_options(const Case& c, const GpuLimits& gpu);
 
 std::unique_ptr<Workload> make_gpu_query(const Job& job);
 std::unique_ptr<Workload> make_cpu_query(const Job& job);
+Contract query_contract();
 
 }  // namespace opsweep::query

@@ -61,7 +61,7 @@ Description describe() {
 
 class Sort final : public Operator {
  public:
-  Sort() : Operator(describe()) {}
+  Sort() : Operator(with_user_variant(describe(), sort_contract())) {}
 
   [[nodiscard]] std::vector<Column> columns(const Case& c, const Role& /*role*/) const override {
     return ordered_input_columns(c);

@@ -4,6 +4,7 @@
 
 #include <bit>
 
+#include "harness/user_kernels/contract.hpp"
 #include "operators/common/variant.hpp"
 
 namespace opsweep {
@@ -15,6 +16,7 @@ std::unique_ptr<Workload> make_radix_sort(const Job& job);
 std::unique_ptr<Workload> make_cub_sort(const Job& job);
 std::unique_ptr<Workload> make_spilling_sort(const Job& job);
 std::unique_ptr<Workload> make_cpu_sort(const Job& job);
+Contract sort_contract();
 
 /// Calls `make(Pair<T, P>{})` with the types of the input's key and payload.
 template <class Make>

@@ -80,7 +80,7 @@ i64 kth_greatest(const Relation& input, u64 k, KeyStatistics& statistics) {
 
 class TopK final : public Operator {
  public:
-  TopK() : Operator(describe()) {}
+  TopK() : Operator(with_user_variant(describe(), top_k_contract())) {}
 
   [[nodiscard]] std::vector<Column> columns(const Case& c, const Role& /*role*/) const override {
     return ordered_input_columns(c);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/user_kernels/contract.hpp"
 #include "operators/common/variant.hpp"
 #include "operators/top_k/arguments.hpp"
 
@@ -10,6 +11,7 @@ namespace opsweep {
 std::unique_ptr<Workload> make_auto_top_k(const Job& job);
 std::unique_ptr<Workload> make_cub_top_k(const Job& job);
 std::unique_ptr<Workload> make_cpu_top_k(const Job& job);
+Contract top_k_contract();
 
 /// As with SQL's LIMIT, fewer rows are given whole.
 inline u64 rows_to_keep(const Case& c) { return std::min(c.count("k"), c.count("rows")); }

@@ -66,7 +66,7 @@ Description describe() {
 
 class TpchQ6 final : public Operator {
  public:
-  TpchQ6() : Operator(describe()) {}
+  TpchQ6() : Operator(with_user_variant(describe(), tpch_q6_contract())) {}
 
   [[nodiscard]] std::vector<Column> columns(const Case& c, const Role& /*role*/) const override {
     return lineitem_of(c);

@@ -19,7 +19,6 @@ Settings sized(const Description& description, i64 rows) {
       settings.emplace_back("scale_factor", static_cast<double>(rows) / 6e6);
     if (parameter.name == "bytes") settings.emplace_back("bytes", 128 + 16 * rows);
     if (parameter.name == "module") settings.emplace_back("module", template_module(description.name));
-    if (parameter.name == "scratch_bytes") settings.emplace_back("scratch_bytes", i64{1} << 20);
     if (parameter.name == "steps") settings.emplace_back("steps", i64{100});
     if (parameter.name.ends_with("rows") && parameter.words.empty())
       settings.emplace_back(parameter.name, rows);

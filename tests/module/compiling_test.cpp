@@ -1,5 +1,6 @@
 #include <future>
 
+#include "harness/module/compile_cache.hpp"
 #include "tests/module/module_files.hpp"
 
 namespace opsweep::testing {
@@ -62,10 +63,9 @@ __global__ void sum(std::uint64_t* total, uint32_t count) {
 TEST_F(Compiling, ASecondReadComesFromTheCacheWithItsWarnings) {
   const fs::path file = write("mine.cu", "__global__ void k() { int idle; }");
   const ModuleImage first = read_module(file);
-  const auto long_ago = fs::last_write_time(file) - std::chrono::hours(1);
-  fs::last_write_time(cached().at(0), long_ago);
+  fs::create_hard_link(cached().at(0), folder_ / "link");
   const ModuleImage second = read_module(file);
-  EXPECT_EQ(fs::last_write_time(cached().at(0)), long_ago);
+  EXPECT_EQ(fs::hard_link_count(cached().at(0)), 2) << "it was compiled and stored again";
   EXPECT_EQ(second.code, first.code);
   EXPECT_THAT(second.compiler_log, ::testing::HasSubstr("idle"));
 }
@@ -115,6 +115,75 @@ TEST_F(Compiling, ADamagedOrUnwritableCacheOnlyCostsTime) {
   EXPECT_EQ(read_module(file).code, code);
   setenv("XDG_CACHE_HOME", file.c_str(), 1);
   EXPECT_EQ(read_module(file).code, code);
+}
+
+TEST_F(Compiling, AFullCacheLosesWhatWasUsedLongestAgo) {
+  const fs::path first = write("first.cu", "__global__ void k() {}");
+  read_module(first);
+  const fs::path used = cached().at(0);
+  const fs::path large = write("cache/opsweep/modules/large", "");
+  fs::resize_file(large, kMaxCacheBytes - fs::file_size(used));
+  fs::last_write_time(used, fs::last_write_time(large) - std::chrono::hours(2));
+  fs::last_write_time(large, fs::last_write_time(large) - std::chrono::hours(1));
+  read_module(first);
+  read("second.cu", "__global__ void k() {}");
+  EXPECT_TRUE(fs::exists(used));
+  EXPECT_FALSE(fs::exists(large));
+  EXPECT_EQ(cached().size(), 2);
+}
+
+TEST_F(Compiling, OnlyVariablesThatCanBeWrittenAreSymbols) {
+  const ModuleImage image = read("mine.cu", R"(#define SHARED_WITH_HOST __device__
+SHARED_WITH_HOST int by_macro;
+__device__
+int on_the_next_line;
+__device__ int f(int x) { return x; } constexpr int kBesideAQualifier = 3, kBeside = 0;
+static __device__ int used;
+__global__ void k() { used += kBesideAQualifier + kBeside; })");
+  std::string names;
+  for (const SymbolInfo& symbol : image.symbols) names += symbol.name + ' ';
+  EXPECT_EQ(names, "by_macro on_the_next_line used ");
+}
+
+TEST_F(Compiling, AFileWithHostCodeIsCompiledWhateverItsPathAndDefinesHold) {
+  write("it's \"$HOME\"; a,b/size.h", "#define SIZE sizeof TEXT\n");
+  const fs::path file = write("it's \"$HOME\"; a,b/src/`main`.cu", R"(#include <cstdio>
+#include <fstream>
+#include "../size.h"
+__constant__ char data[SIZE];
+template <class T> __global__ void fill(T* out) { *out = data[0]; }
+void elsewhere();
+int main() { elsewhere(); fill<<<1, 1>>>(static_cast<int*>(nullptr)); })");
+  const ModuleImage image = read_module(file, {.defines = {{"TEXT", "\"$PATH, `b`\""}}});
+  EXPECT_EQ(image.entry("").name, "fill<int>");
+  EXPECT_EQ(image.symbol("data").bytes, sizeof "$PATH, `b`");
+  EXPECT_EQ(image.format, CodeFormat::cubin);
+  EXPECT_REFUSAL(read("host.cu", "#include <cstdio>\n#include <new.h>\n"), "folder of new.h in `include");
+}
+
+TEST_F(Compiling, TheFeaturesOfOneGpuNeedItsSuffix) {
+  const fs::path file =
+      write("mine.cu", R"(__global__ void k() { asm volatile("wgmma.fence.sync.aligned;"); })");
+  EXPECT_REFUSAL(read_module(file), "does not compile for sm_90");
+  EXPECT_EQ(read_module(file, {.target_suffix = "a"}).target_name(), "sm_90a");
+}
+
+TEST_F(Compiling, AStructsInitialiserIsReadFromPtxAndCubinAlike) {
+  const ModuleImage image = read(
+      "mine.cu",
+      "struct S { char a[3]; int b, c; };\n__constant__ S none, s{\"hi\", 257};\n__global__ void k() {}");
+  for (const ModuleImage& form : {image, read("mine.cubin", image.code)}) {
+    EXPECT_EQ((form.symbol("s").initial_bytes + std::string(12, '\0')).substr(0, 12),
+              std::string("hi\0\0\1\1\0\0\0\0\0\0", 12));
+  }
+}
+
+TEST_F(Compiling, AnEntryIsFoundWithOrWithoutItsAbiTags) {
+  const ModuleImage image =
+      read("numba.ptx",
+           ".version 8.0\n.target sm_80\n.entry _ZN8__main__4stepB2v1B3abcEPi(.param .u64 p) { ret; }\n");
+  for (const char* name : {"step", "__main__::step", "step[abi:v1][abi:abc]", "step[abi:v1][abi:abc](int*)"})
+    EXPECT_EQ(image.entry(name).name, "__main__::step");
 }
 
 TEST_F(Compiling, ManyAtOnceLeaveOneWholeFile) {

@@ -21,7 +21,7 @@ TEST(DeviceLibrary, EveryHeaderCompilesUnderNvrtcByItself) {
   int headers = 0;
   for (const std::filesystem::path& header :
        std::filesystem::recursive_directory_iterator(device_library_folder() / "ptx")) {
-    if (!header.has_extension()) continue;
+    if (!header.has_extension() || header.filename() == "host.cuh") continue;
     const std::string source = "#include \"" + header.lexically_relative(device_library_folder()).string() +
                                "\"\n__global__ void kernel() {}";
     EXPECT_EQ(compile_on_library(source).compiler_log, "") << header;

@@ -116,6 +116,22 @@ def test_a_tuned_variant_is_ranked_at_its_best(said):
     )
 
 
+def test_a_variant_with_no_table_is_not_ranked_against_a_table_on_the_host(said):
+    tables = [("hash", "device", 1), ("hash", "pinned+direct", 296), ("module", None, 2)]
+    cases = [
+        {"variant": name, "placement.input": "device", "placement.table": at, "median_ms": ms}
+        for name, at, ms in tables
+    ]
+    findings = said(cases)
+    assert cells(findings, "Winner", "Lead", "Runner-up") == [
+        ("hash", "2.00x", "module"),
+        ("hash", "", "none"),
+    ]
+    assert ["pinned" in where for (where,) in cells(findings, "Workload")] == [False, True]
+    assert findings.sentences == []
+    assert said(cases[1:], name="two").rows == []
+
+
 def test_the_tunings_of_a_lone_method_compete(said):
     findings = said(timed({64: [4, 1], 256: [1, 2]}, axis="block"))
     assert cells(findings, "Winner", "Runner-up") == [

@@ -73,6 +73,14 @@ def test_a_baseline_gives_speed_ups_workload_by_workload(draw):
     assert drawn.axes.get_ylabel().startswith("Speed-up over auto")
 
 
+def test_a_baseline_whose_table_is_on_the_host_is_none_for_a_variant_without_a_table(draw):
+    tables = [{"placement.table": "device", "median_ms": 2}, {"placement.table": "pinned+direct"}]
+    cases = [{"variant": "auto"} | table for table in tables] + [{"variant": "b", "median_ms": 1}]
+    placed = [{"placement.input": "device", "median_ms": 300} | case for case in cases]
+    drawn = draw(placed, "--baseline", "variant=auto", "--where", "variant=b")
+    assert [bar.get_height() for bar in drawn.axes.patches] == [2]
+
+
 def test_a_baseline_need_not_be_drawn(draw):
     drawn = draw(RACE, "--baseline", "variant=auto", "--where", "variant=mine")
     assert heights(drawn) == [[2, 1, 0.25]]

@@ -17,9 +17,10 @@ namespace {
 
 namespace fs = std::filesystem;
 using Paths = std::vector<fs::path>;
+using Kind = FileRead::Kind;
 
 Paths files_of(const FileRead& input) {
-  if (input.is_module) return files_of_module(input.path);
+  if (input.kind == Kind::module) return files_of_module(input.path, input.include_folders);
   if (!input.schema.empty()) return {input.path, input.schema};
   if (!fs::is_directory(input.path)) return {input.path};
   Paths files;
@@ -64,25 +65,57 @@ struct InputCopy {
   bool is_new = false;
 };
 
-InputCopy copy_input(const FileRead& input, const Paths& files, const fs::path& folder) {
-  const fs::path source = common_folder(input.path, files);
-  const std::string hash = input.is_module ? input.content_hash : hash_of_files(files);
-  InputCopy copy{.input = &input, .root = fs::path(folder_names::inputs) / hash.substr(0, 16)};
-  copy.path = copy.root / place_below(source, input.path);
+/// The inputs keep their places beside each other.
+std::vector<InputCopy> copy_together(const std::vector<const FileRead*>& inputs, const Paths& files,
+                                     const std::string& hash, const fs::path& folder) {
+  Paths all = files;
+  for (const FileRead* input : inputs) all.push_back(input->path);
+  const fs::path source = common_folder(inputs.front()->path, all);
+  const fs::path root = fs::path(folder_names::inputs) / hash.substr(0, 16);
+  bool is_new = false;
   for (const fs::path& file : files) {
-    const fs::path target = folder / copy.root / place_below(source, file);
+    const fs::path target = folder / root / place_below(source, file);
     if (fs::exists(target)) continue;
     fs::create_directories(target.parent_path());
     create_file(target, read_file(file));
-    copy.is_new = true;
+    is_new = true;
   }
-  return copy;
+  std::vector<InputCopy> copies;
+  for (const FileRead* input : inputs) {
+    copies.push_back({input, root, root / place_below(source, input->path), is_new});
+    if (input->kind == Kind::include_folder) fs::create_directories(folder / copies.back().path);
+  }
+  return copies;
+}
+
+/// Of modules and their include folders, from which only the headers that are included are copied.
+std::vector<InputCopy> copy_code(const std::vector<const FileRead*>& inputs, const fs::path& folder) {
+  Paths files;
+  std::set<std::string> hashes;
+  for (const FileRead* input : inputs) {
+    if (input->kind != Kind::module) continue;
+    std::ranges::copy(files_of(*input), std::back_inserter(files));
+    hashes.insert(input->content_hash);
+  }
+  return copy_together(inputs, files,
+                       hashes.size() == 1 ? *hashes.begin() : hash_of_parts({hashes.begin(), hashes.end()}),
+                       folder);
 }
 
 /// A module is told by its hash, which spares compiling it again.
-bool is_true_copy(const InputCopy& copy, const fs::path& folder) {
+bool are_true_copies(const std::vector<InputCopy>& copies, const fs::path& folder) {
+  const auto copy_of = [&](const fs::path& original) {
+    return folder /
+           std::ranges::find(copies, original, [](const InputCopy& copy) { return copy.input->path; })->path;
+  };
+  const auto is_true = [&](const InputCopy& copy) {
+    if (copy.input->kind != Kind::module) return true;
+    Paths folders = copy.input->include_folders;
+    std::ranges::transform(folders, folders.begin(), copy_of);
+    return hash_of_module(folder / copy.path, folders) == copy.input->content_hash;
+  };
   try {
-    return hash_of_module(folder / copy.path) == copy.input->content_hash;
+    return std::ranges::all_of(copies, is_true);
   } catch (const InputError&) {
     return false;
   }
@@ -115,16 +148,27 @@ Copies copy_inputs(const Experiment& experiment, const fs::path& folder) {
         "warning: no copy of {} is kept, since it would not give the same cases; was a file edited?",
         copy.input->label));
   };
-  std::vector<InputCopy> of_data;
+  const auto keep_code = [&](const std::vector<const FileRead*>& inputs) {
+    const std::vector<InputCopy> copies = copy_code(inputs, folder);
+    const bool are_true = are_true_copies(copies, folder);
+    for (const InputCopy& copy : copies) keep_if(are_true, copy);
+  };
+  std::vector<const FileRead*> with_folders;
   std::set<std::string> seen;
   for (const FileRead& input : experiment.files) {
+    if (input.kind != Kind::include_folder && input.include_folders.empty()) continue;
+    with_folders.push_back(&input);
+    seen.insert(input.label);
+  }
+  if (!with_folders.empty()) keep_code(with_folders);
+
+  std::vector<InputCopy> of_data;
+  for (const FileRead& input : experiment.files) {
     if (!seen.insert(input.label).second) continue;
-    const Paths files = files_of(input);
-    if (input.is_module) {
-      const InputCopy copy = copy_input(input, files, folder);
-      keep_if(is_true_copy(copy, folder), copy);
-    } else if (is_small(files)) {
-      of_data.push_back(copy_input(input, files, folder));
+    if (input.kind == Kind::module) {
+      keep_code({&input});
+    } else if (const Paths files = files_of(input); is_small(files)) {
+      of_data.push_back(copy_together({&input}, files, hash_of_files(files), folder).front());
     }
   }
   const bool is_data_true = give_the_same_cases(of_data, experiment, folder);

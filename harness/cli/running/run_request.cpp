@@ -100,7 +100,8 @@ Manifest manifest_of(const Request& request) {
     manifest.cases.push_back(c.id());
     if (!c.label().empty()) manifest.labels[manifest.cases.back()] = c.label();
     for (const FileRead& file : files_read(c))
-      (file.is_module ? manifest.user_modules : manifest.data)[file.label] = file.content_hash;
+      (file.kind == FileRead::Kind::module ? manifest.user_modules : manifest.data)[file.label] =
+          file.content_hash;
   }
   return manifest;
 }

@@ -5,7 +5,7 @@
 #include "harness/cli/python.hpp"
 #include "harness/cli/running/input_copies.hpp"
 #include "harness/core/content_hash.hpp"
-#include "harness/results/file.hpp"
+#include "harness/core/file.hpp"
 #include "harness/results/json.hpp"
 #include "operators/registry.hpp"
 

@@ -84,11 +84,23 @@ TypedColumn ColumnReader::read_typed(const Field& path, const std::optional<Elem
   return column;
 }
 
+void ColumnReader::read_include(const std::optional<Field>& folders) {
+  include_folders_.clear();
+  for (const Field& item : folders ? folders->items() : std::vector<Field>()) {
+    const std::filesystem::path folder = std::filesystem::absolute(locate_(item.scalar()));
+    if (std::error_code absent; !std::filesystem::is_directory(folder, absent))
+      item.refuse(fmt::format("there is no folder {}", folder.string()));
+    include_folders_.push_back(folder);
+    paths_[item.value] = {.label = item.scalar(), .path = folder, .kind = FileRead::Kind::include_folder};
+  }
+}
+
 ModuleFile ColumnReader::read_module(const Field& path) {
   ModuleFile module;
   module.label = path.scalar();
   module.file = std::filesystem::absolute(locate_(module.label));
-  module.content_hash = path.blame([&] { return hash_of_module(module.file); });
+  module.include_folders = include_folders_;
+  module.content_hash = path.blame([&] { return hash_of_module(module.file, include_folders_); });
   paths_[path.value] = file_read(module);
   return module;
 }

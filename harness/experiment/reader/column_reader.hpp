@@ -27,6 +27,8 @@ class ColumnReader {
   std::shared_ptr<const TableSource> read_table(const Field& path, const std::vector<std::string>& names);
   /// A .npy file, which must be of the `type` if there is one, or raw values of it.
   TypedColumn read_typed(const Field& path, const std::optional<ElementType>& type);
+  /// Sets the folders of headers for the modules that are read from now on.
+  void read_include(const std::optional<Field>& folders);
   ModuleFile read_module(const Field& path);
   /// For a parameter of the kind `plan` or `tables`.
   Source read_source(const Field& path, const Parameter& parameter);
@@ -55,6 +57,7 @@ class ColumnReader {
   SqlReader read_sql_;
   std::map<std::shared_ptr<const Node>, std::shared_ptr<const ColumnSource>> by_node_;
   std::map<std::pair<std::filesystem::path, RawFormat>, ColumnSource> by_file_;
+  std::vector<std::filesystem::path> include_folders_;
   Paths paths_;
   std::set<std::string> warnings_;
 };

@@ -15,6 +15,7 @@ using Operators = std::vector<const Description*>;
 std::vector<std::string> benchmark_keys(const Description& description) {
   std::vector<std::string> keys = key_names(description);
   keys.insert(keys.end(), {"name", "operator", "together", "exclude"});
+  if (find_key(description, "module")) keys.emplace_back("include");
   return keys;
 }
 
@@ -89,7 +90,8 @@ std::shared_ptr<const Description> with_user_names(const Description& descriptio
   for (const Field& field : fields) {
     keys.push_back(field.key);
   }
-  return extended(unowned(description), keys, roles);
+  const auto named = extended(unowned(description), keys, roles);
+  return std::ranges::count(keys, "module") != 0 ? with_buffers(named, keys) : named;
 }
 
 Benchmark read_benchmark(const Field& map, const Operators& operators, const TablesContext& tables) {
@@ -109,6 +111,8 @@ Benchmark read_benchmark(const Field& map, const Operators& operators, const Tab
       benchmark.together = read_together(field);
     } else if (field.key == "exclude") {
       benchmark.exclude = read_exclude(field);
+    } else if (field.key == "include" && find_key(description, "module")) {
+      benchmark.include = field;
     } else if (field.key != "operator") {
       if (find_key(description, "placement." + field.key)) {
         field.refuse("this is a role; indent it under `placement`");

@@ -18,6 +18,7 @@ struct Benchmark {
   std::optional<Field> name;
   std::shared_ptr<const Description> description;
   std::vector<Axis> axes;
+  std::optional<Field> include;              ///< A list, but no axis.
   std::vector<std::vector<Field>> together;  ///< Groups of key names.
   std::vector<Field> exclude;                ///< A map an entry.
   std::set<std::string> overridden;          ///< The keys that `--set` gave.
@@ -46,6 +47,8 @@ void apply_override(Outline& outline, const std::string& assignment);
 
 /// Takes a key that is no longer swept out of its `together` group.
 void leave_together(Benchmark& benchmark, const std::string& key);
+
+bool has_module(const Benchmark& benchmark);
 
 /// Makes `module` one of the variants of a benchmark that gives one, unless `--set` has chosen the variants.
 void add_module_variant(Benchmark& benchmark);

@@ -51,6 +51,9 @@ Json benchmark_json(const Benchmark& benchmark, const Texts& texts) {
   for (const Axis& axis : benchmark.axes) {
     json[axis.field.key] = value_json(axis.field, texts);
   }
+  if (benchmark.include) {
+    json["include"] = value_json(*benchmark.include, texts);
+  }
   for (const std::vector<Field>& group : benchmark.together) {
     Json& keys = json["together"].emplace_back();
     for (const Field& member : group) {

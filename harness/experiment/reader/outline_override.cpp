@@ -21,12 +21,13 @@ void replace_or_add(std::vector<Axis>& axes, const Axis& axis) {
   }
 }
 
-/// Lets the benchmark take a define or a symbol that its file does not name.
+/// Lets the benchmark take a define, a symbol or a module's buffer that its file does not name.
 void add_user_name(Benchmark& benchmark, const std::string& key) {
-  if (!holds_user_names(key.substr(0, key.find('.')))) {
-    return;
+  if (holds_user_names(key.substr(0, key.find('.')))) {
+    benchmark.description = extended(benchmark.description, {key});
+  } else if (has_module(benchmark)) {
+    benchmark.description = with_buffers(benchmark.description, {key});
   }
-  benchmark.description = extended(benchmark.description, {key});
   for (Axis& axis : benchmark.axes) {
     axis.key = *find_key(*benchmark.description, axis.field.key);
   }
@@ -99,6 +100,10 @@ void apply_override(Outline& outline, const std::string& assignment) {
     }
     bool applied = false;
     for (Benchmark& benchmark : outline.benchmarks) {
+      if (field.key == "include" && has_module(benchmark)) {
+        benchmark.include = field;
+        applied = true;
+      }
       add_user_name(benchmark, field.key);
       if (const std::optional<Key> key = find_key(*benchmark.description, field.key)) {
         override_in(benchmark, {.key = *key, .field = field}, common.has_value());

@@ -4,8 +4,29 @@
 #include "harness/experiment/reader/outline.hpp"
 
 namespace opsweep::reader {
+namespace {
+
+/// Without their module, the saved experiment could not be read with these keys in it.
+void remove_buffers(Benchmark& benchmark) {
+  const auto places_buffer = [](const Axis& axis) {
+    return axis.key.role != nullptr && axis.key.role->is_buffer;
+  };
+  for (const Axis& axis : benchmark.axes) {
+    if (!places_buffer(axis)) continue;
+    benchmark.overridden.insert(axis.field.key);
+    leave_together(benchmark, axis.field.key);
+  }
+  std::erase_if(benchmark.axes, places_buffer);
+}
+
+}  // namespace
+
+bool has_module(const Benchmark& benchmark) {
+  return std::ranges::any_of(benchmark.axes, [](const Axis& axis) { return axis.field.key == "module"; });
+}
 
 void add_module_variant(Benchmark& benchmark) {
+  if (benchmark.include && !has_module(benchmark)) benchmark.include->refuse("it needs `module` beside it");
   const auto axis_for = [&](std::string_view key) {
     return std::ranges::find_if(benchmark.axes, [&](const Axis& axis) { return axis.field.key == key; });
   };
@@ -28,6 +49,8 @@ void add_module_variant(Benchmark& benchmark) {
     benchmark.axes.erase(module);
     benchmark.overridden.insert("module");
     leave_together(benchmark, "module");
+    benchmark.include.reset();
+    remove_buffers(benchmark);
     return;
   }
   variants.push_back(own);

@@ -17,14 +17,14 @@ u64 default_chunk_bytes(const Case& c, const FeedShape& shape, u64 device_budget
 
 }  // namespace
 
-FeedShape feed_shape_for(const Case& c, const Relation& input, u64 device_budget) {
+FeedShape feed_shape_for(const Case& c, const Relation& input, u64 device_budget, bool reads_packed) {
   FeedShape shape{.rows = input.rows(),
                   .streams = static_cast<u64>(c.optional_integer("streams").value_or(1)),
                   .staging_threads = static_cast<int>(
                       c.optional_integer("staging_threads").value_or(omp_get_max_threads()))};
   shape.is_read_by_cpu = c.runs_on_cpu();
   for (const Column& column : input.columns) {
-    const bool is_decoded = column.packing != nullptr && !c.runs_on_cpu() && !c.variant().reads_packed;
+    const bool is_decoded = column.packing != nullptr && !c.runs_on_cpu() && !reads_packed;
     shape.columns.push_back({c.placement(input.name, column.name), column.layout(), is_decoded});
   }
   // `chunk_bytes` counts the columns that are moved or decoded. Where none is, it sizes the morsels of all.

@@ -38,7 +38,7 @@ void count_only(const std::map<std::string, u64>& needed_bytes, const Inputs& in
 }  // namespace
 
 Work work_of(const Case& c, const Inputs& inputs, const Resources& resources, u64 output_bytes,
-             const Answers& answers, const std::map<std::string, u64>& needed_bytes) {
+             const Answers& answers, const std::map<std::string, u64>& needed_bytes, bool skips_values) {
   Work work;
   for (const Relation& input : inputs) {
     work.rows += input.rows();
@@ -55,6 +55,7 @@ Work work_of(const Case& c, const Inputs& inputs, const Resources& resources, u6
     if (role->kind == Role::output) work.flows.push_back({Flow::Way::written, placement, output_bytes});
   }
   c.description().implementation->revise(work, c, answers);
+  work.skips_values |= skips_values;
   // Those bytes are of plain values.
   if (work.skips_values && !needed_bytes.empty() && !c.packs_any()) count_only(needed_bytes, inputs, work);
   return work;

@@ -63,7 +63,7 @@ class GpuQuery final : public Workload {
     Workspace& workspace = job.workspace;
     for (const Query::Input& input : query_.inputs) {
       const std::string& role = input.table->name();
-      // The watch on a user's inputs reads them whole.
+      // A user's kernels may have come to rely on whole tables.
       const FeedShape& shape =
           job.settings.has("module") ? workspace.whole_input(role) : workspace.input(role);
       if (shape.is_moved() || shape.is_decoded()) moved_tables_.insert(input.table);
@@ -181,12 +181,13 @@ class GpuQuery final : public Workload {
       const KernelOptions options = options_for(job, device);
       takes_packed = !options.packed_bytes.empty();
       const std::string source = kernel_source(query_, layout_, options);
-      return load_if_supported(compile_source(source, device_library_folder() / "query.cu",
-                                              {.compute_capability = device.limits.compute_capability}),
-                               device);
+      return load_if_supported(
+          compile_source(source, device_library_folder() / "query.cu",
+                         {.compute_capability = device.limits.compute_capability, .lists_constants = true}),
+          device);
     };
     const LoadedModule module =
-        c.has("module") ? load_module(module_of(c), defines_of(c), device) : generated();
+        c.has("module") ? UserModule{module_of(c), defines_of(c)}.load(device) : generated();
     for (std::size_t index = 0; index < query_.pipelines.size(); ++index) {
       const Entry entry = module.entry(entry_name(index));
       const auto shared_bytes =

@@ -7,9 +7,9 @@
 #include <set>
 
 #include "harness/core/content_hash.hpp"
+#include "harness/core/file.hpp"
 #include "harness/core/nearest_word.hpp"
 #include "harness/relation/imported_schema.hpp"
-#include "harness/results/file.hpp"
 
 namespace opsweep::query {
 namespace {

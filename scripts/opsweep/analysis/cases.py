@@ -63,6 +63,11 @@ class Placing:
     inputs: dict[str, Value]
     needs_cpu: bool
 
+    @cached_property
+    def burdens(self) -> set[str]:
+        """The roles besides the inputs that are outside GPU memory, such as a hash table."""
+        return {n for n, cell in self.roles.items() if n not in self.inputs and cell != "device"}
+
 
 @dataclass(eq=False, slots=True)
 class Case:
@@ -129,6 +134,13 @@ def placement_columns(cases: list[Case]) -> dict[str, Key]:
     placings = dict.fromkeys(case.placing for case in cases if not case.runs_on_cpu)
     names = dict.fromkeys(chain.from_iterable(placing.roles for placing in placings))
     return {name: tuple(placing.roles.get(name) for placing in placings) for name in names}
+
+
+def unshared_burdens(cases: Iterable[Case]) -> list[str]:
+    """The roles that some cases have outside GPU memory, and that others do not have at all."""
+    placings = {case.placing for case in cases if not case.runs_on_cpu}
+    burdens = sorted({name for placing in placings for name in placing.burdens})
+    return [name for name in burdens if any(name not in placing.roles for placing in placings)]
 
 
 def leading_roles(cases: list[Case]) -> list[str]:

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import chain, product
 from operator import methodcaller
 
-from opsweep.analysis.cases import CASE_GROUP, Case, by_benchmark, leading_roles
+from opsweep.analysis.cases import CASE_GROUP, Case, by_benchmark, leading_roles, unshared_burdens
 from opsweep.analysis.difference import Ratio, time_ratio
 from opsweep.analysis.dimensions import knob_test, setting_values
 from opsweep.analysis.measures import time_measure
@@ -79,7 +79,8 @@ def across_values(
     first: list[Case], second: list[Case], ignored: Sequence[str]
 ) -> list[tuple[Case, Case]]:
     """For sides that differ in the columns `ignored`. A knob that one side holds still need not
-    agree, so a baseline meets every tuning of its rival."""
+    agree, so a baseline meets every tuning of its rival. But a case whose table is on the host
+    does not meet one that has no table."""
     # A label or the CPU stands for a variant.
     if "label" in ignored or any(CPU in case.values(ignored) for case in first + second):
         ignored = [*ignored, "variant"]
@@ -91,5 +92,8 @@ def across_values(
         values = [item for side in sides for item in setting_values(side).items()]
         is_knob = knob_test(cases)
         still = [name for name, used in values if is_knob(name) and len(used) == 1]
-        pairs += _alike(*sides, [*ignored, *still])
+        alike = _alike(*sides, [*ignored, *still])
+        if set(unshared_burdens(chain(*sides))) - set(ignored):
+            alike = (pair for pair in alike if set(unshared_burdens(pair)) <= set(ignored))
+        pairs += alike
     return pairs

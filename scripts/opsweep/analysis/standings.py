@@ -1,9 +1,10 @@
 """Who wins each workload, and who wins it when less of the input may start in GPU memory."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
-from opsweep.analysis.cases import Case, leading_roles, placement_columns
+from opsweep.analysis.cases import Case, leading_roles, placement_columns, unshared_burdens
 from opsweep.analysis.difference import IN_GPU_MEMORY
 from opsweep.analysis.dimensions import dimensions_of
 from opsweep.analysis.measures import best_measure
@@ -21,6 +22,10 @@ def _share_by_placement(case: Case) -> float:
     return 0 if placements.isdisjoint((*IN_GPU_MEMORY, "hybrid")) else SOME
 
 
+def _places(roles: list[str], case: Case) -> Key:
+    return tuple(case.get(role) if role in case.placing.burdens else "device" for role in roles)
+
+
 @dataclass(frozen=True)
 class Standing:
     """`is_overall` unless the cases with as much input on the GPU as earlier leaders are out."""
@@ -31,21 +36,32 @@ class Standing:
 
 class Standings:
     """For the cases of one benchmark in one run. A method is a variant with its placements, and
-    competes at its best tuning. Where there is only one method, its tunings compete."""
+    competes at its best tuning. Where there is only one method, its tunings compete.
+
+    Where only some cases have a role, placing it outside GPU memory makes another workload: the
+    others would win for not having been asked."""
 
     def __init__(self, cases: list[Case]) -> None:
-        self.dimensions = dimensions = dimensions_of(cases)
+        found, burdens = dimensions_of(cases), unshared_burdens(cases)
+        self.dimensions = dimensions = replace(
+            found,
+            workload=found.workload + burdens,
+            methods=[name for name in found.methods if name not in burdens],
+            knobs=[name for name in found.knobs if name not in burdens],
+        )
         self.measure = best_measure(cases)
         named = leading_roles(cases) if "placement" in dimensions.methods else dimensions.methods
         columns = placement_columns(cases).items()
-        roles = [n for n, cells in columns if len(set(cells) - {None}) > 1 and n not in named]
+        varied = [name for name, cells in columns if len(set(cells) - {None}) > 1]
+        roles = [name for name in varied if name not in (*named, *burdens)]
         self.method = list(dict.fromkeys([*dimensions.methods, *roles]))
         self.tuning = [name for name in dimensions.knobs if name not in self.method]
         self.rival = self.method or self.tuning
         self.workloads = {
-            workload: measured
-            for workload, members in workloads_of(cases, dimensions).items()
-            if (measured := fastest_first(members, self.measure))
+            workload + places: measured
+            for workload, members in workloads_of(cases, found).items()
+            for places, alike in group(members, partial(_places, burdens)).items()
+            if (measured := fastest_first(alike, self.measure))
         }
         on_gpu = [c for some in self.workloads.values() for c in some if not c.runs_on_cpu]
         self.knows_shares = all(case.cells.get("stored_bytes") is not None for case in on_gpu)

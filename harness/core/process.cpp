@@ -1,4 +1,4 @@
-#include "harness/sweep/process.hpp"
+#include "harness/core/process.hpp"
 
 #include <fmt/format.h>
 #include <spawn.h>
@@ -13,7 +13,7 @@
 #include <system_error>
 #include <thread>
 
-#include "harness/results/file.hpp"
+#include "harness/core/file.hpp"
 
 namespace opsweep {
 namespace {
@@ -60,6 +60,7 @@ Process::Process(std::vector<std::string> command, const Options& options) {
   if (const auto shared = options.shared_descriptor)
     posix_spawn_file_actions_adddup2(&actions, *shared, *shared);
   if (options.output) posix_spawn_file_actions_adddup2(&actions, *options.output, STDOUT_FILENO);
+  if (options.errors_go_to_output) posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
 
   sigset_t blocked;
   sigemptyset(&blocked);
@@ -94,9 +95,10 @@ Ending Process::kill() {
   return *ending_;
 }
 
-Reply reply_of(std::vector<std::string> command) {
+Reply reply_of(std::vector<std::string> command, bool with_errors) {
   const Descriptor output(static_cast<int>(check_call(memfd_create("output", MFD_CLOEXEC), "memfd_create")));
-  const Ending ending = Process(std::move(command), {.output = output.number()}).wait();
+  const Ending ending =
+      Process(std::move(command), {.output = output.number(), .errors_go_to_output = with_errors}).wait();
   check_call(lseek(output.number(), 0, SEEK_SET), "lseek");
   return {ending, read_rest(output, 0, "a command's output")};
 }

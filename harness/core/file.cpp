@@ -1,4 +1,4 @@
-#include "harness/results/file.hpp"
+#include "harness/core/file.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>

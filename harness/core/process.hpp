@@ -24,6 +24,7 @@ class Process {
     std::optional<int> shared_descriptor;
     /// The descriptor that becomes its standard output.
     std::optional<int> output;
+    bool errors_go_to_output = false;
     std::vector<int> blocked_signals;
     /// NAME=VALUE, in place of this process's value.
     std::optional<std::string> variable;
@@ -50,8 +51,8 @@ struct Reply {
   std::string output;
 };
 
-/// Runs `command` to its end. Its standard error is this process's.
-Reply reply_of(std::vector<std::string> command);
+/// Runs `command` to its end. Its standard error is this process's, unless the reply is to hold that too.
+Reply reply_of(std::vector<std::string> command, bool with_errors = false);
 
 /// Turns this process into `command`. Throws std::system_error if it cannot be started.
 [[noreturn]] void become(std::vector<std::string> command);

@@ -1,4 +1,4 @@
-// A user's module as a variant of an operator.
+// A user's module as a variant of an operator, in what both versions of the contracts share.
 #include <gmock/gmock.h>
 
 #include <fmt/core.h>
@@ -110,8 +110,8 @@ TEST(UserVariant, IsRefusedWithTheCauseBeforeItRuns) {
       HasSubstr("both step 1"));
   EXPECT_THAT(refusal_of_source(kContract + "__global__ void step1_total(PrefixSum) {}"),
               HasSubstr("rename"));
-  EXPECT_THAT(refusal_of_source("__device__ int opsweep_prefix_sum_v2; __global__ void step1() {}"),
-              AllOf(HasSubstr("opsweep_prefix_sum_v1"), HasSubstr("this has opsweep_prefix_sum_v2")));
+  EXPECT_THAT(refusal_of_source("__device__ int opsweep_prefix_sum_v3; __global__ void step1() {}"),
+              AllOf(HasSubstr("opsweep_prefix_sum_v2"), HasSubstr("this has opsweep_prefix_sum_v3")));
   EXPECT_THAT(refusal_of(serial_sum("value_bytes: 8")), HasSubstr("integers of 4 bytes"));
   EXPECT_THAT(refusal_of(serial_sum("block: [32, 96]")),
               AllOf(HasSubstr("`block: 96`"), HasSubstr("launch bound")));
@@ -153,48 +153,6 @@ TEST(UserVariant, GivesAWrongKernelNoTimeAndSparesTheNextCase) {
       EXPECT_TRUE(all_verify(read_benchmark(serial_sum("variant: auto, placement: " + placement))));
     }
   }
-}
-
-class Template : public ::testing::TestWithParam<std::pair<std::string, std::string>> {
- protected:
-  static std::string path(const std::string& ending) {
-    return example("templates") / (GetParam().first + ending);
-  }
-};
-INSTANTIATE_TEST_SUITE_P(
-    , Template,
-    ::testing::Values(std::pair{"scan",
-                                "rows: [0, 33, 300007], value_bytes: [1, 2, 4, 8], output: [sum, bitmap, "
-                                "values, values_unordered, row_ids]"},
-                      std::pair{"join",
-                                "build_rows: [0, 5003], probe_rows: 300007, key_bytes: [4, 8], duplicates: "
-                                "[1, 3], match_rate: 0.7, output: [sum, rows]"},
-                      std::pair{"group_by", "rows: 300007, groups: [1, 1000, 300007], key_bytes: [4, 8]"},
-                      std::pair{"prefix_sum", "rows: [0, 257, 300007], value_bytes: [4, 8]"},
-                      std::pair{"partition",
-                                "rows: [0, 300007], key_bytes: [4, 8], fanout: [2, 65536], by: [key, hash]"}),
-    [](const auto& info) { return info.param.first; });
-
-TEST_P(Template, IsRightInEverySettingOfItsExperiment) {
-  OPSWEEP_NEEDS_GPU();
-  const std::string size = GetParam().first == "join" ? "probe_rows=100003" : "rows=100003";
-  EXPECT_TRUE(all_verify(read_experiment(path(".yaml"), operator_descriptions(), {size, "repetitions=2"})));
-}
-
-TEST_P(Template, IsRightForEveryWidthAndOutput) {
-  OPSWEEP_NEEDS_GPU();
-  EXPECT_TRUE(
-      all_verify(read_benchmark(fmt::format("operator: {}, module: '{}', cache: warm, grid: [auto, 7], {}",
-                                            GetParam().first, path(".cu"), GetParam().second))));
-}
-
-TEST(UserVariant, TimesEachStepAsAPhase) {
-  OPSWEEP_NEEDS_GPU();
-  const Outcome outcome =
-      run_case(make_case("join", "module", {{"module", template_module("join")}, {"probe_rows", i64{1000}}}));
-  std::string phases;
-  for (const PhaseTimes& times : outcome.phases) phases += times.phase + ' ';
-  EXPECT_EQ(phases, "total clear build probe ") << outcome.message;
 }
 
 }  // namespace
