@@ -2,11 +2,8 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/file.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <thread>
 #include <vector>
 
 #include "harness/core/errors.hpp"
@@ -16,7 +13,6 @@ namespace {
 
 namespace fs = std::filesystem;
 namespace names = folder_names;
-using namespace std::chrono_literals;
 
 [[noreturn]] void refuse(const fs::path& folder, const std::string& cause) {
   throw InputError(fmt::format("{} {}; choose another folder with -o", folder.string(), cause));
@@ -43,18 +39,6 @@ Descriptor claim(const fs::path& folder) {
   return open_file(folder / names::journal, O_RDWR | O_CREAT);
 }
 
-/// False if the file system has no locks.
-bool lock(const Descriptor& journal, int kind, const fs::path& folder) {
-  // `opsweep status` takes the lock for an instant, to see whether a run has it.
-  for (int attempt = 0; attempt < 10; ++attempt) {
-    if (flock(journal.number(), kind | LOCK_NB) == 0) return true;
-    if (errno != EWOULDBLOCK) return false;
-    std::this_thread::sleep_for(20ms);
-  }
-  throw InputError(
-      fmt::format("another run is using {}; wait for it, or choose another folder with -o", folder.string()));
-}
-
 void remove_partial_files(const fs::path& folder) {
   for (const fs::path& file : fs::directory_iterator(folder)) {
     for (const char* name : {names::experiment, names::manifest, names::samples, names::summary}) {
@@ -71,7 +55,7 @@ ResultsFolder::ResultsFolder(const fs::path& path, const std::string& shard)
       folder_lock_(claim(path)),
       journals_(path) {
   // A shard's lock only spares the user some work done twice.
-  if (!lock(folder_lock_, is_shard() ? LOCK_SH : LOCK_EX, path_) && !is_shard())
+  if (!hold(folder_lock_, is_shard() ? Lock::shared : Lock::exclusive, path_) && !is_shard())
     refuse(path_, "is on a file system without locks, where only a run with --shard 0/1 is safe");
   if (is_shard() && fs::exists(path_ / journal_)) hold_shard_journal();
   if (fs::exists(path_ / names::manifest)) manifest_ = Manifest::read(path_ / names::manifest);
@@ -80,7 +64,7 @@ ResultsFolder::ResultsFolder(const fs::path& path, const std::string& shard)
 
 void ResultsFolder::hold_shard_journal() {
   fs::create_directories(path_ / names::shards);
-  lock(shard_lock_.emplace(open_file(path_ / journal_, O_RDWR | O_CREAT)), LOCK_EX, path_);
+  hold(shard_lock_.emplace(open_file(path_ / journal_, O_RDWR | O_CREAT)), Lock::exclusive, path_);
   sync_name(path_ / journal_);
   sync_name(path_ / names::shards);
 }
@@ -142,7 +126,7 @@ const Row& ResultsFolder::append(Row row) {
 void ResultsFolder::refresh_tables() {
   // Writing the tables takes longer as they grow. With a fixed share of the time, a case's cost does not.
   const Clock::time_point start = Clock::now();
-  if (spent_on_tables_ > 250ms + (start - opened_) / 50) return;
+  if (spent_on_tables_ > std::chrono::milliseconds(250) + (start - opened_) / 50) return;
   journals_.write_tables(manifest());
   spent_on_tables_ += Clock::now() - start;
 }

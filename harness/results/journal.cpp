@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/file.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -15,6 +14,14 @@ namespace opsweep {
 namespace {
 
 bool is_blank(std::string_view text) { return text.find_first_not_of(" \t\r\n") == std::string_view::npos; }
+
+/// On SMB, locked bytes are closed to every other descriptor. So the lock is on one that no journal reaches.
+struct flock lock_beyond_the_end(Lock lock) {
+  return {.l_type = static_cast<short>(lock == Lock::shared ? F_RDLCK : F_WRLCK),
+          .l_whence = SEEK_SET,
+          .l_start = off_t{1} << 60,
+          .l_len = 1};
+}
 
 }  // namespace
 
@@ -57,9 +64,17 @@ std::vector<Row> Journal::take_whole_lines(std::string_view text) {
   return rows;
 }
 
+bool hold(const Descriptor& journal, Lock lock, const std::filesystem::path& folder) {
+  auto range = lock_beyond_the_end(lock);
+  if (fcntl(journal.number(), F_OFD_SETLK, &range) == 0) return true;
+  if (errno != EAGAIN && errno != EACCES) return false;
+  throw InputError(
+      fmt::format("another run is using {}; wait for it, or choose another folder with -o", folder.string()));
+}
+
 bool is_in_use(const std::filesystem::path& journal) {
-  const Descriptor file = open_file(journal, O_RDONLY);
-  return flock(file.number(), LOCK_SH | LOCK_NB) < 0 && errno == EWOULDBLOCK;
+  auto range = lock_beyond_the_end(Lock::shared);
+  return fcntl(open_file(journal, O_RDONLY).number(), F_OFD_GETLK, &range) == 0 && range.l_type != F_UNLCK;
 }
 
 }  // namespace opsweep

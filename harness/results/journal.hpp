@@ -33,6 +33,12 @@ class Journal {
   std::size_t lines_ = 0;
 };
 
+enum class Lock : bool { shared, exclusive };
+
+/// Holds the journal for as long as the descriptor is open. It gives false if the file system has no locks,
+/// and throws InputError if another run is in the way.
+bool hold(const Descriptor& journal, Lock lock, const std::filesystem::path& folder);
+
 /// Whether a run holds the journal. Only one on this machine is sure to be seen.
 bool is_in_use(const std::filesystem::path& journal);
 

@@ -1,5 +1,6 @@
 #include "harness/results/folder.hpp"
 
+#include <fcntl.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -100,6 +101,15 @@ TEST_F(Folder, ADamagedLineIsRefusedByItsNumber) {
 TEST_F(Folder, OnlyOneRunHoldsItAtATime) {
   const ResultsFolder first(path);
   EXPECT_THAT([&] { record({}); }, is_refused_with("another run"));
+}
+
+// On SMB, no other descriptor could read or write a locked byte.
+TEST_F(Folder, LocksNoByteThatAJournalCouldHave) {
+  const ResultsFolder held(path);
+  struct flock first_terabyte{.l_type = F_WRLCK, .l_len = off_t{1} << 40};
+  ASSERT_EQ(fcntl(open_file(path / "journal.jsonl", O_RDWR).number(), F_OFD_GETLK, &first_terabyte), 0);
+  EXPECT_EQ(first_terabyte.l_type, F_UNLCK);
+  EXPECT_TRUE(is_in_use(path / "journal.jsonl"));
 }
 
 TEST_F(Folder, RowsMeasuredWithSomethingElseAreNeverJoined) {
