@@ -35,6 +35,42 @@ function(opsweep_add_module source)
   add_dependencies(opsweep_modules module_${name})
 endfunction()
 
+# CUB picks its tuning by the target that it was compiled for, so each GPU needs code of its own.
+set(OPSWEEP_CUB_TARGETS present CACHE STRING "The GPUs to build CUB for: present, all, or a list such as 80,89")
+
+function(opsweep_choose_cub_targets result)
+  execute_process(COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} --list-gpu-code OUTPUT_VARIABLE listed)
+  string(REGEX MATCHALL "([7-9]|[1-9][0-9])[0-9]" known "${listed}")
+  string(TOLOWER "${OPSWEEP_CUB_TARGETS}" wished)
+  if(wished STREQUAL all)
+    set(targets ${known})
+  elseif(wished STREQUAL present)
+    execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+                    OUTPUT_VARIABLE present ERROR_QUIET)
+    string(REPLACE "." "" present "${present}")
+    string(REGEX MATCHALL "[0-9]+" present "${present}")
+    foreach(target ${present})
+      if(target IN_LIST known)
+        list(APPEND targets ${target})
+      endif()
+    endforeach()
+  else()
+    string(REGEX REPLACE "sm_|\\." "" wished "${wished}")
+    string(REGEX MATCHALL "[^,; ]+" targets "${wished}")
+    foreach(target ${targets})
+      if(NOT target IN_LIST known)
+        list(JOIN known ", " known)
+        message(FATAL_ERROR "OPSWEEP_CUB_TARGETS names ${target}; give present, all, or some of ${known}")
+      endif()
+    endforeach()
+  endif()
+  if(NOT targets)
+    set(targets 90)
+  endif()
+  list(REMOVE_DUPLICATES targets)
+  set(${result} ${targets} PARENT_SCOPE)
+endfunction()
+
 # Compiles host code that launches kernels itself, as CUB's device-wide calls do, into `library`. The sources
 # are compiled as one, since CUB's headers take longer than any of them.
 function(opsweep_add_cub_sources library)
@@ -42,9 +78,11 @@ function(opsweep_add_cub_sources library)
   list(TRANSFORM ARGN REPLACE ".+" "#include \"\\0\"  // NOLINT(bugprone-suspicious-include)\n")
   string(JOIN "" text ${ARGN})
   file(CONFIGURE OUTPUT ${unit} CONTENT "${text}" @ONLY)
+  opsweep_choose_cub_targets(targets)
+  list(TRANSFORM targets REPLACE ".+" "-gencode=arch=compute_\\0,code=sm_\\0" OUTPUT_VARIABLE machine_code)
   add_custom_command(
     OUTPUT ${unit}.o
-    COMMAND ${OPSWEEP_NVCC} -gencode=arch=compute_90,code=sm_90
+    COMMAND ${OPSWEEP_NVCC} ${machine_code}
             -gencode=arch=compute_${OPSWEEP_PORTABLE_TARGET},code=compute_${OPSWEEP_PORTABLE_TARGET}
             --compress-mode=size -MD -MF ${unit}.d -c ${unit} -o ${unit}.o
     DEPENDS ${unit}

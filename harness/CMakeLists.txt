@@ -10,7 +10,7 @@ endmacro()
 
 # These never start CUDA. They take only headers from the toolkit: cuRAND's Philox, and nvrtc.h.
 opsweep_layer(core fmt::fmt)
-opsweep_layer(yaml yaml-cpp)
+opsweep_layer(yaml yaml-cpp::yaml-cpp)
 opsweep_layer(relation ${XXHASH_LIBRARY} OpenMP::OpenMP_CXX CUDA::toolkit nlohmann_json::nlohmann_json)
 opsweep_layer(module ${CMAKE_DL_LIBS})
 opsweep_layer(experiment)

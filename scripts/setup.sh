@@ -154,6 +154,7 @@ install_programs_for_tests() {
   ((EUID == 0)) && has apt-get || return 0
   install_program chromium chromium
   install_program pdflatex texlive-latex-recommended
+  [[ $(uname -m) == aarch64 ]] || install_program aarch64-linux-gnu-g++ g++-aarch64-linux-gnu
   if ! has_slurm && apt_offers slurmctld; then install_slurm; fi
 }
 
@@ -186,7 +187,8 @@ install_linters() {
 
 # Takes ON or OFF: whether to build the tests.
 configure() {
-  cmake -S . -B build -G Ninja -DOPSWEEP_TESTS="$1" -DCUDAToolkit_ROOT="$cuda_root" --log-level=WARNING
+  cmake -S . -B build -G Ninja -DOPSWEEP_TESTS="$1" -DCUDAToolkit_ROOT="$cuda_root" \
+    -DOPSWEEP_CUB_TARGETS="${OPSWEEP_CUB_TARGETS:-present}" --log-level=WARNING
 }
 
 build() {

@@ -14,6 +14,7 @@ void Tally::add(const std::string& id, const Outcome& outcome) {
   if (outcome.status == Status::ok && outcome.details.contains("unverified")) ++unverified;
   if (outcome.status == Status::unsupported) ++unsupported[outcome.message];
   if (outcome.status == Status::ok && !outcome.message.empty()) ++remarks[outcome.message];
+  if (outcome.details.contains("untuned")) ++remarks[outcome.details.at("untuned")];
   if (is_failure(outcome.status))
     failures.push_back(fmt::format("{} in case {}: {}", status_name(outcome.status), id, outcome.message));
 }

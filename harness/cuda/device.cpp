@@ -41,6 +41,9 @@ Device Device::open() {
                  .l2_bytes = static_cast<std::uint64_t>(properties.l2CacheSize)},
       .faults_in_unified_memory = properties.concurrentManagedAccess != 0,
       .reads_pageable_memory = properties.pageableMemoryAccess != 0,
+      .attracts_host_pages =
+          properties.pageableMemoryAccessUsesHostPageTables != 0 && properties.integrated == 0,
+      .shares_registered_addresses = properties.canUseHostPointerForRegisteredMem != 0,
   };
 }
 

@@ -14,7 +14,7 @@ struct GpuLimits {
   std::uint64_t l2_bytes = 50 << 20;
 };
 
-/// The first visible GPU.
+/// The first visible GPU, and all that the code assumes of it. A test can make one up.
 struct Device {
   /// Starts CUDA on it. Throws Unsupported, with the remedy, if there is none to use.
   static Device open();
@@ -27,6 +27,11 @@ struct Device {
   GpuLimits limits;
   bool faults_in_unified_memory = false;
   bool reads_pageable_memory = false;
+  /// As a GH200, whose memory is a NUMA node. Registering pins nothing there, and the driver moves to that
+  /// node the host pages that no policy holds.
+  bool attracts_host_pages = false;
+  /// Whether kernels reach registered memory at the host's address, which under WSL2 they do not.
+  bool shares_registered_addresses = true;
 };
 
 /// The newest CUDA version that the driver supports, as 13000 for 13.0; 0 without a driver.

@@ -2,15 +2,20 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "harness/cuda/device.hpp"
 #include "harness/cuda/error.hpp"
 
 namespace opsweep {
 
 void* driver_entry_point(const char* name) {
   // Those that OPSWEEP_DRIVER names have the same signatures in every toolkit that we build with.
-  constexpr unsigned kApiVersion = 12080;
+  constexpr int kApiVersion = 12080;
+  // Asking an older driver for that version is an invalid argument, which would hide the remedy.
+  const int version = std::min(kApiVersion, driver_version());
   void* entry = nullptr;
-  check(cudaGetDriverEntryPointByVersion(name, &entry, kApiVersion, cudaEnableDefault, nullptr),
+  check(cudaGetDriverEntryPointByVersion(name, &entry, version, cudaEnableDefault, nullptr),
         fmt::format("look up {}", name));
   if (entry == nullptr) throw Unsupported(fmt::format("the driver has no {}; update it", name));
   return entry;

@@ -6,12 +6,11 @@
 
 #include <algorithm>
 
-#include "harness/cuda/error.hpp"
+#include "harness/cuda/driver.hpp"
 
 namespace opsweep {
 namespace {
 
-constexpr const char* kLibrary = "libnvidia-ml.so.1";
 constexpr int kSuccess = 0;
 constexpr int kInsufficientSize = 7;
 constexpr int kFunctionNotFound = 13;
@@ -34,46 +33,60 @@ constexpr Reason kReasons[]{{0x1, "idle", false},
                             {0x80, "power_brake", true},
                             {0x100, "display_clocks", false}};
 
-}  // namespace
-
-std::string current_gpu_uuid() {
-  cudaDeviceProp properties{};
-  check(cudaGetDeviceProperties(&properties, 0), "read the GPU's UUID");
-  std::string uuid = "GPU";
+/// The driver's call, unlike the runtime's properties, is documented to tell a MIG instance's own.
+std::string uuid_digits() {
+  CUuuid uuid{};
+  check(OPSWEEP_DRIVER(cuDeviceGetUuid)(&uuid, 0), "read the GPU's UUID");
+  std::string digits;
   for (int i = 0; i < 16; ++i) {
-    if (i == 0 || i == 4 || i == 6 || i == 8 || i == 10) uuid += '-';
-    uuid += fmt::format("{:02x}", static_cast<unsigned char>(properties.uuid.bytes[i]));
+    if (i == 4 || i == 6 || i == 8 || i == 10) digits += '-';
+    digits += fmt::format("{:02x}", static_cast<unsigned char>(uuid.bytes[i]));
   }
-  return uuid;
+  return digits;
 }
+
+void* installed_function(const char* name) {
+  // It is never closed, since it serves until the process ends.
+  static void* const library = dlopen("libnvidia-ml.so.1", RTLD_NOW);
+  return library != nullptr ? dlsym(library, name) : nullptr;
+}
+
+}  // namespace
 
 template <class... Arguments>
 int Nvml::call(const char* function, Arguments... arguments) const {
-  void* entry = library_ != nullptr ? dlsym(library_, function) : nullptr;
+  void* entry = library_(function);
   return entry != nullptr ? reinterpret_cast<int (*)(Arguments...)>(entry)(arguments...) : kFunctionNotFound;
 }
 
 template <class Answer, class... Arguments>
 std::optional<Answer> Nvml::ask(const char* function, Arguments... arguments) const {
   Answer answer = 0;
-  if (!is_available() || call(function, device_, arguments..., &answer) != kSuccess) return std::nullopt;
+  if (!is_available() || call(function, whole_gpu_, arguments..., &answer) != kSuccess) return std::nullopt;
   return answer;
 }
 
 const Nvml& Nvml::of_current_gpu() {
-  static const Nvml nvml(kLibrary, current_gpu_uuid());
+  static const Nvml nvml(installed_function, uuid_digits());
   return nvml;
 }
 
-Nvml::Nvml(const char* library, const std::string& uuid) : library_(dlopen(library, RTLD_NOW)) {
-  if (call("nvmlInit_v2") != kSuccess ||
-      call("nvmlDeviceGetHandleByUUID", uuid.c_str(), &device_) != kSuccess) {
-    device_ = nullptr;
+Nvml::Nvml(Library library, const std::string& digits)
+    : library_(std::move(library)), uuid_("GPU-" + digits) {
+  if (call("nvmlInit_v2") != kSuccess) return;
+  const std::string instance = "MIG-" + digits;
+  void* found = nullptr;
+  if (call("nvmlDeviceGetHandleByUUID", uuid_.c_str(), &found) == kSuccess) {
+    device_ = whole_gpu_ = found;
+  } else if (call("nvmlDeviceGetHandleByUUID", instance.c_str(), &found) == kSuccess) {
+    uuid_ = instance;
+    device_ = whole_gpu_ = found;
+    call("nvmlDeviceGetDeviceHandleFromMigDeviceHandle", device_, &whole_gpu_);
   }
 }
 
 std::vector<int> Nvml::compute_capabilities() {
-  const Nvml nvml(kLibrary, "");
+  const Nvml nvml(installed_function, "");
   std::vector<int> all;
   void* device = nullptr;
   int major = 0;

@@ -1,14 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace opsweep {
-
-/// As nvidia-smi shows it.
-std::string current_gpu_uuid();
 
 /// Reads a GPU's state through the driver's management library, and sets nothing. Without the library, or
 /// where the GPU does not tell, an answer is empty.
@@ -16,11 +14,16 @@ class Nvml {
  public:
   /// Found by UUID, since NVML ignores CUDA_VISIBLE_DEVICES and numbers GPUs in another order.
   static const Nvml& of_current_gpu();
-  Nvml(const char* library, const std::string& uuid);
+  /// Gives the library's function of that name, or null.
+  using Library = std::function<void*(const char*)>;
+  /// `digits` are a UUID without its prefix.
+  Nvml(Library library, const std::string& digits);
 
   /// Those of all the machine's GPUs, as 90 for sm_90. It does not start CUDA.
   static std::vector<int> compute_capabilities();
 
+  /// As nvidia-smi shows it, with `MIG-` in front for a part of a GPU.
+  [[nodiscard]] const std::string& uuid() const { return uuid_; }
   [[nodiscard]] bool is_available() const { return device_ != nullptr; }
   [[nodiscard]] std::optional<std::uint32_t> sm_mhz() const;
   [[nodiscard]] std::optional<std::uint32_t> memory_mhz() const;
@@ -38,8 +41,10 @@ class Nvml {
   template <class Answer, class... Arguments>
   std::optional<Answer> ask(const char* function, Arguments... arguments) const;
 
-  void* library_;  ///< Never closed: it serves until the process ends.
+  Library library_;
+  std::string uuid_;
   void* device_ = nullptr;
+  void* whole_gpu_ = nullptr;  ///< It differs from `device_` under MIG, and has the clocks and the link.
 };
 
 /// The names of the reasons in a mask, joined by `+`; `none` without any.

@@ -8,7 +8,7 @@
 #include "harness/cuda/error.hpp"
 #include "harness/measure/arguments.hpp"
 #include "harness/memory/buffer.hpp"
-#include "harness/memory/host_room.hpp"
+#include "harness/memory/host_system.hpp"
 
 namespace opsweep {
 namespace {
@@ -53,7 +53,7 @@ void ColumnStore::pack(Inputs& inputs) {
   const auto has_room_for = [&](const Column& column, Keep keep) {
     std::erase_if(packed_, [&](const auto& entry) { return !is_related(entry.first, inputs, keep); });
     if (keep == Keep::only_as_placed) columns_.clear();
-    return column.bytes() + column.stored_bytes() <= available_host_bytes();
+    return column.bytes() + column.stored_bytes() <= HostSystem::here().available_bytes();
   };
   for (Relation& input : inputs) {
     for (Column& column : input.columns) {

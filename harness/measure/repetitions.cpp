@@ -18,10 +18,12 @@ class SilentReporter final : public benchmark::BenchmarkReporter {
   void ReportRuns(const std::vector<Run>& /*runs*/) override {}
 };
 
-// Flags win over the BENCHMARK_* variables, which could otherwise skip runs, add some or write files.
+// Flags win over the BENCHMARK_* variables, which could otherwise skip runs, add some or write files. A
+// release ignores those that it does not have.
 void override_environment() {
   static std::vector<std::string> flags{"opsweep",
                                         "--benchmark_list_tests=false",
+                                        "--benchmark_dry_run=false",
                                         "--benchmark_out=",
                                         "--benchmark_min_warmup_time=0",
                                         "--benchmark_perf_counters=",

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "harness/cuda/error.hpp"
+#include "harness/memory/host_pages.hpp"
 #include "harness/memory/hybrid_range.hpp"
 
 namespace opsweep {
@@ -15,7 +16,29 @@ Pages pages_for(const Case& c) {
   return static_cast<Pages>(std::ranges::find(kPagesNames, c.word("pages")) - kPagesNames.begin());
 }
 
+NumaPolicy asked_policy(const Case& c) {
+  using enum NumaPolicy::Mode;
+  if (const auto node = c.optional_integer("numa_node")) return {required, static_cast<int>(*node)};
+  return {c.has("numa_node") && c.word("numa_node") == "interleave" ? interleaved : anywhere};
+}
+
+/// Only a policy that names host nodes keeps the driver from moving pages, and interleaving is none.
+NumaPolicy policy_against_migration(const NumaPolicy& wished, const HostSystem& host) {
+  using enum NumaPolicy::Mode;
+  const std::set<int> nodes = host.nodes_with_cpus();
+  const bool is_host_node = wished.mode != anywhere && nodes.contains(wished.node);
+  if (wished.mode == interleaved || (wished.mode == required && !is_host_node && !nodes.empty()))
+    throw Unsupported("this numa_node would put host pages in this GPU's memory; name a node that has CPUs");
+  return {required, is_host_node || nodes.empty() ? wished.node : *nodes.begin()};
+}
+
 }  // namespace
+
+u64 Resources::free_host_bytes(const Case& c, const HostSystem& host) const {
+  const bool is_bound = numa.mode == NumaPolicy::Mode::required;
+  return host.available_bytes(is_bound ? std::optional(numa.node) : std::nullopt) +
+         host.free_reserved_bytes(reserved_page_bytes(pages_for(c)));
+}
 
 Resources Resources::limited_by(const Case& c) const {
   Resources limited = *this;
@@ -29,6 +52,7 @@ MemorySpec Resources::memory_for(const Case& c, const Placement& placement) cons
   if (is_in_host_pages(spec.kind)) spec.pages = pages_for(c);
   if (is_in_host_pages(spec.kind) || spec.kind == MemoryKind::hybrid) spec.numa = numa;
   if (spec.kind == MemoryKind::unified && !placement.chunked()) spec.access = placement.access;
+  if (placement == placements::host_direct) spec.access = Access::mapped;
   return spec;
 }
 
@@ -41,17 +65,17 @@ MemorySpec Resources::memory_for(const Case& c, const std::string& role, const C
   return spec;
 }
 
-NumaPolicy numa_policy_for(const Case& c, const Device* device) {
-  using enum NumaPolicy::Mode;
-  if (const auto node = c.optional_integer("numa_node")) return {required, static_cast<int>(*node)};
-  if (c.has("numa_node") && c.word("numa_node") == "interleave") return {interleaved};
-  const auto nearest = device != nullptr ? numa_node_of_device(device->pci_address) : std::nullopt;
-  return nearest ? NumaPolicy{preferred, *nearest} : NumaPolicy{};
+NumaPolicy numa_policy_for(const Case& c, const Device* device, const HostSystem& host) {
+  NumaPolicy policy = asked_policy(c);
+  if (device == nullptr) return policy;
+  const std::optional<int> nearest = numa_node_of_device(device->pci_address, host);
+  if (policy.mode == NumaPolicy::Mode::anywhere && nearest) policy = {NumaPolicy::Mode::preferred, *nearest};
+  return device->attracts_host_pages ? policy_against_migration(policy, host) : policy;
 }
 
 void check_placements(const Case& c, const Device& device) {
   using enum NumaPolicy::Mode;
-  const NumaPolicy::Mode numa = numa_policy_for(c, nullptr).mode;
+  const NumaPolicy::Mode numa = asked_policy(c).mode;
   for (const auto& [role, column, placement, given] : c.placements()) {
     const auto refuse_if = [name = placement.name](bool refused, std::string_view reason) {
       if (refused) throw Unsupported(fmt::format("{} {}", name, reason));
@@ -63,6 +87,9 @@ void check_placements(const Case& c, const Device& device) {
     refuse_if(
         placement == placements::host_direct && !device.reads_pageable_memory,
         "needs a GPU that reads pageable memory: HMM in the kernel and the open driver, or a coherent link");
+    refuse_if(placement.memory == MemoryKind::pinned && !device.shares_registered_addresses &&
+                  (pages_for(c) != Pages::by_default || numa != anywhere),
+              "has pages of the driver's choosing on this system; leave out pages and numa_node");
     refuse_if((unified || hybrid) && pages_for(c) != Pages::by_default,
               "has pages of the driver's choosing; leave pages out, or use pinned memory");
     refuse_if((unified && numa != anywhere) || (hybrid && numa == interleaved),

@@ -18,13 +18,17 @@ struct Resources {
   /// Lowers the budget to the case's `device_memory_limit`.
   [[nodiscard]] Resources limited_by(const Case& c) const;
 
+  /// The host memory that the case can still take, on its node and with its pages.
+  [[nodiscard]] u64 free_host_bytes(const Case& c, const HostSystem& host) const;
+
   /// Memory of the placement's kind, with the case's options for it. A hybrid range is all on the host.
   [[nodiscard]] MemorySpec memory_for(const Case& c, const Placement& placement) const;
   [[nodiscard]] MemorySpec memory_for(const Case& c, const std::string& role, const Column& column) const;
 };
 
-/// `device` is null for a CPU variant, whose pages lie by default where its threads first touch them.
-NumaPolicy numa_policy_for(const Case& c, const Device* device);
+/// `device` is null for a CPU variant, whose pages lie by default where its threads first touch them. Throws
+/// Unsupported if the pages would not stay on the host.
+NumaPolicy numa_policy_for(const Case& c, const Device* device, const HostSystem& host);
 
 /// Throws Unsupported, with the reason, if the machine cannot give one of the case's placements.
 void check_placements(const Case& c, const Device& device);

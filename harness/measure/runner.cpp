@@ -7,7 +7,7 @@
 
 #include "harness/measure/accounting/memory_check.hpp"
 #include "harness/measure/measurement.hpp"
-#include "harness/memory/host_room.hpp"
+#include "harness/memory/host_system.hpp"
 
 namespace opsweep {
 
@@ -55,7 +55,8 @@ struct Runner::State {
   Resources resources_for(const Case& c, const Inputs& inputs, const Gpu* used) {
     // For modules and the driver's own needs.
     constexpr u64 kDriverBytes = 256 << 20;
-    Resources resources{.numa = numa_policy_for(c, used != nullptr ? &used->device : nullptr)};
+    Resources resources{
+        .numa = numa_policy_for(c, used != nullptr ? &used->device : nullptr, HostSystem::here())};
     if (used == nullptr) return resources;
     resources.gpu = used->device.limits;
     columns.keep_for(c, inputs, resources, ColumnStore::Keep::related_too);
@@ -77,9 +78,9 @@ struct Runner::State {
     for (const auto keep : {ColumnStore::Keep::related_too, ColumnStore::Keep::only_as_placed}) {
       const MemoryNeeds held = columns.keep_for(c, inputs, resources, keep);
       // Kept unified columns get no credit on the GPU, as their pages may be on the host.
-      lack = shortage(needs,
-                      {.device = c.runs_on_cpu() ? 0 : Device::free_bytes() + held.device,
-                       .host = available_host_bytes() + soon_freed + held.host + held.pinned + held.unified});
+      lack = shortage(needs, {.device = c.runs_on_cpu() ? 0 : Device::free_bytes() + held.device,
+                              .host = resources.free_host_bytes(c, HostSystem::here()) + soon_freed +
+                                      held.host + held.pinned + held.unified});
       if (!lack) return;
     }
     throw OutOfMemory(*lack);

@@ -21,7 +21,7 @@ struct MemorySpec {
   MemoryKind kind;
   Pages pages = Pages::by_default;   ///< Host and pinned.
   NumaPolicy numa;                   ///< Host, pinned and hybrid.
-  Access access = Access::in_place;  ///< Unified.
+  Access access = Access::in_place;  ///< Unified; `mapped` also for host memory that kernels read.
   std::uint64_t device_bytes = 0;    ///< Hybrid; a multiple of kHybridGranule.
 
   /// How much of an allocation of `bytes` is in GPU memory when the clock starts.

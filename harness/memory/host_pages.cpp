@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
+#include <algorithm>
 #include <bit>
 #include <fstream>
 #include <map>
@@ -20,8 +20,8 @@
 namespace opsweep {
 namespace {
 
-constexpr u64 k2MiB = 2 << 20;
-constexpr u64 k1GiB = 1 << 30;
+constexpr u64 k2MiB = reserved_page_bytes(Pages::huge_2m);
+constexpr u64 k1GiB = reserved_page_bytes(Pages::huge_1g);
 
 std::shared_ptr<void> map(u64 length, int flags) {
   void* data = mmap(nullptr, length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | flags, -1, 0);
@@ -51,14 +51,23 @@ std::shared_ptr<void> map_advised(u64 length, u64 page, int advice) {
 
 }  // namespace
 
+PageLayout page_layout(u64 bytes, Pages pages, const HostSystem& host) {
+  if (const u64 page = reserved_page_bytes(pages); page != 0) return {page, round_up(bytes, page)};
+  const u64 huge = host.transparent_huge_page_bytes();
+  if (pages == Pages::transparent_huge) return {huge, round_up(bytes, huge)};
+  if (pages == Pages::small || bytes < huge) return {host.page_bytes, round_up(bytes, host.page_bytes)};
+  // Beside small pages of 64 KiB a huge one has 512 MiB, which is too much to round up to unasked.
+  return {huge, round_up(bytes, std::min(huge, k2MiB))};
+}
+
 std::shared_ptr<void> map_host_pages(u64 bytes, Pages pages, const NumaPolicy& numa) {
-  const u64 small_page = sysconf(_SC_PAGESIZE);
-  const bool small = pages == Pages::small || (pages == Pages::by_default && bytes < k2MiB);
-  const bool reserved = pages == Pages::huge_2m || pages == Pages::huge_1g;
-  const u64 page = small ? small_page : pages == Pages::huge_1g ? k1GiB : k2MiB;
-  const u64 length = round_up(bytes, page);
+  const u64 small_page = HostSystem::here().page_bytes;
+  const bool reserved = reserved_page_bytes(pages) != 0;
+  const PageLayout layout = page_layout(bytes, pages, HostSystem::here());
+  const u64 page = layout.page_bytes;
+  const u64 length = layout.length;
   auto mapping = reserved ? map_reserved(length, page)
-                          : map_advised(length, page, small ? MADV_NOHUGEPAGE : MADV_HUGEPAGE);
+                          : map_advised(length, page, page == small_page ? MADV_NOHUGEPAGE : MADV_HUGEPAGE);
   apply_numa_policy(mapping.get(), length, numa);
 
   // Touching a reserved page that the chosen node lacks would kill the process.

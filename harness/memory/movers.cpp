@@ -1,11 +1,10 @@
 #include "harness/memory/movers.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstring>
 
 #include "harness/cuda/error.hpp"
+#include "harness/memory/host_system.hpp"
 
 namespace opsweep {
 namespace {
@@ -38,17 +37,18 @@ class Stager final : public Mover {
   Allocation staging_;
 };
 
-/// No two pieces may pin the same page. Plain ones start on page boundaries, and the ends of packed ones go
-/// unpinned.
+/// No two pieces may pin the same page. Plain ones start on the boundaries of 4 KiB pages. With packed ones
+/// or larger pages, the ends go unpinned.
 class Registrar final : public Mover {
  public:
   explicit Registrar(const FeedShape& shape)
-      : is_packed_(shape.is_packed()), pinned_(shape.pieces_in_flight()) {}
+      : shares_pages_(shape.is_packed() || HostSystem::here().page_bytes > kPageRows),
+        pinned_(shape.pieces_in_flight()) {}
 
   [[nodiscard]] bool holds_slots() const override { return true; }
 
   void prepare(u64 slot, std::vector<Span>& piece) override {
-    const std::vector<Span> ends = is_packed_ ? cut_to_pages(piece) : std::vector<Span>{};
+    const std::vector<Span> ends = shares_pages_ ? cut_to_pages(piece) : std::vector<Span>{};
     for (const Span& span : piece) {
       void* source = const_cast<std::byte*>(span.source);
       // One column may serve as both key and payload.
@@ -66,7 +66,7 @@ class Registrar final : public Mover {
 
   /// Leaves each span its whole pages, and gives what it cuts off.
   static std::vector<Span> cut_to_pages(std::vector<Span>& piece) {
-    static const auto page = static_cast<u64>(sysconf(_SC_PAGESIZE));
+    const u64 page = HostSystem::here().page_bytes;
     std::vector<Span> ends;
     for (Span& span : piece) {
       const u64 head = std::min(span.bytes, -reinterpret_cast<u64>(span.source) % page);
@@ -80,7 +80,7 @@ class Registrar final : public Mover {
     return ends;
   }
 
-  bool is_packed_;
+  bool shares_pages_;
   std::vector<std::vector<Pinned>> pinned_;
 };
 

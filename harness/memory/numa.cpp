@@ -32,9 +32,9 @@ void run_team_on(const cpu_set_t& cpus, int threads) {
 
 }  // namespace
 
-std::optional<int> numa_node_of_device(const std::string& pci_address) {
+std::optional<int> numa_node_of_device(const std::string& pci_address, const HostSystem& host) {
   int node = -1;
-  std::ifstream("/sys/bus/pci/devices/" + pci_address + "/numa_node") >> node;
+  std::ifstream(host.root / "sys/bus/pci/devices" / pci_address / "numa_node") >> node;
   return node >= 0 ? std::optional(node) : std::nullopt;
 }
 
@@ -42,13 +42,17 @@ void apply_numa_policy(void* data, std::uint64_t bytes, const NumaPolicy& policy
   using enum NumaPolicy::Mode;
   if (policy.mode == anywhere) return;
   const auto cannot = [&](const std::string& cause_and_remedy) {
-    if (policy.mode != preferred) throw Unsupported("numa_node cannot be met: " + cause_and_remedy);
+    if (policy.mode != preferred)
+      throw Unsupported("cannot keep memory on its numa_node: " + cause_and_remedy);
   };
   if (numa_available() < 0) {
     return cannot("the system hides its NUMA calls; in a container, add the capability SYS_NICE");
   }
   const NodeMask mask(numa_get_mems_allowed(), numa_bitmask_free);
-  if (policy.mode != interleaved) {
+  if (policy.mode == interleaved) {
+    numa_bitmask_clearall(mask.get());
+    for (const int node : HostSystem::here().nodes_with_cpus()) numa_bitmask_setbit(mask.get(), node);
+  } else {
     const std::set<int> allowed = nodes_in(mask);
     if (!allowed.contains(policy.node)) {
       return cannot(fmt::format("node {} is absent or outside this process's cpuset; choose from {}",

@@ -6,6 +6,8 @@
 #include <optional>
 #include <string>
 
+#include "harness/memory/host_system.hpp"
+
 namespace opsweep {
 
 /// Where host pages are to lie.
@@ -23,7 +25,7 @@ struct NumaPolicy {
 };
 
 /// The node of a PCI device, if the system knows it.
-std::optional<int> numa_node_of_device(const std::string& pci_address);
+std::optional<int> numa_node_of_device(const std::string& pci_address, const HostSystem& host);
 
 /// For pages that have not been touched yet. Throws Unsupported if a demand cannot be met.
 void apply_numa_policy(void* data, std::uint64_t bytes, const NumaPolicy& policy);

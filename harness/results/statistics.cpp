@@ -18,6 +18,7 @@ std::optional<double> per_second(double amount, double ms) {
 std::string Timing::flags() const {
   std::string text;
   if (is_unverified) text += "+unverified";
+  if (is_untuned) text += "+untuned";
   if (above_limit) text += "+above_limit";
   if (disturbed_samples > 0) text += "+disturbed";
   return text.erase(0, 1);
@@ -37,6 +38,7 @@ std::optional<Timing> timing_of(const Outcome& outcome) {
   timing.disturbed_samples = std::ranges::count_if(
       outcome.conditions, [](const Conditions& conditions) { return !conditions.disturbance.empty(); });
   timing.is_unverified = outcome.details.contains("unverified");
+  timing.is_untuned = outcome.details.contains("untuned");
   return timing;
 }
 

@@ -18,8 +18,9 @@ struct Timing {
   bool above_limit = false;  ///< Faster than the ceilings allow, with nothing to explain it.
   std::size_t disturbed_samples = 0;
   bool is_unverified = false;  ///< Nothing said what the output should be.
+  bool is_untuned = false;     ///< A library ran with the tuning of another GPU.
 
-  /// `unverified`, `above_limit` and `disturbed`, as they apply, joined by `+`.
+  /// `unverified`, `untuned`, `above_limit` and `disturbed`, as they apply, joined by `+`.
   [[nodiscard]] std::string flags() const;
 };
 

@@ -9,6 +9,7 @@
 
 #include "harness/core/cache_path.hpp"
 #include "harness/core/file.hpp"
+#include "harness/memory/host_system.hpp"
 #include "harness/results/row.hpp"
 #include "harness/results/statistics.hpp"
 #include "operators/registry.hpp"
@@ -30,16 +31,19 @@ constexpr Path paths[]{
     {"host memory, write", &Ceilings::host_write, "bandwidth", "cpu", "access", "write", placements::cpu},
 };
 
-/// Enough for the start and the end of a run not to count.
+/// Enough for the start and the end of a run not to count, nor the writes that are still in a cache.
 std::int64_t bytes_for(const Path& path, const Machine& machine) {
+  if (path.placement == placements::cpu)
+    return static_cast<std::int64_t>(std::max<std::uint64_t>(
+        256 << 20, std::min(8 * cpu_cache_bytes(), HostSystem::here().available_bytes() / 4)));
   if (path.placement != placements::device || !machine.gpu) return 256 << 20;
   return std::min<std::int64_t>(std::int64_t{4} << 30, machine.gpu->memory_bytes / 8);
 }
 
 /// Empty if the user has no cache folder.
 fs::path file_for(const Machine& machine) {
-  const std::string identity =
-      json_text(std::tie(machine.host, machine.cpu, machine.gpu, machine.driver, machine.link));
+  const std::string identity = json_text(
+      std::tuple(machine.host, machine.cpu, cpu_cache_bytes(), machine.gpu, machine.driver, machine.link));
   return cache_path(fmt::format("ceilings-{:016x}.json", std::hash<std::string>{}(identity)));
 }
 

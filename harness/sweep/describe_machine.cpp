@@ -58,7 +58,7 @@ void add_gpu(Machine& machine, const Device& device) {
   const GpuLimits& limits = device.limits;
   const std::string slot = "/sys/bus/pci/devices/" + device.pci_address;
   machine.gpu = {.name = device.name,
-                 .uuid = current_gpu_uuid(),
+                 .uuid = nvml.uuid(),
                  .nvml = nvml.is_available(),
                  .numa_node = find_in(slot + "/numa_node", R"(^(\d+))"),
                  .compute_capability =

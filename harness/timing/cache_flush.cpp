@@ -1,6 +1,6 @@
 #include "harness/timing/cache_flush.hpp"
 
-#include "harness/memory/host_room.hpp"
+#include "harness/memory/host_system.hpp"
 #include "harness/timing/arguments.hpp"
 
 namespace opsweep {

@@ -4,6 +4,7 @@
 #include "harness/measure/run.hpp"
 #include "harness/measure/workspace.hpp"
 #include "operators/bandwidth/weighted_sum.hpp"
+#include "operators/common/cpu_clones.hpp"
 
 namespace opsweep {
 namespace {
@@ -56,9 +57,8 @@ template <u32 kBytes>
 }
 
 // The templates are inlined here, so that each clone vectorises them for its own CPU.
-[[gnu::target_clones("avx512f", "avx2", "default")]] u64 touch_block(const AccessPlan& plan,
-                                                                     std::byte* buffer, u64 first_access,
-                                                                     u64 end_access) {
+OPSWEEP_X86_CLONES("avx512f", "avx2")
+u64 touch_block(const AccessPlan& plan, std::byte* buffer, u64 first_access, u64 end_access) {
   if (plan.item_bytes == 4) return touch_items_of<4>(plan, buffer, first_access, end_access);
   if (plan.item_bytes == 8) return touch_items_of<8>(plan, buffer, first_access, end_access);
   return touch_items_of<16>(plan, buffer, first_access, end_access);

@@ -15,6 +15,14 @@ void with_narrowest_count(u64 rows, Sort sort) {
 
 }  // namespace
 
+std::vector<int> cub_targets() {
+  std::vector<int> targets;
+#ifdef __CUDA_ARCH_LIST__
+  for (const int target : {__CUDA_ARCH_LIST__}) targets.push_back(target / 10);
+#endif
+  return targets;
+}
+
 template <class T, class P>
 void CubSort<T, P>::sort(const Stream& stream, const ColumnRows<T, P>& input,
                          const OutputColumns<T, P>& output, LaunchableSpan<std::byte> scratch, u32 first_bit,

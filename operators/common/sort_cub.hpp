@@ -1,11 +1,15 @@
 #pragma once
 
 #include <utility>
+#include <vector>
 
 #include "harness/cuda/stream.hpp"
 #include "operators/common/pairs.hpp"
 
 namespace opsweep {
+
+/// The GPUs that CUB was compiled for, as 90 for sm_90.
+std::vector<int> cub_targets();
 
 /// CUB needs a GPU to tell its scratch size, and refuses too little. This is for its tiles' counts.
 constexpr u64 cub_sort_count_bytes(u64 rows) { return rows + (256 << 10); }

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "operators/common/column_settings.hpp"
+#include "operators/common/cub_baseline.hpp"
 #include "operators/common/key_settings.hpp"
 #include "operators/common/partitioner/partition_plan.hpp"
 #include "operators/group_by/reference.hpp"
@@ -66,7 +67,7 @@ Description describe() {
             {"table"}},
            {"cub",
             "CUB's radix sort and reduction by key",
-            make_cub_group_by,
+            cub_baseline<make_cub_group_by>,
             Processor::gpu,
             {},
             {"scratch"}},

@@ -1,4 +1,5 @@
 #include "operators/join/description.hpp"
+#include "operators/common/cub_baseline.hpp"
 
 #include <fmt/core.h>
 
@@ -181,7 +182,7 @@ std::vector<Variant> join_variants() {
            .roles = {"scratch"}},
           {.name = "sort_merge",
            .help = "CUB's radix sort on both sides, then a merge",
-           .make = make_sort_merge_join,
+           .make = cub_baseline<make_sort_merge_join>,
            .roles = {"scratch"}},
           {.name = "spilling",
            .help = "Partitioned on the GPU; what does not fit waits in pinned memory",

@@ -5,7 +5,7 @@
 
 #include "harness/experiment/parameters.hpp"
 #include "harness/memory/copy.hpp"
-#include "harness/memory/host_room.hpp"
+#include "harness/memory/host_system.hpp"
 #include "operators/common/variant.hpp"
 #include "operators/latency/arguments.hpp"
 

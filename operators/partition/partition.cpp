@@ -3,6 +3,7 @@
 
 #include "harness/relation/table_walk.hpp"
 #include "operators/common/column_settings.hpp"
+#include "operators/common/cub_baseline.hpp"
 #include "operators/common/key_settings.hpp"
 #include "operators/common/partitioner/partition_plan.hpp"
 #include "operators/partition/variants.hpp"
@@ -45,7 +46,12 @@ Description describe() {
            tiled("direct", "Each thread writes its own rows"),
            tiled("reorder", "Tiles are ordered in shared memory and written in runs"),
            tiled("write_combining", "As reorder, but rows are held back until they fill a 32-byte sector"),
-           {"cub", "CUB's radix sort on the same bits", make_cub_partition, Processor::gpu, {}, {"scratch"}},
+           {"cub",
+            "CUB's radix sort on the same bits",
+            cub_baseline<make_cub_partition>,
+            Processor::gpu,
+            {},
+            {"scratch"}},
            {"cpu", "Write-combining, on many threads", make_cpu_partition, Processor::cpu, {}, {"scratch"}}},
       .roles = {{"input", "The rows", Role::input, {"key", "payload"}},
                 {"output", "The partitioned rows", Role::output},

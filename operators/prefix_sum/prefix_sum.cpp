@@ -2,6 +2,7 @@
 
 #include "harness/relation/table_walk.hpp"
 #include "operators/common/column_settings.hpp"
+#include "operators/common/cub_baseline.hpp"
 #include "operators/prefix_sum/arguments.hpp"
 #include "operators/prefix_sum/variants.hpp"
 
@@ -21,7 +22,7 @@ Description describe() {
                     .help = "One pass; a block finishes each tile after it has loaded its next",
                     .make = make_chained_prefix_sum,
                     .settings = {"block", "grid"}},
-                   {"cub", "CUB's exclusive sum", make_cub_prefix_sum},
+                   {"cub", "CUB's exclusive sum", cub_baseline<make_cub_prefix_sum>},
                    {"cpu", "One pass over blocks that stay in the cache, on many threads",
                     make_cpu_prefix_sum, Processor::cpu}},
       .roles = {{"input", "The column", Role::input, {"value"}}, {"output", "The sums", Role::output}},

@@ -5,14 +5,8 @@
 #include <cstring>
 
 #include "operators/common/cpu_chain.hpp"
+#include "operators/common/cpu_clones.hpp"
 #include "operators/scan/scan_result.hpp"
-
-// clang cannot clone templates.
-#ifdef __clang__
-#define OPSWEEP_TARGET_CLONES(...)
-#else
-#define OPSWEEP_TARGET_CLONES(...) [[gnu::target_clones(__VA_ARGS__)]]
-#endif
 
 namespace opsweep {
 namespace {
@@ -25,7 +19,7 @@ std::span<const T> block_at(std::span<const T> column, u64 first) {
 }
 
 template <class T>
-OPSWEEP_TARGET_CLONES("avx512f", "avx2", "default")
+OPSWEEP_X86_CLONES("avx512f", "avx2")
 Totals sum_block(std::span<const T> values, Between<T> range) {
   Totals totals;
   for (const T value : values) {
@@ -37,7 +31,7 @@ Totals sum_block(std::span<const T> values, Between<T> range) {
 
 /// Compares into bytes, which vectorises, and then gathers eight of them with a multiplication.
 template <class T>
-OPSWEEP_TARGET_CLONES("avx2", "default")
+OPSWEEP_X86_CLONES("avx2")
 void mark_block(std::span<const T> values, Between<T> range, u32* words) {
   constexpr u64 kGatherInTopByte = 0x0102040810204080;
   u8 flags[kBlockRows];

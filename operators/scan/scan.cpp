@@ -5,6 +5,7 @@
 #include "harness/experiment/column_units.hpp"
 #include "harness/relation/table_walk.hpp"
 #include "operators/common/column_settings.hpp"
+#include "operators/common/cub_baseline.hpp"
 #include "operators/scan/scan_result.hpp"
 
 namespace opsweep {
@@ -50,7 +51,7 @@ Description describe() {
                    tiled("predicated",
                          "Does the same work on every 16-byte vector, whether it matches or not"),
                    tiled("branching", "A warp branches around the vectors in which it has no match"),
-                   {"cub", "CUB's transform-reduce, bulk loop or selection", make_cub_scan},
+                   {"cub", "CUB's transform-reduce, bulk loop or selection", cub_baseline<make_cub_scan>},
                    {.name = "cooperative",
                     .help = "CPU threads and the GPU share the column; for output: sum",
                     .make = make_cooperative_scan,

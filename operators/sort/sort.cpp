@@ -2,6 +2,7 @@
 
 #include "harness/experiment/parameters.hpp"
 #include "harness/relation/table_walk.hpp"
+#include "operators/common/cub_baseline.hpp"
 #include "operators/common/ordered_input.hpp"
 #include "operators/common/partitioner/partition_plan.hpp"
 #include "operators/sort/variants.hpp"
@@ -36,7 +37,10 @@ Description describe() {
                     .make = make_radix_sort,
                     .settings = {"radix_bits", "passes", "scatter_block", "shared_memory_limit"},
                     .roles = {"scratch"}},
-                   {.name = "cub", .help = "CUB's radix sort", .make = make_cub_sort, .roles = {"scratch"}},
+                   {.name = "cub",
+                    .help = "CUB's radix sort",
+                    .make = cub_baseline<make_cub_sort>,
+                    .roles = {"scratch"}},
                    {.name = "spilling",
                     .help = "Sorts pieces into pinned memory, and then one range of keys at a time",
                     .make = make_spilling_sort,

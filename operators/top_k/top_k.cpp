@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "harness/relation/table_walk.hpp"
+#include "operators/common/cub_baseline.hpp"
 #include "operators/common/ordered_input.hpp"
 #include "operators/top_k/variants.hpp"
 
@@ -27,7 +28,7 @@ Description describe() {
                     .roles = {"scratch"}},
                    {.name = "cub",
                     .help = "CUB's DeviceTopK if the toolkit has it, else its radix sort",
-                    .make = make_cub_top_k,
+                    .make = cub_baseline<make_cub_top_k>,
                     .roles = {"scratch"}},
                    {.name = "cpu",
                     .help = "Narrows the keys' range with histograms, on many threads",

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "harness/memory/copy.hpp"
+#include "operators/common/cpu_clones.hpp"
 #include "operators/tpch_q6/lineitem.hpp"
 
 namespace opsweep {
@@ -39,11 +40,9 @@ class GpuQ6 final : public Workload {
   LaunchableSpan<Totals> totals_;
 };
 
-[[gnu::target_clones("avx512f", "avx2", "default")]] Totals revenue_of_block(const i32* ship_dates,
-                                                                             const i32* discounts,
-                                                                             const i32* quantities,
-                                                                             const i32* prices, u64 rows,
-                                                                             Q6Conditions conditions) {
+OPSWEEP_X86_CLONES("avx512f", "avx2")
+Totals revenue_of_block(const i32* ship_dates, const i32* discounts, const i32* quantities, const i32* prices,
+                        u64 rows, Q6Conditions conditions) {
   Totals totals;
   for (u64 i = 0; i < rows; ++i) {
     const i32 match = i32{conditions.ship_date(ship_dates[i])} & i32{conditions.discount(discounts[i])} &

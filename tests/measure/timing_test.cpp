@@ -86,8 +86,32 @@ TEST(CacheFlush, EvictsWhatAKernelHasWritten) {
 }
 
 TEST(Nvml, AnswersNothingWithoutItsLibrary) {
-  const Nvml nvml("libopsweep-absent.so", "GPU-0");
+  const Nvml nvml([](const char*) { return nullptr; }, "0");
   EXPECT_FALSE(nvml.is_available() || nvml.sm_mhz() || nvml.throttle_reasons() || nvml.other_processes());
+}
+
+TEST(Nvml, FindsAMigInstanceAndAsksItsGpuForTheClocks) {
+  static int instance;
+  static int gpu;
+  const auto pointer = [](auto function) { return reinterpret_cast<void*>(+function); };
+  std::map<std::string, void*> functions{
+      {"nvmlInit_v2", pointer([] { return 0; })},
+      {"nvmlDeviceGetHandleByUUID", pointer([](const char* uuid, void** device) {
+         *device = &instance;
+         return std::string(uuid) == "MIG-12" ? 0 : 6;
+       })},
+      {"nvmlDeviceGetDeviceHandleFromMigDeviceHandle", pointer([](void*, void** device) {
+         *device = &gpu;
+         return 0;
+       })},
+      {"nvmlDeviceGetClockInfo", pointer([](void* device, int, unsigned* mhz) {
+         *mhz = 1410;
+         return device == &gpu ? 0 : 2;
+       })}};
+  const Nvml nvml([&](const char* name) { return functions[name]; }, "12");
+  EXPECT_EQ(nvml.uuid(), "MIG-12");
+  EXPECT_EQ(nvml.sm_mhz(), 1410);
+  EXPECT_FALSE(Nvml([&](const char* name) { return functions[name]; }, "13").is_available());
 }
 
 TEST(Nvml, TellsPowerAndHeatFromIdleness) {

@@ -151,6 +151,11 @@ def test_unverified_cases_are_marked_in_the_figure(report, cases):
     assert "Unverified" in page.text
 
 
+def test_a_baseline_with_another_gpus_tuning_gets_a_notice(report):
+    assert "Untuned" not in report(SIZES).text
+    assert "Untuned: 1 baseline" in report([SIZES[0] | {"flags": "untuned"}, *SIZES[1:]]).text
+
+
 def test_an_unfinished_run_says_how_much_is_to_come(command, results_folder):
     folder = results_folder([{"case": "a"}], cases=["a", "b", "c"])
     command("report", folder)

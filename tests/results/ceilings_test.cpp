@@ -33,6 +33,9 @@ TEST(ShareOfLimit, IsFlaggedAboveTheCeilingUnlessThatIsExplained) {
   outcome.floor_ms = 3;
   EXPECT_EQ(timing_of(outcome)->share_of_limit, 1.5);
   EXPECT_EQ(timing_of(outcome)->flags(), "above_limit");
+  outcome.details["untuned"];
+  EXPECT_EQ(timing_of(outcome)->flags(), "untuned+above_limit");
+  outcome.details.clear();
   outcome.traffic.may_be_less = true;
   EXPECT_EQ(timing_of(outcome)->flags(), "");
 }

@@ -86,12 +86,12 @@ Answers totals(i64 matches, i64 sum) {
   return {{"matches", std::to_string(matches)}, {"sum", std::to_string(sum)}};
 }
 
-Details planned_details(const Case& c) {
+Details planned_details(const Case& c, const Resources& resources) {
   const Operator& implementation = *c.description().implementation;
   Inputs inputs = implementation.inputs(c);
   const DataProfile profile = implementation.planned_profile(c);
   profile.attach_to(inputs);
-  Workspace counting(c, inputs, Resources{}.limited_by(c));
+  Workspace counting(c, inputs, resources.limited_by(c));
   static_cast<void>(c.variant().make({c, inputs, profile.output_rows, counting}));
   return counting.details();
 }

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "harness/core/installation.hpp"
-#include "harness/measure/runner.hpp"
+#include "harness/measure/resources.hpp"
 #include "operators/registry.hpp"
 #include "ptx/portable.hpp"
 
@@ -35,8 +35,8 @@ Value inline_column(std::vector<i64> values);
 
 Answers totals(i64 matches, i64 sum);
 
-/// What the variant notes while it is set up for an H100, with no GPU and no data.
-Details planned_details(const Case& c);
+/// What the variant notes while it is set up, by default for an H100, with no GPU and no data.
+Details planned_details(const Case& c, const Resources& resources = {});
 
 /// Runs on a runner that all tests share.
 Outcome run_case(const Case& c, const std::filesystem::path& module_folder = modules());

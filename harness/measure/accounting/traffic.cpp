@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "harness/memory/host_room.hpp"
+#include "harness/memory/host_system.hpp"
 
 namespace opsweep {
 namespace {
