@@ -21,7 +21,7 @@ constexpr u64 kUnlimited = std::numeric_limits<u64>::max();
 
 /// The first word or number of a file, or `otherwise`.
 template <class T>
-T first_in(const fs::path& file, T otherwise) {
+T first_in(const fs::path& file, const T& otherwise) {
   T value{};
   return std::ifstream(file) >> value ? value : otherwise;
 }

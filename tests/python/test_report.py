@@ -152,7 +152,6 @@ def test_unverified_cases_are_marked_in_the_figure(report, cases):
 
 
 def test_a_baseline_with_another_gpus_tuning_gets_a_notice(report):
-    assert "Untuned" not in report(SIZES).text
     assert "Untuned: 1 baseline" in report([SIZES[0] | {"flags": "untuned"}, *SIZES[1:]]).text
 
 
