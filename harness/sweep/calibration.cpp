@@ -35,7 +35,7 @@ constexpr Path paths[]{
 std::int64_t bytes_for(const Path& path, const Machine& machine) {
   if (path.placement == placements::cpu)
     return static_cast<std::int64_t>(std::max<std::uint64_t>(
-        256 << 20, std::min(8 * cpu_cache_bytes(), HostSystem::here().available_bytes() / 4)));
+        256 << 20, std::min(8 * HostSystem::here().cache_bytes(), HostSystem::here().available_bytes() / 4)));
   if (path.placement != placements::device || !machine.gpu) return 256 << 20;
   return std::min<std::int64_t>(std::int64_t{4} << 30, machine.gpu->memory_bytes / 8);
 }
@@ -43,7 +43,7 @@ std::int64_t bytes_for(const Path& path, const Machine& machine) {
 /// Empty if the user has no cache folder.
 fs::path file_for(const Machine& machine) {
   const std::string identity = json_text(
-      std::tuple(machine.host, machine.cpu, cpu_cache_bytes(), machine.gpu, machine.driver, machine.link));
+      std::tuple(machine.host, machine.cpu, HostSystem::here().cache_bytes(), machine.gpu, machine.driver, machine.link));
   return cache_path(fmt::format("ceilings-{:016x}.json", std::hash<std::string>{}(identity)));
 }
 
