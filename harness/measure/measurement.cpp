@@ -195,7 +195,7 @@ void Measurement::rehearse() {
 }
 
 void Measurement::time_repetitions(Outcome& outcome) {
-  SampleLog log(gpu_ != nullptr ? &Nvml::of_current_gpu() : nullptr);
+  SampleLog log(gpu_ != nullptr ? &Nvml::of_current_gpu() : nullptr, case_.uses_cpu());
   const auto repetition = [&] {
     const auto times = run_once();
     const double ms = times.front().second;

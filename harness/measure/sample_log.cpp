@@ -38,7 +38,12 @@ void SampleLog::read_gpu() {
 }
 
 void SampleLog::move_to(Outcome& outcome) {
+  const bool is_starved = starvation_ && starvation_->is_starved();
   read_gpu();
+  if (is_starved) {
+    conditions_.resize(gate_timed_out_.size());
+    for (Conditions& conditions : conditions_) conditions.disturbance = "starved";
+  }
   for (std::size_t i = 0; i < conditions_.size(); ++i) {
     if (gate_timed_out_[i]) conditions_[i].disturbance = "gate_timeout";
   }

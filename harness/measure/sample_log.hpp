@@ -1,9 +1,11 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 
 #include "harness/cuda/nvml.hpp"
 #include "harness/measure/operator.hpp"
+#include "harness/measure/starvation_watch.hpp"
 #include "harness/timing/timeline.hpp"
 
 namespace opsweep {
@@ -12,7 +14,9 @@ namespace opsweep {
 class SampleLog {
  public:
   /// `nvml` is null for a CPU variant.
-  explicit SampleLog(const Nvml* nvml) : nvml_(nvml) {}
+  SampleLog(const Nvml* nvml, bool uses_cpu) : nvml_(nvml) {
+    if (uses_cpu) starvation_.emplace();
+  }
 
   void add(const PhaseMs& phase_ms, const Figures& figures, bool gate_timed_out);
   /// Gives the outcome its phases, conditions and the medians of the figures.
@@ -22,6 +26,7 @@ class SampleLog {
   void read_gpu();
 
   const Nvml* nvml_;
+  std::optional<StarvationWatch> starvation_;
   std::vector<PhaseTimes> phases_;
   std::map<std::string, std::vector<double>> figures_;
   std::vector<bool> gate_timed_out_;

@@ -71,7 +71,7 @@ struct Outcome {
   std::optional<std::uint64_t> stored_bytes;
   std::optional<std::uint64_t> gpu_input_bytes;
   std::map<std::string, std::uint64_t> column_bytes;  ///< The stored bytes by `ROLE.COLUMN`.
-  std::vector<Conditions> conditions;                 ///< One a repetition, or none for a CPU variant.
+  std::vector<Conditions> conditions;                 ///< One a repetition, or none if nothing was seen.
   Traffic traffic;
   std::optional<double> floor_ms;  ///< What `traffic` takes at the machine's ceilings.
 };

@@ -42,8 +42,9 @@ std::int64_t bytes_for(const Path& path, const Machine& machine) {
 
 /// Empty if the user has no cache folder.
 fs::path file_for(const Machine& machine) {
-  const std::string identity = json_text(
-      std::tuple(machine.host, machine.cpu, HostSystem::here().cache_bytes(), machine.gpu, machine.driver, machine.link));
+  const std::string identity =
+      json_text(std::tuple(machine.host, machine.cpu, HostSystem::here().cache_bytes(), machine.gpu,
+                           machine.driver, machine.link));
   return cache_path(fmt::format("ceilings-{:016x}.json", std::hash<std::string>{}(identity)));
 }
 

@@ -1,6 +1,9 @@
 import json
+import os
+from pathlib import Path
 
 import pytest
+from driver import read_csv
 
 SCAN = "{operator: scan, variant: cpu, rows: 2^20, repetitions: 3, cache: [cold, warm]}"
 
@@ -33,7 +36,7 @@ def test_rows_are_set_against_the_kept_ceilings_and_damaged_ones_are_replaced(op
     assert opsweep.manifest()["machine"]["ceilings_gb_per_s"]["host_read"] == 1e-6
     cold, warm = opsweep.summary()
     assert float(cold["share_of_limit"]) == pytest.approx(float(cold["gb_per_s"]) / 1e-6, rel=1e-5)
-    assert (cold["flags"], warm["flags"]) == ("above_limit", "")
+    assert ["above_limit" in row["flags"] for row in (cold, warm)] == [True, False]
 
     kept.write_text("{")
     opsweep.run("-o", "third")
@@ -46,3 +49,16 @@ def test_blocking_launches_are_never_calibrated(opsweep, cache):
     opsweep.run()
     assert [row["share_of_limit"] for row in opsweep.summary()] == ["", ""]
     assert not cache.exists()
+
+
+@pytest.mark.skipif(not Path("/proc/self/schedstat").exists(), reason="the kernel hides waits")
+def test_threads_that_share_one_core_are_flagged_as_starved(opsweep):
+    opsweep.write("{operator: scan, variant: cpu, rows: 2^25, threads: 4, cache: warm}")
+    cpus = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cpus)})
+    try:
+        opsweep.run()
+    finally:
+        os.sched_setaffinity(0, cpus)
+    assert "disturbed" in opsweep.summary()[0]["flags"]
+    assert {row["disturbed"] for row in read_csv(opsweep.results / "samples.csv")} == {"starved"}
