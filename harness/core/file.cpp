@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <array>
@@ -42,6 +43,10 @@ Descriptor::~Descriptor() {
 Descriptor open_file(const std::filesystem::path& path, int flags) {
   const std::string what = "cannot open " + path.string();
   return Descriptor(static_cast<int>(check_call(open(path.c_str(), flags | O_CLOEXEC, 0666), what)));
+}
+
+Descriptor memory_file(const char* name) {
+  return Descriptor(static_cast<int>(check_call(memfd_create(name, MFD_CLOEXEC), "memfd_create")));
 }
 
 std::string read_file(const std::filesystem::path& path) {

@@ -31,6 +31,9 @@ class Descriptor {
 /// open(2), closed on exec so that a worker holds none of the supervisor's files or locks.
 Descriptor open_file(const std::filesystem::path& path, int flags);
 
+/// A file in memory, closed on exec too. `name` shows only in /proc.
+Descriptor memory_file(const char* name);
+
 std::string read_file(const std::filesystem::path& path);
 std::string read_rest(const Descriptor& file, std::size_t offset, const std::filesystem::path& path);
 

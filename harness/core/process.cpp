@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <spawn.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -96,7 +95,7 @@ Ending Process::kill() {
 }
 
 Reply reply_of(std::vector<std::string> command, bool with_errors) {
-  const Descriptor output(static_cast<int>(check_call(memfd_create("output", MFD_CLOEXEC), "memfd_create")));
+  const Descriptor output = memory_file("output");
   const Ending ending =
       Process(std::move(command), {.output = output.number(), .errors_go_to_output = with_errors}).wait();
   check_call(lseek(output.number(), 0, SEEK_SET), "lseek");

@@ -86,7 +86,8 @@ Nvml::Nvml(Library library, const std::string& digits)
 }
 
 std::vector<int> Nvml::compute_capabilities() {
-  const Nvml nvml(installed_function, "");
+  const Nvml nvml(installed_function);
+  if (nvml.call("nvmlInit_v2") != kSuccess) return {};
   std::vector<int> all;
   void* device = nullptr;
   int major = 0;

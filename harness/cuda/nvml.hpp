@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace opsweep {
@@ -36,6 +37,9 @@ class Nvml {
   [[nodiscard]] std::optional<std::uint32_t> link_width() const;
 
  private:
+  /// For calls that concern no one GPU.
+  explicit Nvml(Library library) : library_(std::move(library)) {}
+
   template <class... Arguments>
   int call(const char* function, Arguments... arguments) const;
   template <class Answer, class... Arguments>

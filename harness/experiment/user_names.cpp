@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/core/identifier.hpp"
 #include "harness/core/nearest_word.hpp"
 
 namespace opsweep {
@@ -72,12 +73,6 @@ std::vector<std::pair<std::string, const Value*>> settings_of_family(const Case&
     if (name.starts_with(prefix)) members.emplace_back(name.substr(prefix.size()), &setting.value);
   }
   return members;
-}
-
-bool is_identifier(std::string_view name) {
-  constexpr std::string_view kAllowed = "0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
-  return !name.empty() && name.find_first_not_of(kAllowed) == std::string_view::npos &&
-         (name.front() < '0' || name.front() > '9');
 }
 
 }  // namespace opsweep

@@ -23,7 +23,4 @@ std::shared_ptr<const Description> with_buffers(const std::shared_ptr<const Desc
 /// The case's settings `FAMILY.NAME`, by NAME.
 std::vector<std::pair<std::string, const Value*>> settings_of_family(const Case& c, std::string_view family);
 
-/// Whether C would take it as a name.
-bool is_identifier(std::string_view name);
-
 }  // namespace opsweep

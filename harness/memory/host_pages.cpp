@@ -51,19 +51,19 @@ std::shared_ptr<void> map_advised(u64 length, u64 page, int advice) {
 
 }  // namespace
 
-PageLayout page_layout(u64 bytes, Pages pages, const HostSystem& host) {
+PageLayout page_layout(u64 bytes, Pages pages, u64 small_page, u64 huge_page) {
   if (const u64 page = reserved_page_bytes(pages); page != 0) return {page, round_up(bytes, page)};
-  const u64 huge = host.transparent_huge_page_bytes();
-  if (pages == Pages::transparent_huge) return {huge, round_up(bytes, huge)};
-  if (pages == Pages::small || bytes < huge) return {host.page_bytes, round_up(bytes, host.page_bytes)};
+  if (pages == Pages::transparent_huge) return {huge_page, round_up(bytes, huge_page)};
+  if (pages == Pages::small || bytes < huge_page) return {small_page, round_up(bytes, small_page)};
   // Beside small pages of 64 KiB a huge one has 512 MiB, which is too much to round up to unasked.
-  return {huge, round_up(bytes, std::min(huge, k2MiB))};
+  return {huge_page, round_up(bytes, std::min(huge_page, k2MiB))};
 }
 
 std::shared_ptr<void> map_host_pages(u64 bytes, Pages pages, const NumaPolicy& numa) {
+  static const u64 huge_page = HostSystem::here().transparent_huge_page_bytes();
   const u64 small_page = HostSystem::here().page_bytes;
   const bool reserved = reserved_page_bytes(pages) != 0;
-  const PageLayout layout = page_layout(bytes, pages, HostSystem::here());
+  const PageLayout layout = page_layout(bytes, pages, small_page, huge_page);
   const u64 page = layout.page_bytes;
   const u64 length = layout.length;
   auto mapping = reserved ? map_reserved(length, page)

@@ -20,7 +20,8 @@ struct PageLayout {
   std::uint64_t length;
 };
 
-PageLayout page_layout(std::uint64_t bytes, Pages pages, const HostSystem& host);
+/// `huge_page` is the size of a transparent one.
+PageLayout page_layout(std::uint64_t bytes, Pages pages, std::uint64_t small_page, std::uint64_t huge_page);
 
 /// Zeroed pages that are already faulted in, so that no timed region pays for that. Throws OutOfMemory, or
 /// Unsupported with the remedy if the pages or the node cannot be had.

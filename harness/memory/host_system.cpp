@@ -1,7 +1,6 @@
 #include "harness/memory/host_system.hpp"
 
 #include <fmt/core.h>
-#include <numa.h>
 #include <sched.h>
 #include <unistd.h>
 
@@ -10,6 +9,7 @@
 #include <limits>
 #include <map>
 
+#include "harness/memory/numa.hpp"
 #include "ptx/portable.hpp"
 
 namespace opsweep {
@@ -26,14 +26,14 @@ T first_in(const fs::path& file, const T& otherwise) {
   return std::ifstream(file) >> value ? value : otherwise;
 }
 
-/// The number after the word `name`; 0 if there is none.
-u64 named_number(const fs::path& file, std::string_view name) {
+/// The sum of the numbers after those words; 0 if there are none.
+u64 sum_after(const fs::path& file, std::initializer_list<std::string_view> names) {
   std::ifstream words(file);
-  u64 number = 0;
+  u64 sum = 0;
   for (std::string word; words >> word;) {
-    if (word == name && words >> number) break;
+    if (u64 number = 0; std::ranges::count(names, word) != 0 && words >> number) sum += number;
   }
-  return number;
+  return sum;
 }
 
 /// The least room under the limits on a group and those above it. A container may show only some of them.
@@ -43,7 +43,7 @@ u64 room_under(fs::path folder, const fs::path& group, const char* limit_file, c
     folder /= part;
     const u64 limit = first_in(folder / limit_file, kUnlimited);
     // The group's page cache gives way when we allocate; its anonymous memory does not.
-    room = std::min(room, limit - std::min(limit, named_number(folder / "memory.stat", anonymous)));
+    room = std::min(room, limit - std::min(limit, sum_after(folder / "memory.stat", {anonymous})));
   }
   return room;
 }
@@ -71,8 +71,8 @@ fs::path node_file(const HostSystem& host, int node, const char* name) {
 u64 room_on_nodes(const HostSystem& host, const std::set<int>& nodes) {
   u64 kib = 0;
   for (const int node : nodes) {
-    for (const char* name : {"MemFree:", "Active(file):", "Inactive(file):", "SReclaimable:"})
-      kib += named_number(node_file(host, node, "meminfo"), name);
+    kib += sum_after(node_file(host, node, "meminfo"),
+                     {"MemFree:", "Active(file):", "Inactive(file):", "SReclaimable:"});
   }
   return kib != 0 ? kib * 1024 : kUnlimited;
 }
@@ -92,18 +92,6 @@ std::set<int> cpus_of_all_threads() {
   return cpus;
 }
 
-/// It follows both the cpuset and `numactl --membind`.
-std::set<int> bound_nodes() {
-  if (numa_available() < 0) return {};
-  std::set<int> nodes;
-  bitmask* mask = numa_get_membind();
-  for (int node = 0; node <= numa_max_node(); ++node) {
-    if (numa_bitmask_isbitset(mask, node) != 0) nodes.insert(node);
-  }
-  numa_bitmask_free(mask);
-  return nodes;
-}
-
 }  // namespace
 
 const HostSystem& HostSystem::here() {
@@ -120,7 +108,7 @@ std::set<int> HostSystem::nodes_with_cpus() const {
 }
 
 u64 HostSystem::available_bytes(std::optional<int> only_node) const {
-  return std::min({named_number(root / "proc/meminfo", "MemAvailable:") * 1024, room_in_control_groups(root),
+  return std::min({sum_after(root / "proc/meminfo", {"MemAvailable:"}) * 1024, room_in_control_groups(root),
                    room_on_nodes(*this, only_node ? std::set{*only_node} : nodes_with_cpus())});
 }
 

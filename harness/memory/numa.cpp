@@ -32,6 +32,11 @@ void run_team_on(const cpu_set_t& cpus, int threads) {
 
 }  // namespace
 
+std::set<int> bound_nodes() {
+  if (numa_available() < 0) return {};
+  return nodes_in(NodeMask(numa_get_membind(), numa_bitmask_free));
+}
+
 std::optional<int> numa_node_of_device(const std::string& pci_address, const HostSystem& host) {
   int node = -1;
   std::ifstream(host.root / "sys/bus/pci/devices" / pci_address / "numa_node") >> node;

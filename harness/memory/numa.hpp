@@ -24,6 +24,9 @@ struct NumaPolicy {
   auto operator<=>(const NumaPolicy&) const = default;
 };
 
+/// Those that the cpuset and `numactl --membind` leave this process; none where the system hides them.
+std::set<int> bound_nodes();
+
 /// The node of a PCI device, if the system knows it.
 std::optional<int> numa_node_of_device(const std::string& pci_address, const HostSystem& host);
 

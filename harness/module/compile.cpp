@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "harness/core/content_hash.hpp"
 #include "harness/core/errors.hpp"
+#include "harness/core/identifier.hpp"
 #include "harness/module/compile_cache.hpp"
 #include "harness/module/parsers.hpp"
 #include "harness/module/source_files.hpp"
@@ -18,8 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 void check_define(const std::string& name, const std::string& value) {
-  const auto is_in_name = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
-  if (name.empty() || (name[0] >= '0' && name[0] <= '9') || !std::ranges::all_of(name, is_in_name)) {
+  if (!is_identifier(name)) {
     throw InputError(fmt::format("cannot define '{}': a macro's name is like BLOCK_SIZE", name));
   }
   if (value.find_first_of(std::string_view("\n\r\0", 3)) != std::string::npos) {
@@ -157,9 +156,9 @@ ModuleImage compile(const std::string& source, const fs::path& name, const Compi
   Compiled compiled = file.compiled(host_code);
   // The PTX says more about the parameters than the cubin that was made from it.
   ModuleImage image = parse_ptx(std::move(compiled.ptx), name);
-  if (!options.lists_constants && compiled.library.empty()) file.drop_folded_constants(image);
+  if (!options.lists_constants && compiled.host_library.empty()) file.drop_folded_constants(image);
   image.compiler_log = std::move(compiled.log);
-  image.host_library = std::move(compiled.library);
+  image.host_library = std::move(compiled.host_library);
   if (!compiled.cubin.empty()) {
     image.format = CodeFormat::cubin;
     image.code = std::move(compiled.cubin);

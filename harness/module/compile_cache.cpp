@@ -18,7 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string checksum(const std::string& key, const Compiled& compiled) {
-  return hash_of_parts({key, compiled.ptx, compiled.log, compiled.cubin, compiled.library});
+  return hash_of_parts({key, compiled.ptx, compiled.log, compiled.cubin, compiled.host_library});
 }
 
 void trim_cache(const fs::path& folder) {
@@ -52,9 +52,9 @@ std::optional<Compiled> find_in_cache(const std::string& key) {
   for (std::string* text : {&stored_checksum, &compiled.ptx, &compiled.log, &cubin_bytes}) {
     if (!std::getline(file, *text, '\0')) return std::nullopt;
   }
-  compiled.library.assign(std::istreambuf_iterator<char>(file), {});
-  compiled.cubin = compiled.library.substr(0, std::strtoull(cubin_bytes.c_str(), nullptr, 10));
-  compiled.library.erase(0, compiled.cubin.size());
+  compiled.host_library.assign(std::istreambuf_iterator<char>(file), {});
+  compiled.cubin = compiled.host_library.substr(0, std::strtoull(cubin_bytes.c_str(), nullptr, 10));
+  compiled.host_library.erase(0, compiled.cubin.size());
   if (checksum(key, compiled) != stored_checksum) return std::nullopt;
   std::error_code ignored;
   fs::last_write_time(folder / key, fs::file_time_type::clock::now(), ignored);
@@ -73,7 +73,7 @@ void store_in_cache(const std::string& key, const Compiled& compiled) {
 
   std::ofstream file(partial, std::ios::binary);
   file << checksum(key, compiled) << '\0' << compiled.ptx << '\0' << compiled.log << '\0'
-       << std::to_string(compiled.cubin.size()) << '\0' << compiled.cubin << compiled.library;
+       << std::to_string(compiled.cubin.size()) << '\0' << compiled.cubin << compiled.host_library;
   file.close();
   if (file) fs::rename(partial, folder / key, ignored);
   fs::remove(partial, ignored);

@@ -22,7 +22,7 @@ struct Compiled {
   std::string ptx;
   std::string cubin;  ///< Empty for a GPU that is newer than the toolkit, whose driver compiles the PTX.
   std::string log;
-  std::string library;  ///< A shared library, if the file has a host entry point.
+  std::string host_library;  ///< A shared library, if the file has a host entry point.
 };
 
 /// Its text is the compiler's log.

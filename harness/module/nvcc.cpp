@@ -108,7 +108,7 @@ Compiled compile_with_nvcc(const Compilation& compilation) {
   std::ofstream(stem + ".map") << fmt::format("{{ global: {}; local: *; }};\n", kHostEntryPoint);
   compiled.log += workshop.run_nvcc(
       kLinkFlags, {gencode, "-Xlinker=--version-script=" + stem + ".map", stem + ".o", "-o", stem + ".so"});
-  compiled.library = read_file(stem + ".so");
+  compiled.host_library = read_file(stem + ".so");
   return compiled;
 }
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cerrno>
 #include <cstring>
 #include <deque>
@@ -11,6 +10,7 @@
 #include <set>
 
 #include "harness/core/errors.hpp"
+#include "harness/core/identifier.hpp"
 
 namespace opsweep {
 namespace {
@@ -76,10 +76,10 @@ std::string plain_text(std::string bytes, const std::string& name) {
 }
 
 std::size_t count_word(const std::string& code, const std::string& word) {
-  const auto is_in_name = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
   std::size_t count = 0;
   for (std::size_t at = code.find(word); at != std::string::npos; at = code.find(word, at + 1))
-    count += (at == 0 || !is_in_name(code[at - 1])) && !is_in_name(code[at + word.size()]) ? 1 : 0;
+    count +=
+        (at == 0 || !is_in_identifier(code[at - 1])) && !is_in_identifier(code[at + word.size()]) ? 1 : 0;
   return count;
 }
 

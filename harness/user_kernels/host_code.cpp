@@ -4,8 +4,8 @@
 #include <exception>
 #include <set>
 
+#include "harness/core/identifier.hpp"
 #include "harness/core/nearest_word.hpp"
-#include "harness/experiment/user_names.hpp"
 #include "harness/memory/copy.hpp"
 #include "harness/user_kernels/host_library.hpp"
 #include "harness/user_kernels/host_memory.hpp"

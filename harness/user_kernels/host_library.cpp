@@ -2,7 +2,6 @@
 
 #include <dlfcn.h>
 #include <fmt/format.h>
-#include <sys/mman.h>
 
 #include <map>
 
@@ -17,7 +16,7 @@ v2::HostEntry host_entry_of(const ModuleImage& image) {
   static std::map<std::string, Descriptor> files;
   const std::string hash = hash_of_bytes(image.host_library);
   if (!files.contains(hash)) {
-    Descriptor file(static_cast<int>(check_call(memfd_create("module", MFD_CLOEXEC), "memfd_create")));
+    Descriptor file = memory_file("module");
     write_durably(file, image.host_library, image.name);
     files.emplace(hash, std::move(file));
   }

@@ -1,9 +1,9 @@
 #include "operators/join/description.hpp"
-#include "operators/common/cub_baseline.hpp"
 
 #include <fmt/core.h>
 
 #include "operators/common/column_settings.hpp"
+#include "operators/common/cub_baseline.hpp"
 #include "operators/common/key_settings.hpp"
 #include "operators/common/partitioner/partition_plan.hpp"
 #include "operators/join/inputs.hpp"

@@ -36,7 +36,9 @@ def test_rows_are_set_against_the_kept_ceilings_and_damaged_ones_are_replaced(op
     assert opsweep.manifest()["machine"]["ceilings_gb_per_s"]["host_read"] == 1e-6
     cold, warm = opsweep.summary()
     assert float(cold["share_of_limit"]) == pytest.approx(float(cold["gb_per_s"]) / 1e-6, rel=1e-5)
-    assert ["above_limit" in row["flags"] for row in (cold, warm)] == [True, False]
+    # Whether the host is busy is not ours to decide.
+    flags = [row["flags"].removesuffix("disturbed").rstrip("+") for row in (cold, warm)]
+    assert flags == ["above_limit", ""]
 
     kept.write_text("{")
     opsweep.run("-o", "third")

@@ -87,7 +87,8 @@ TEST_F(MadeUpHost, CountsTheLastCacheOfEachDieInUse) {
 
 TEST_F(MadeUpHost, WithLargePagesAlignsToThemButRoundsUpOnlyIfAsked) {
   const auto layout = [&](u64 bytes, Pages pages) {
-    const auto [page_bytes, length] = page_layout(bytes, pages, host);
+    const auto [page_bytes, length] =
+        page_layout(bytes, pages, host.page_bytes, host.transparent_huge_page_bytes());
     return std::pair(page_bytes, length);
   };
   EXPECT_EQ(layout(3 * kMiB, Pages::by_default), std::pair(2 * kMiB, 4 * kMiB));

@@ -86,6 +86,12 @@ Answers totals(i64 matches, i64 sum) {
   return {{"matches", std::to_string(matches)}, {"sum", std::to_string(sum)}};
 }
 
+std::string phases_of(const Outcome& outcome) {
+  std::string phases;
+  for (const PhaseTimes& times : outcome.phases) phases += times.phase + ' ';
+  return phases + outcome.message;
+}
+
 Details planned_details(const Case& c, const Resources& resources) {
   const Operator& implementation = *c.description().implementation;
   Inputs inputs = implementation.inputs(c);

@@ -35,6 +35,9 @@ Value inline_column(std::vector<i64> values);
 
 Answers totals(i64 matches, i64 sum);
 
+/// The phases' names, each followed by a space, and then the message if there is one.
+std::string phases_of(const Outcome& outcome);
+
 /// What the variant notes while it is set up, by default for an H100, with no GPU and no data.
 Details planned_details(const Case& c, const Resources& resources = {});
 

@@ -37,12 +37,6 @@ std::string launched(const std::string& fields) {
   return "namespace launches { __constant__ Launch step1_sum{" + fields + "}; }\n";
 }
 
-std::string phases_of(const Outcome& outcome) {
-  std::string phases;
-  for (const PhaseTimes& times : outcome.phases) phases += times.phase + ' ';
-  return phases + outcome.message;
-}
-
 const std::string kStreams = launched(R"(.each_chunk_of = "input")");
 const std::string kBuffers = R"(namespace buffers {
 __constant__ Buffer Filter{.rows_of = "input", .bytes_per_row = 0.25, .bytes = 8, .is_cleared = true};

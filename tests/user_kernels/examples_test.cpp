@@ -31,7 +31,7 @@ class Template : public ::testing::TestWithParam<std::string> {};
 INSTANTIATE_TEST_SUITE_P(, Template,
                          ::testing::Values("scan", "join", "group_by", "prefix_sum", "partition", "sort",
                                            "top_k", "tpch_q6"),
-                         [](const auto& info) { return info.param; });
+                         variant_name);
 
 TEST_P(Template, IsRightInEverySettingOfItsExperiment) {
   OPSWEEP_NEEDS_GPU();
@@ -52,7 +52,7 @@ TEST_P(Template, IsRightForEveryWidthAndOutputWholeAndInChunks) {
 class FirstVersion : public ::testing::TestWithParam<std::string> {};
 INSTANTIATE_TEST_SUITE_P(, FirstVersion,
                          ::testing::Values("scan", "join", "group_by", "prefix_sum", "partition"),
-                         [](const auto& info) { return info.param; });
+                         variant_name);
 
 TEST_P(FirstVersion, StillMeetsItsContract) {
   const Experiment sweep =

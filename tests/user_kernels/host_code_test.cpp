@@ -89,9 +89,7 @@ TEST(HostCode, IsStreamedTimedAndCounted) {
   const Outcome outcome =
       run_benchmark(host_scan(0, "placement: pinned+copy, chunk_bytes: 256, device_memory_limit: 1.5Mi"));
   ASSERT_EQ(outcome.status, Status::ok) << outcome.message;
-  std::string phases;
-  for (const PhaseTimes& times : outcome.phases) phases += times.phase + ' ';
-  EXPECT_EQ(phases, "total prepare add input-wait transfer compute ");
+  EXPECT_EQ(phases_of(outcome), "total prepare add input-wait transfer compute ");
   EXPECT_EQ(outcome.counters.at("chunks"), "4");
   EXPECT_GT(std::stoi(outcome.details.at("peak_device_bytes")), 1 << 20);
 }

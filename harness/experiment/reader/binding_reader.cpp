@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "harness/core/identifier.hpp"
 #include "harness/core/nearest_word.hpp"
 #include "harness/experiment/reader/array_reader.hpp"
 #include "harness/experiment/reader/axis.hpp"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "harness/core/identifier.hpp"
 #include "harness/core/nearest_word.hpp"
 #include "harness/experiment/reader/array_reader.hpp"
 #include "harness/experiment/reader/key.hpp"

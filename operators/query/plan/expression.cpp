@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "harness/core/identifier.hpp"
 #include "harness/core/nearest_word.hpp"
 #include "harness/experiment/user_names.hpp"
 
