@@ -70,7 +70,7 @@ Case case_of(const Case& task, const Trial& trial) {
   for (const auto& [parameter, value, given] : task.settings()) {
     if (given && parameter->name != "counters") c.set(parameter->name, value);
   }
-  c.set("repetitions", kTrialRepetitions);
+  c.set("repetitions", kTrialRepetitions).set("rounds", std::int64_t{1});
   if (trial.budget) c.set("device_memory_limit", static_cast<i64>(*trial.budget));
   for (const Case::Placed& placed : task.placements()) {
     if (placed.given && placed.role->kind != Role::input) c.place(placed.name(), placed.placement);

@@ -106,6 +106,14 @@ std::vector<TableColumn> distinguishing_columns(const Cases& cases) {
 
 void CaseTable::add(const CaseColumn& column) { columns.push_back(filled(column, cases)); }
 
+void CaseTable::keep_if(const std::function<bool(const Case&)>& is_wanted) {
+  for (auto line = std::ssize(cases) - 1; line >= 0; --line) {
+    if (is_wanted(*cases[line])) continue;
+    cases.erase(cases.begin() + line);
+    for (TableColumn& column : columns) column.cells.erase(column.cells.begin() + line);
+  }
+}
+
 void CaseTable::print() const {
   std::cout << printable(title) << '\n';
   print_table(columns);

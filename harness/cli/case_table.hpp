@@ -24,6 +24,8 @@ struct CaseTable {
   std::vector<TableColumn> columns{};
 
   void add(const CaseColumn& column);
+  /// Drops the other lines.
+  void keep_if(const std::function<bool(const Case&)>& is_wanted);
   void print() const;
 };
 

@@ -12,6 +12,14 @@ struct GpuLimits {
   std::uint32_t threads_per_multiprocessor = 2048;
   std::uint32_t shared_bytes_per_block = 227 * 1024;
   std::uint64_t l2_bytes = 50 << 20;
+  /// Whether the modules in use are for an older GPU than Hopper, whatever this one is.
+  bool has_portable_modules = false;
+
+  [[nodiscard]] bool has_bulk_copies() const { return compute_capability >= 90 && !has_portable_modules; }
+  /// In the A100, H100 and B200, each half of the L2 keeps its own copy of what its multiprocessors read.
+  [[nodiscard]] bool has_split_l2() const {
+    return compute_capability == 80 || compute_capability / 10 == 9 || compute_capability / 10 == 10;
+  }
 };
 
 /// The first visible GPU, and all that the code assumes of it. A test can make one up.

@@ -97,6 +97,7 @@ class Case {
   /// Only those that were given.
   [[nodiscard]] const std::vector<Encoded>& encodings() const { return encodings_; }
   [[nodiscard]] bool packs_any() const;
+  [[nodiscard]] bool places_any_off_device() const;
 
   [[nodiscard]] bool has(std::string_view name) const;
   [[nodiscard]] bool given(std::string_view name) const;

@@ -131,6 +131,11 @@ Encoding Case::encoding(std::string_view role, std::string_view column) const {
   return found != nullptr ? found->encoding : Encoding::plain;
 }
 
+bool Case::places_any_off_device() const {
+  return std::ranges::any_of(placements_,
+                             [](const Placed& placed) { return placed.placement != placements::device; });
+}
+
 bool Case::packs_any() const {
   return std::ranges::count(encodings_, Encoding::packed, &Encoded::encoding) != 0;
 }

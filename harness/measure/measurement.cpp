@@ -8,6 +8,7 @@
 #include "harness/measure/accounting/memory_details.hpp"
 #include "harness/measure/accounting/traffic.hpp"
 #include "harness/measure/packed/decoding_feed.hpp"
+#include "harness/measure/path_probes.hpp"
 #include "harness/measure/repetitions.hpp"
 #include "harness/measure/sample_log.hpp"
 
@@ -94,8 +95,7 @@ TimingLoop::Work Measurement::timed_work() {
     if (gpu_ == nullptr) return;
     for (const Allocation* buffer : buffers_) buffer->restore(gpu_->stream);
     for (const auto& [role, input] : inputs_) input.feed->reset();
-    transfers_.moving.clear();
-    transfers_.waiting.clear();
+    transfers_.clear();
     if (decoding_) decoding_->clear();
   };
   const auto run = [this, runs = case_.count("reuse")] {
@@ -113,7 +113,7 @@ TimingLoop::Work Measurement::timed_work() {
           .is_paced_by_cpu = moves_chunks_ || case_.uses_cpu() || workload_->is_paced_by_cpu()};
 }
 
-void Measurement::take(Outcome& outcome) {
+void Measurement::take(Outcome& outcome, const std::function<Ceilings()>& probe) {
   if (case_.has("module")) {
     loop_->restore_starting_state();
     watch_.emplace(*gpu_, run_, relations_);
@@ -128,15 +128,19 @@ void Measurement::take(Outcome& outcome) {
 
   Outcome measured;
   Result last;
+  Ceilings before;
+  Ceilings after;
   if (runs_ == Runs::once) {
     last = verify("in its one run");
     for (const auto& [phase, ms] : first_times) measured.phases.push_back({phase, {ms}});
   } else {
     verify("before timing");
+    before = probe();
     loop_->warm_up();
     // The other two checks start from poison, but most timed runs start from leftovers.
     if (watch_) verify("in a run on what the one before had left");
     time_repetitions(measured);
+    after = probe();
     last = verify("after timing");
   }
   for (const auto& [name, count] : workload_->counts()) measured.counters[name] = std::to_string(count);
@@ -146,6 +150,7 @@ void Measurement::take(Outcome& outcome) {
   measured.details.merge(details());
 
   count_work(measured);
+  set_against_probes(measured, before, after);
   outcome = std::move(measured);
 }
 

@@ -15,8 +15,9 @@ class Measurement {
   Measurement(const Case& c, const Inputs& inputs, const Reference& reference, const Resources& resources,
               ColumnStore& columns, CacheFlush& cache, Gpu* gpu, Runs runs);
 
-  /// Verifies, times and verifies again. Throws CaseFailure on a wrong result.
-  void take(Outcome& outcome);
+  /// Verifies, times and verifies again. Throws CaseFailure on a wrong result. `probe` is called just
+  /// before the warm-up and just after the repetitions.
+  void take(Outcome& outcome, const std::function<Ceilings()>& probe);
 
  private:
   void place(const Relation& input, ColumnStore& columns);

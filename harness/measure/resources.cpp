@@ -65,12 +65,14 @@ MemorySpec Resources::memory_for(const Case& c, const std::string& role, const C
   return spec;
 }
 
+NumaPolicy nearest_policy(const Device& device, const HostSystem& host, NumaPolicy asked) {
+  const std::optional<int> nearest = numa_node_of_device(device.pci_address, host);
+  if (asked.mode == NumaPolicy::Mode::anywhere && nearest) asked = {NumaPolicy::Mode::preferred, *nearest};
+  return device.attracts_host_pages ? policy_against_migration(asked, host) : asked;
+}
+
 NumaPolicy numa_policy_for(const Case& c, const Device* device, const HostSystem& host) {
-  NumaPolicy policy = asked_policy(c);
-  if (device == nullptr) return policy;
-  const std::optional<int> nearest = numa_node_of_device(device->pci_address, host);
-  if (policy.mode == NumaPolicy::Mode::anywhere && nearest) policy = {NumaPolicy::Mode::preferred, *nearest};
-  return device->attracts_host_pages ? policy_against_migration(policy, host) : policy;
+  return device != nullptr ? nearest_policy(*device, host, asked_policy(c)) : asked_policy(c);
 }
 
 void check_placements(const Case& c, const Device& device) {

@@ -14,6 +14,7 @@ struct Resources {
   /// The GPU memory that the case may hold.
   u64 device_budget = u64{78} << 30;
   NumaPolicy numa;
+  Ceilings ceilings;
 
   /// Lowers the budget to the case's `device_memory_limit`.
   [[nodiscard]] Resources limited_by(const Case& c) const;
@@ -25,6 +26,9 @@ struct Resources {
   [[nodiscard]] MemorySpec memory_for(const Case& c, const Placement& placement) const;
   [[nodiscard]] MemorySpec memory_for(const Case& c, const std::string& role, const Column& column) const;
 };
+
+/// For host pages that a GPU uses: the node nearest to it, unless another is asked for.
+NumaPolicy nearest_policy(const Device& device, const HostSystem& host, NumaPolicy asked = {});
 
 /// `device` is null for a CPU variant, whose pages lie by default where its threads first touch them. Throws
 /// Unsupported if the pages would not stay on the host.

@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <optional>
 
+#include "harness/cuda/tools.hpp"
 #include "harness/measure/accounting/memory_check.hpp"
 #include "harness/measure/measurement.hpp"
+#include "harness/measure/path_probes.hpp"
 #include "harness/memory/host_system.hpp"
 
 namespace opsweep {
@@ -43,22 +45,36 @@ static void check_encodings(const Case& c, const Inputs& inputs) {
   }
 }
 
+/// The paths whose other users can change a case's time.
+static PathProbes::Paths shared_paths(const Case& c, const MemoryNeeds& needs) {
+  const bool fits_cache = c.word("cache") == "warm" && needs.host + needs.pinned <= cpu_cache_bytes();
+  // With less pinned memory, a variant only brings a few values to the CPU.
+  constexpr u64 kMinSpillBytes = 1 << 20;
+  return {.link = !c.runs_on_cpu() && (c.places_any_off_device() || needs.pinned >= kMinSpillBytes),
+          .host_memory = c.uses_cpu() && !fits_cache};
+}
+
 struct Runner::State {
   Gpu* gpu_for(const Case& c) {
     if (c.runs_on_cpu()) return nullptr;
-    if (!gpu) gpu.emplace(modules);
+    if (!gpu) {
+      gpu.emplace(modules);
+      if (!launches_may_block()) probes.attach(gpu->stream, nearest_policy(gpu->device, HostSystem::here()));
+    }
     check_placements(c, gpu->device);
     return &*gpu;
   }
 
   /// The memory that the case could have, if the columns that it does not use were freed.
-  Resources resources_for(const Case& c, const Inputs& inputs, const Gpu* used) {
+  Resources resources_for(const Case& c, const Inputs& inputs, Gpu* used) {
     // For modules and the driver's own needs.
     constexpr u64 kDriverBytes = 256 << 20;
     Resources resources{
         .numa = numa_policy_for(c, used != nullptr ? &used->device : nullptr, HostSystem::here())};
     if (used == nullptr) return resources;
     resources.gpu = used->device.limits;
+    resources.gpu.has_portable_modules = used->modules.load("timing").image().target < 90;
+    resources.ceilings = ceilings;
     columns.keep_for(c, inputs, resources, ColumnStore::Keep::related_too);
     const u64 usable = Device::free_bytes() + columns.bytes().device;
     resources.device_budget =
@@ -69,10 +85,8 @@ struct Runner::State {
   /// Frees kept data as needed, or throws OutOfMemory.
   void make_room(const Case& c, const Inputs& inputs, const Resources& resources, MemoryNeeds needs) {
     check_device_memory_limit(c, needs);
-    if (c.word("cache") == "cold") {
-      needs.host += c.uses_cpu() ? cache.host_bytes_to_come() : 0;
-      needs.device += c.runs_on_cpu() ? 0 : cache.gpu_bytes_to_come(resources.gpu);
-    }
+    if (shared_paths(c, needs).host_memory) needs.host += cache.host_bytes_to_come();
+    if (c.word("cache") == "cold" && !c.runs_on_cpu()) needs.device += cache.gpu_bytes_to_come(resources.gpu);
     const u64 soon_freed = reference.checksum_output ? c.description().implementation->reference_bytes(c) : 0;
     std::optional<std::string> lack;
     for (const auto keep : {ColumnStore::Keep::related_too, ColumnStore::Keep::only_as_placed}) {
@@ -116,8 +130,10 @@ struct Runner::State {
     const Reference& expected = reference_for(c, inputs, resources);
     expected.profile.attach_to(inputs);
     const NearNode near(resources.numa);
+    MemoryNeeds needs;
     try {
-      make_room(c, inputs, resources, needs_while_timed(c, inputs, expected.profile.output_rows, resources));
+      needs = needs_while_timed(c, inputs, expected.profile.output_rows, resources);
+      make_room(c, inputs, resources, needs);
     } catch (const OutOfMemory& error) {
       if (expected.profile.output_rows == 0) throw;
       throw OutOfMemory(
@@ -129,12 +145,14 @@ struct Runner::State {
     }
     Measurement measurement(c, inputs, expected, resources, columns, cache, used, runs);
     if (on_data_ready) on_data_ready();
-    measurement.take(outcome);
+    measurement.take(outcome, [&] { return probes.read(shared_paths(c, needs)); });
   }
 
   std::filesystem::path modules;
+  Ceilings ceilings;
   std::optional<Gpu> gpu;
   CacheFlush cache;
+  PathProbes probes{cache};
   ColumnStore columns;
   Question question;
   Reference reference;
@@ -149,6 +167,10 @@ Runner::Runner(std::filesystem::path modules) : state_(std::make_unique<State>()
 }
 
 Runner::~Runner() = default;
+
+void Runner::set_ceilings(const Ceilings& ceilings) { state_->ceilings = ceilings; }
+
+void Runner::free_columns() { state_->columns.clear(); }
 
 Outcome Runner::run(const Case& c, const std::function<void()>& on_data_ready, Runs runs) {
   Outcome outcome;

@@ -43,6 +43,11 @@ class Runner {
   /// `on_data_ready` is called once the data and the reference are made: the timeout counts from there.
   Outcome run(const Case& c, const std::function<void()>& on_data_ready = {}, Runs runs = Runs::timed);
 
+  /// `auto` weighs its choices by them.
+  void set_ceilings(const Ceilings& ceilings);
+  /// The next cases place their inputs in new memory.
+  void free_columns();
+
  private:
   struct State;
   std::unique_ptr<State> state_;

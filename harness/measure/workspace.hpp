@@ -26,6 +26,7 @@ class Workspace {
   Workspace(const Case& c, const Inputs& inputs, const Resources& resources, Gpu* gpu);
 
   [[nodiscard]] const GpuLimits& gpu() const { return resources_.gpu; }
+  [[nodiscard]] const Ceilings& ceilings() const { return resources_.ceilings; }
   /// For loading a user's module. Null while counting.
   [[nodiscard]] const Device* device() const { return gpu_ != nullptr ? &gpu_->device : nullptr; }
   /// How many CPU threads a variant is to use.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <utility>
 
 #include "harness/memory/movers.hpp"
 
@@ -117,6 +118,7 @@ class PipelinedFeed final : public Feed {
 
   void for_each_chunk(const Stream& stream, const Consume& consume) override {
     is_stopped_ = false;
+    follows_last_arrival_ = !has_moved_ && times_.last_arrival != nullptr;
     for (u64 i = 0; i < shape_.chunks() && !is_stopped_; ++i) {
       const u64 first_row = i * shape_.chunk_rows;
       const u64 rows = std::min(shape_.chunk_rows, shape_.rows - first_row);
@@ -154,7 +156,7 @@ class PipelinedFeed final : public Feed {
     pieces_ = 0;
   }
 
-  void reset() override { has_stayed_ = false; }
+  void reset() override { has_stayed_ = has_moved_ = false; }
 
  private:
   struct Slot {
@@ -162,13 +164,19 @@ class PipelinedFeed final : public Feed {
     Event consumed{Event::Use::ordering};
   };
 
+  /// No piece may start before the clock does, nor before earlier work has left the buffers. An input's first
+  /// crossing has no such work, so it keeps the link busy while the kernels finish with the input before it.
+  void open_slots(const Stream& stream) {
+    const bool is_early = std::exchange(follows_last_arrival_, false);
+    if (is_early) streams_.front().wait_for(*times_.last_arrival);
+    for (const Slot& slot : slots_) slot.consumed.record(is_early ? streams_.front() : stream);
+    has_moved_ = true;
+  }
+
   /// `land(offset)` has the stream wait for the chunk's rows, which it sends to that row of the buffers.
   template <class Land>
   void deliver(const Stream& stream, u64 first_row, u64 rows, const Consume& consume, Land land) {
-    if (pieces_ == 0) {
-      // No piece may start before the clock does, nor before earlier work has left the buffers.
-      for (const Slot& slot : slots_) slot.consumed.record(stream);
-    }
+    if (pieces_ == 0) open_slots(stream);
     const u64 offset = in_ring_ ? pieces_ % slots_.size() * shape_.transfer_rows : first_row;
     times_.waiting.begin(stream);
     land(offset);
@@ -205,6 +213,7 @@ class PipelinedFeed final : public Feed {
     }
     times_.moving.end(stream);
     slots_[slot].arrived.record(stream);
+    times_.last_arrival = &slots_[slot].arrived;
     return slots_[slot].arrived;
   }
 
@@ -222,6 +231,8 @@ class PipelinedFeed final : public Feed {
   TransferTimes& times_;
   u64 pieces_ = 0;
   bool has_stayed_ = false;
+  bool has_moved_ = false;  ///< In this repetition.
+  bool follows_last_arrival_ = false;
   bool is_stopped_ = false;
 };
 

@@ -110,6 +110,14 @@ struct FeedShape {
 struct TransferTimes {
   BusyTime moving;   ///< Chunks were on their way.
   BusyTime waiting;  ///< The kernels had nothing to do until one arrived.
+  /// The arrival of the piece that was last sent in this repetition, which the next input follows.
+  const Event* last_arrival = nullptr;
+
+  void clear() {
+    moving.clear();
+    waiting.clear();
+    last_arrival = nullptr;
+  }
 };
 
 /// Brings an input to the kernels, whatever its placement.

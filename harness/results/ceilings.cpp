@@ -4,6 +4,15 @@
 
 namespace opsweep {
 
+Ceilings Ceilings::or_else(const Ceilings& others) const {
+  Ceilings all = *this;
+  for (const auto path : {&Ceilings::device_read, &Ceilings::device_write, &Ceilings::to_gpu,
+                          &Ceilings::from_gpu, &Ceilings::host_read, &Ceilings::host_write}) {
+    if (!(all.*path)) all.*path = others.*path;
+  }
+  return all;
+}
+
 std::optional<double> floor_ms(const Traffic& traffic, const Ceilings& ceilings) {
   bool is_known = true;
   const auto ms = [&](std::uint64_t bytes, std::optional<double> gb_per_s) {

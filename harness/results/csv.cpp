@@ -154,13 +154,17 @@ std::string summary_csv(std::span<const Row* const> rows, const Labels& labels) 
 }
 
 std::string samples_csv(std::span<const Row* const> rows) {
-  std::string csv = "case,repetition,phase,ms,sm_mhz,memory_mhz,throttle,other_processes,disturbed\n";
+  std::string csv = "case,repetition,phase,ms,sm_mhz,memory_mhz,throttle,other_processes,disturbed,round\n";
   for (const Row* row : rows) {
+    std::vector<std::size_t> rounds;
+    for (std::size_t round = 0; round < row->outcome.rounds.size(); ++round)
+      rounds.insert(rounds.end(), row->outcome.rounds[round], round);
     for (const auto& [phase, ms] : row->outcome.phases) {
+      rounds.resize(ms.size());
       for (std::size_t repetition = 0; repetition < ms.size(); ++repetition) {
-        fmt::format_to(std::back_inserter(csv), "{},{},{},{},{}\n", csv_cell(row->label.id), repetition,
+        fmt::format_to(std::back_inserter(csv), "{},{},{},{},{},{}\n", csv_cell(row->label.id), repetition,
                        csv_cell(phase), csv_measurement(ms[repetition]),
-                       conditions_cells(row->outcome, repetition));
+                       conditions_cells(row->outcome, repetition), rounds[repetition]);
       }
     }
   }

@@ -105,7 +105,10 @@ void ResultsFolder::admit(Manifest manifest) {
     Labels of_other_cases = manifest_->labels;
     for (const std::string& id : manifest.cases) of_other_cases.erase(id);
     manifest.labels.merge(of_other_cases);
-    manifest.machine = manifest_->machine;
+    // The machine that began the folder stays, with its latest ceilings.
+    const Machine now = std::exchange(manifest.machine, manifest_->machine);
+    Ceilings& ceilings = manifest.machine.ceilings_gb_per_s;
+    if (now.host == manifest.machine.host) ceilings = now.ceilings_gb_per_s.or_else(ceilings);
   }
   if (const std::string text = manifest.text(); !manifest_ || text != manifest_->text())
     replace_file(file, text);

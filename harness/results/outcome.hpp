@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "harness/results/ceilings.hpp"
+
 namespace opsweep {
 
 enum class Status : std::uint8_t { ok, unsupported, out_of_memory, wrong_result, fault, timeout };
@@ -40,19 +42,6 @@ struct Conditions {
   std::string disturbance;  ///< Why the repetition's time is in doubt, if it is.
 };
 
-/// The bytes that a repetition's input and output put on each path.
-struct Traffic {
-  std::uint64_t device_read = 0;
-  std::uint64_t device_written = 0;
-  std::uint64_t to_gpu = 0;
-  std::uint64_t from_gpu = 0;
-  std::uint64_t host_read = 0;
-  std::uint64_t host_written = 0;
-  std::uint64_t read_by_either = 0;  ///< Host memory that the CPU and the GPU divide between them.
-  /// A warm cache, reuse or skipped columns may keep some of it off its path.
-  bool may_be_less = false;
-};
-
 /// What became of one case.
 struct Outcome {
   Status status = Status::ok;
@@ -73,7 +62,12 @@ struct Outcome {
   std::map<std::string, std::uint64_t> column_bytes;  ///< The stored bytes by `ROLE.COLUMN`.
   std::vector<Conditions> conditions;                 ///< One a repetition, or none if nothing was seen.
   Traffic traffic;
-  std::optional<double> floor_ms;  ///< What `traffic` takes at the machine's ceilings.
+  /// What the link and host memory carried just before and after it. The journal has them as details.
+  Ceilings probed;
+  std::optional<double>
+      floor_ms;  ///< What `traffic` takes at those rates, and else at the machine's ceilings.
+  /// The repetitions in each round. It is empty if there was only one.
+  std::vector<std::size_t> rounds;
 };
 
 }  // namespace opsweep

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
+#include <utility>
 
 namespace opsweep {
 namespace {
@@ -118,6 +119,7 @@ void to_json(Json& json, const Outcome& outcome) {
           {"traffic", outcome.traffic},
           {"least_ms", outcome.floor_ms}};
   if (!outcome.counters.empty()) json["counters"] = outcome.counters;
+  if (!outcome.rounds.empty()) json["rounds"] = outcome.rounds;
 }
 
 void from_json(const Json& json, Outcome& outcome) {
@@ -138,6 +140,14 @@ void from_json(const Json& json, Outcome& outcome) {
   json.value("conditions", Json::array()).get_to(outcome.conditions);
   json.value("traffic", Json::object()).get_to(outcome.traffic);
   json.value("least_ms", Json()).get_to(outcome.floor_ms);
+  json.value("rounds", Json::array()).get_to(outcome.rounds);
+  if (outcome.rounds.empty()) return;
+  std::size_t left = outcome.phases.empty() ? 0 : outcome.phases.front().ms.size();
+  const auto is_among_samples = [&](std::size_t count) {
+    return count != 0 && count <= std::exchange(left, left - count);
+  };
+  if (!std::ranges::all_of(outcome.rounds, is_among_samples) || left != 0)
+    throw std::runtime_error("its rounds do not add up to its repetitions");
 }
 
 void to_json(Json& json, const Row& row) {

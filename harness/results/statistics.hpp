@@ -27,4 +27,8 @@ struct Timing {
 /// Empty unless the status is `ok`.
 std::optional<Timing> timing_of(const Outcome& outcome);
 
+/// The least time for a case's traffic, by its probes and else by the machine's ceilings. Probes that the
+/// case has beaten were held up more than it was, so they count only if they are above the ceilings.
+std::optional<double> floor_ms_of(const Outcome& outcome, const Ceilings& ceilings);
+
 }  // namespace opsweep

@@ -76,8 +76,25 @@ void Calibration::look_up(const Machine& machine) {
   machine_.ceilings_gb_per_s = kept.value_or(Ceilings{});
 }
 
-void Calibration::measure(Supervisor& supervisor) {
-  is_sound_ = true;
+bool Calibration::is_beaten_by(const Outcome& outcome) const {
+  const std::optional<Timing> timing = timing_of(outcome);
+  if (!timing || raises_left_ == 0 || !can_measure()) return false;
+  const Ceilings& known = machine_.ceilings_gb_per_s;
+  // The probe of host memory is short enough for the cache to help it, so only the link's count.
+  for (const auto path : {&Ceilings::to_gpu, &Ceilings::from_gpu}) {
+    if (known.*path && outcome.probed.*path > kMaxPlausibleShare * (known.*path).value_or(0)) return true;
+  }
+  return !outcome.traffic.may_be_less &&
+         floor_ms(outcome.traffic, known) > kMaxPlausibleShare * timing->ms.median;
+}
+
+void Calibration::raise(Supervisor& supervisor) {
+  --raises_left_;
+  measure_above(Ceilings(machine_.ceilings_gb_per_s), supervisor);
+}
+
+void Calibration::measure_above(const Ceilings& known, Supervisor& supervisor) {
+  bool is_sound = true;
   is_kept_ = false;
   for (const Path& path : paths) {
     Case c = built_in_case(path.operator_name, path.variant);
@@ -90,15 +107,16 @@ void Calibration::measure(Supervisor& supervisor) {
     std::optional<double>& ceiling = machine_.ceilings_gb_per_s.*path.gb_per_s;
     ceiling.reset();
     if (timing) ceiling = std::round(static_cast<double>(outcome.input_bytes) / timing->ms.min / 1e4) / 100;
-    is_sound_ &= !is_failure(outcome.status) &&
-                 std::ranges::none_of(outcome.conditions,
-                                      [](const Conditions& seen) { return seen.other_processes > 0U; });
+    ceiling = std::max(ceiling, known.*path.gb_per_s);
+    is_sound &= !is_failure(outcome.status) &&
+                std::ranges::none_of(outcome.conditions,
+                                     [](const Conditions& seen) { return seen.other_processes > 0U; });
   }
   is_known_ = true;
+  if (is_sound && keeps_ && !file_.empty()) keep();
 }
 
 void Calibration::keep() {
-  if (!is_sound_ || file_.empty()) return;
   try {
     fs::create_directories(file_.parent_path());
     replace_file(file_, json_text(machine_.ceilings_gb_per_s, 2) + '\n');

@@ -1,6 +1,7 @@
 #include "harness/sweep/race.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <vector>
 
@@ -8,8 +9,8 @@ namespace opsweep {
 namespace {
 
 bool decides_the_time(const Parameter& parameter) {
-  const std::string& name = parameter.name;
-  return parameter.effect != Effect::none && name != "repetitions" && name != "budget" && name != "timeout";
+  constexpr std::array kOfTheMeasuring{"repetitions", "rounds", "budget", "timeout"};
+  return parameter.effect != Effect::none && std::ranges::count(kOfTheMeasuring, parameter.name) == 0;
 }
 
 /// A baseline that was left to choose its own method meets every tuning of its rival.
@@ -79,6 +80,17 @@ Race race_among(std::span<const Case* const> cases) {
     if (found.size() == 1) race.counterparts[c] = found.front();
   }
   return race;
+}
+
+std::unordered_map<const Case*, const Case*> fastest_rivals(
+    std::span<const Case* const> cases, const std::function<std::optional<double>(const Case&)>& ms_of) {
+  std::unordered_map<const Case*, const Case*> fastest;
+  for (const auto& [rival, baseline] : race_among(cases).counterparts) {
+    if (!ms_of(*rival) || !ms_of(*baseline)) continue;
+    const Case*& best = fastest.try_emplace(baseline, rival).first->second;
+    if (ms_of(*rival) < ms_of(*best)) best = rival;
+  }
+  return fastest;
 }
 
 }  // namespace opsweep

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <unordered_map>
@@ -20,5 +22,10 @@ struct Race {
 std::string shared_task(const Case& c);
 
 Race race_among(std::span<const Case* const> cases);
+
+/// For each case of the baseline, the fastest of those that are set against it. Cases without a time are left
+/// out.
+std::unordered_map<const Case*, const Case*> fastest_rivals(
+    std::span<const Case* const> cases, const std::function<std::optional<double>(const Case&)>& ms_of);
 
 }  // namespace opsweep

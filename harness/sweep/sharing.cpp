@@ -67,9 +67,8 @@ Cases share_of(std::span<const Case* const> cases, Shard shard) {
 }
 
 bool needs_whole_machine(const Case& c) {
-  const auto is_off_device = [](const auto& placed) { return placed.placement != placements::device; };
   // A run of many launches goes at the pace of the CPU.
-  if (c.uses_cpu() || c.has("launches") || std::ranges::any_of(c.placements(), is_off_device)) return true;
+  if (c.uses_cpu() || c.has("launches") || c.places_any_off_device()) return true;
   // A join may spill to pinned memory of its own accord.
   return memory_needs(c).pinned > 0;
 }

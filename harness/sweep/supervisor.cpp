@@ -82,13 +82,19 @@ void Supervisor::start_worker() {
   worker_ = std::move(worker);
 }
 
-Outcome Supervisor::run(const Case& c) {
+Outcome Supervisor::run(const Case& c, const Ceilings& ceilings) {
   stop_->check();
   if (!worker_) start_worker();
-  worker_->channel.send(case_message(c));
+  Json message = case_message(c);
+  message["ceilings"] = ceilings;
+  worker_->channel.send(message);
   Outcome outcome = await_outcome(c);
   if (outcome.status == Status::fault || outcome.status == Status::timeout) worker_.reset();
   return outcome;
+}
+
+void Supervisor::free_columns() {
+  if (worker_) worker_->channel.send({{"free_columns", true}});
 }
 
 Outcome Supervisor::await_outcome(const Case& c) {
@@ -101,6 +107,7 @@ Outcome Supervisor::await_outcome(const Case& c) {
     if (message->contains("outcome")) {
       auto outcome = message->at("outcome").get<Outcome>();
       message->at("answer_table").get_to(outcome.answer_table);
+      message->at("probed").get_to(outcome.probed);
       return outcome;
     }
     has_data = true;

@@ -39,7 +39,9 @@ class Supervisor {
 
   /// A worker that dies gives a `fault`, and one that overruns a `timeout`. Throws, and blames no case, if a
   /// new worker does not find the GPU that the first had.
-  Outcome run(const Case& c);
+  Outcome run(const Case& c, const Ceilings& ceilings = {});
+  /// The next cases place their inputs in new memory.
+  void free_columns();
 
   /// Lets the worker exit by itself, so that a profiler or sanitizer in it can write its findings.
   void finish();

@@ -22,6 +22,7 @@ int visible_gpus() {
 
 Outcome run_case(Runner& runner, const Json& message, const Channel& supervisor) {
   try {
+    runner.set_ceilings(message.at("ceilings"));
     return runner.run(case_from_message(message, operator_descriptions()),
                       [&] { supervisor.send({{"data_ready", true}}); });
   } catch (const std::exception& error) {
@@ -40,8 +41,13 @@ void serve_cases(const Channel& supervisor, const std::filesystem::path& modules
 
   Runner runner(modules);
   while (const std::optional<Json> message = supervisor.receive()) {
+    if (message->contains("free_columns")) {
+      runner.free_columns();
+      continue;
+    }
     const Outcome outcome = run_case(runner, *message, supervisor);
-    supervisor.send({{"outcome", outcome}, {"answer_table", outcome.answer_table}});
+    supervisor.send(
+        {{"outcome", outcome}, {"answer_table", outcome.answer_table}, {"probed", outcome.probed}});
   }
 }
 

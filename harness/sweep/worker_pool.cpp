@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <atomic>
 #include <exception>
+#include <random>
 #include <ranges>
 #include <shared_mutex>
 #include <thread>
 
+#include "harness/results/statistics.hpp"
 #include "harness/sweep/case_label.hpp"
+#include "harness/sweep/rounds.hpp"
 
 namespace opsweep {
 namespace {
@@ -33,10 +36,11 @@ class Turns {
 }  // namespace
 
 WorkerPool::WorkerPool(const std::vector<std::string>& worker_command, const std::vector<std::string>& gpus,
-                       const StopRequest& stop, const Supervisor::WorkerCheck& check_worker)
+                       const StopRequest& stop, const Supervisor::WorkerCheck& check_worker,
+                       bool keeps_ceilings)
     : stop_(&stop) {
   const auto add_worker = [&](std::optional<std::string> gpu) {
-    Member& member = members_.emplace_back();
+    Member& member = members_.emplace_back(Calibration(keeps_ceilings));
     const auto check = [this, &member, check_worker](const Machine& machine) {
       const std::scoped_lock lock(mutex_);
       member.calibration.look_up(machine);
@@ -59,39 +63,51 @@ bool WorkerPool::is_calibration_due() const {
   return std::ranges::any_of(members_, &Calibration::is_due, &Member::calibration);
 }
 
-void WorkerPool::calibrate(bool keep) {
+void WorkerPool::calibrate() {
   for (auto& [calibration, supervisor] : members_) {
-    if (!calibration.is_due()) continue;
-    calibration.measure(supervisor.value());
-    if (keep) calibration.keep();
+    if (calibration.is_due()) calibration.measure(supervisor.value());
   }
 }
 
-void WorkerPool::run_case(Member& member, const Case& c, const Observer& observer) {
-  {
-    const std::scoped_lock lock(mutex_);
-    observer.starting(c);
-  }
+void WorkerPool::run_batch(Member& member, const Cases& batch, const Observer& observer,
+                           const TakeTurn& take_turn) {
   Supervisor& supervisor = member.supervisor.value();
-  Outcome outcome = supervisor.run(c);
-  outcome.floor_ms = floor_ms(outcome.traffic, member.calibration.machine().ceilings_gb_per_s);
-  const std::scoped_lock lock(mutex_);
-  observer.finished(c, {label_of(c), std::move(outcome), supervisor.origin()});
+  const auto measure = [&](const Case& c) {
+    Outcome outcome;
+    take_turn(members_.size() > 1 && needs_whole_machine(c), [&] {
+      {
+        const std::scoped_lock lock(mutex_);
+        observer.starting(c);
+      }
+      outcome = supervisor.run(c, member.calibration.machine().ceilings_gb_per_s);
+    });
+    return outcome;
+  };
+  const auto finish = [&](const Case& c, Outcome outcome) {
+    if (member.calibration.is_beaten_by(outcome))
+      take_turn(true, [&] { member.calibration.raise(supervisor); });
+    outcome.floor_ms = floor_ms_of(outcome, member.calibration.machine().ceilings_gb_per_s);
+    take_turn(false, [&] {
+      const std::scoped_lock lock(mutex_);
+      observer.finished(c, {label_of(c), std::move(outcome), supervisor.origin()});
+    });
+  };
+  std::random_device entropy;
+  run_in_rounds(batch, std::uniform_int_distribution<std::uint64_t>()(entropy),
+                {.free_memory = [&] { supervisor.free_columns(); }, .measure = measure, .finished = finish});
 }
 
 void WorkerPool::run(const Cases& cases, bool may_overlap, const Observer& observer, Workers afterwards) {
-  const bool is_team = members_.size() > 1;
-  const std::vector<Cases> groups = is_team ? groups_of(cases) : std::vector<Cases>{cases};
+  const std::vector<Cases> groups = members_.size() > 1 ? groups_of(cases) : std::vector<Cases>{cases};
   std::atomic<std::size_t> next_group = 0;
   Turns turns;
+  const TakeTurn take_turn = [&](bool alone, const auto& work) { turns.take(alone && !may_overlap, work); };
   std::exception_ptr first_failure;
 
   const auto work = [&](Member& member) {
     try {
       for (std::size_t group = next_group++; group < groups.size(); group = next_group++) {
-        for (const Case* c : groups[group])
-          turns.take(is_team && !may_overlap && needs_whole_machine(*c),
-                     [&] { run_case(member, *c, observer); });
+        for (const Cases& batch : batches_of(groups[group])) run_batch(member, batch, observer, take_turn);
       }
       if (afterwards == Workers::stay) return;
       // A worker that exits frees its memory, which is work for the CPU too.

@@ -26,13 +26,13 @@ class WorkerPool {
 
   /// `gpus` holds each worker's CUDA_VISIBLE_DEVICES; if it is empty, one worker has this process's.
   WorkerPool(const std::vector<std::string>& worker_command, const std::vector<std::string>& gpus,
-             const StopRequest& stop, const Supervisor::WorkerCheck& check_worker);
+             const StopRequest& stop, const Supervisor::WorkerCheck& check_worker, bool keeps_ceilings);
 
   /// Each worker's, with the ceilings that are known.
   [[nodiscard]] std::vector<Machine> machines() const;
 
   [[nodiscard]] bool is_calibration_due() const;
-  void calibrate(bool keep);
+  void calibrate();
 
   /// A group of cases runs on one GPU. Unless `may_overlap`, the other GPUs wait while a case
   /// needs the whole machine. The first exception of any worker stops them all, and is thrown.
@@ -40,11 +40,16 @@ class WorkerPool {
 
  private:
   struct Member {
+    explicit Member(Calibration own) : calibration(std::move(own)) {}
+
     Calibration calibration;
     std::optional<Supervisor> supervisor;
   };
 
-  void run_case(Member& member, const Case& c, const Observer& observer);
+  /// Does some work beside that of the other members, or alone.
+  using TakeTurn = std::function<void(bool alone, const std::function<void()>&)>;
+
+  void run_batch(Member& member, const Cases& batch, const Observer& observer, const TakeTurn& take_turn);
 
   const StopRequest* stop_;
   std::mutex mutex_;

@@ -17,13 +17,14 @@ void CacheFlush::flush_gpu(Gpu& gpu) {
               {on_gpu_->launchable()});
 }
 
-void CacheFlush::flush_cpu(int threads) {
+u64 CacheFlush::flush_cpu(int threads) {
   constexpr u64 kWordsPerLine = 8;
   if (!on_host_) on_host_.emplace(MemoryKind::host, host_bytes_to_come() / sizeof(u64));
   const volatile u64* words = on_host_->on_host().data();
   const u64 size = on_host_->size();
 #pragma omp parallel for num_threads(threads) schedule(static)
   for (u64 i = 0; i < size; i += kWordsPerLine) static_cast<void>(words[i]);
+  return size * sizeof(u64);
 }
 
 }  // namespace opsweep

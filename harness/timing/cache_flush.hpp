@@ -17,7 +17,8 @@ class CacheFlush {
 
   /// Queues the flush of the GPU's L2.
   void flush_gpu(Gpu& gpu);
-  void flush_cpu(int threads);
+  /// Gives the bytes that it read.
+  u64 flush_cpu(int threads);
 
  private:
   std::optional<Buffer<u64>> on_gpu_;

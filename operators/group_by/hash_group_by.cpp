@@ -1,6 +1,7 @@
 // The variants auto, shared_memory, global and partitioned.
 #include <optional>
 
+#include "operators/common/machine_costs.hpp"
 #include "operators/group_by/partitioned_groups.hpp"
 
 namespace opsweep {
@@ -10,16 +11,13 @@ namespace {
 constexpr u64 kMaxRowsUnsampled = 3 << 19;
 // With so few rows to a block, a large shared table would hold most only to pass them on.
 constexpr u64 kUnsampledSharedGroups = 96;
-// A visit to a large global table costs as much as partitioning and grouping so many bytes of rows: one for a
-// run of keys, and one for a row that has missed the shared table.
-constexpr double kBytesPerRun = 51;
-constexpr double kBytesPerMiss = 110;
 
 template <class T>
 class HashGroupBy final : public Workload {
  public:
   explicit HashGroupBy(const Job& job)
       : variant_(job.settings.variant().name),
+        machine_(job.workspace),
         estimator_(job.workspace),
         global_(job, slots_for_any_groups(job.input().rows()) + 1),
         shared_(job, job.input().rows() <= kMaxRowsUnsampled ? kUnsampledSharedGroups : kAnyGroups),
@@ -71,17 +69,29 @@ class HashGroupBy final : public Workload {
     if (keys.size() <= kMaxRowsUnsampled) return {keys.size(), true};
     estimator_.start_sample(stream, keys);
     const KeySample sample = estimator_.finish_sample();
-    const bool has_long_runs = sample.run_share() * kBytesPerRun <= sizeof(Pair<T>);
+    const bool has_long_runs = sample.run_share() * MachineCosts::kBytesPerRun <= sizeof(Pair<T>);
     // Rare keys need no room, but some take it before a frequent one comes.
     const bool holds_frequent_keys =
         sample.distinct_keys - sample.single_keys / 2 <= shared_.comfortable_groups();
-    if (holds_frequent_keys && sample.missed_share() * kBytesPerMiss <= sizeof(Pair<T>))
+    if (holds_frequent_keys && sample.missed_share() * MachineCosts::kBytesPerMiss <= sizeof(Pair<T>))
       return {sample.likely_groups(keys.size()), true, has_long_runs};
     const std::optional<u64> even = sample.even_groups(keys.size());
     if (even && (!partitioned_ || has_long_runs || partitioned_->is_safe_guess(*even)))
-      return {*even, false, has_long_runs};
+      return {*even, !has_long_runs && crowding_beats_partitioning(*even), has_long_runs};
     const u64 groups = estimator_.sketch(stream, keys);
-    return {groups, groups <= shared_.comfortable_groups(), has_long_runs};
+    return {groups,
+            groups <= shared_.comfortable_groups() || (!has_long_runs && crowding_beats_partitioning(groups)),
+            has_long_runs};
+  }
+
+  /// Whether it is quicker to overfill the shared tables, and send the rest of the rows to the global one.
+  [[nodiscard]] bool crowding_beats_partitioning(u64 groups) const {
+    const double missed = shared_.missed_share(groups);
+    // With more, the global table might outgrow the L2.
+    constexpr double kMaxMissed = 0.9;
+    return partitioned_ && missed < kMaxMissed &&
+           machine_.crowded_shared_add + missed * machine_.add_to_group <
+               partitioned_->ns_per_row(groups, machine_);
   }
 
   [[nodiscard]] LaunchShape global_shape(u64 rows) const {
@@ -90,6 +100,7 @@ class HashGroupBy final : public Workload {
   }
 
   std::string variant_;
+  MachineCosts machine_;
   CardinalityEstimator<T> estimator_;
   GlobalGroupTable<T> global_;
   SharedGroupTables<ColumnRows<T>> shared_;

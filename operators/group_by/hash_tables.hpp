@@ -101,6 +101,11 @@ class SharedGroupTables {
 
   /// The groups that the largest table takes before searches grow long.
   [[nodiscard]] u64 comfortable_groups() const { return slots_in(gpu_.shared_bytes_per_block, 0) * 6 / 10; }
+  /// The share of the rows that would find it full, if they lay evenly over so many groups.
+  [[nodiscard]] double missed_share(u64 groups) const {
+    const u32 held = SharedGroupsShape<T>{slots_in(gpu_.shared_bytes_per_block, 0), 0}.max_groups();
+    return 1 - static_cast<double>(held) / static_cast<double>(std::max<u64>(groups, held));
+  }
   [[nodiscard]] u32 max_blocks() const { return 2 * gpu_.multiprocessors; }
 
   /// `groups` is how many to expect in one partition.

@@ -5,6 +5,7 @@
 
 #include "harness/measure/run.hpp"
 #include "operators/common/cardinality/cardinality.hpp"
+#include "operators/common/machine_costs.hpp"
 #include "operators/group_by/hash_tables.hpp"
 
 namespace opsweep {
@@ -30,6 +31,7 @@ class PartitionedGroups {
       const PartitionPlan plan = plan_partitioning<T>(bits, knobs, gpu);
       choices_.push_back({bits,
                           plan.passes.size(),
+                          plan.cost(),
                           {job.workspace, plan, Radix<T>::of_hash(bits), kWithGaps, intermediate, output}});
     }
   }
@@ -37,6 +39,10 @@ class PartitionedGroups {
   /// Whether the partitions would fit even if there were several times as many groups.
   [[nodiscard]] bool is_safe_guess(u64 groups) const {
     return &choose(groups) == &first_that_fits(kMargin * groups);
+  }
+
+  [[nodiscard]] double ns_per_row(u64 groups, const MachineCosts& machine) const {
+    return (1.7 + 2.3 * choose(groups).pass_cost) * sizeof(Pair<T>) * machine.partitioning_per_byte;
   }
 
   void group(Run& run, const ColumnRows<T>& input, u64 guess, const CardinalityEstimator<T>& estimator,
@@ -62,6 +68,7 @@ class PartitionedGroups {
   struct Choice {
     u32 bits;
     std::size_t passes;
+    double pass_cost;
     Partitioner<T> partitioner;
   };
 

@@ -1,30 +1,14 @@
-// A small model of what each variant costs. Its constants are nanoseconds on an H100; only their ratios
-// matter.
+// A small model of what each variant costs, in nanoseconds.
 #pragma once
 
 #include <algorithm>
 
+#include "operators/common/machine_costs.hpp"
 #include "operators/join/shared_memory/shared_plan.hpp"
 #include "operators/join/table_memory.hpp"
 
 namespace opsweep::join_costs {
 
-constexpr double kStreamNsPerByte = 1 / 3050.0;
-constexpr double kLinkNsPerByte = 1 / 51.0;
-constexpr double kLinkAccessNs = 1 / 0.117;
-constexpr double kL2AccessNs = 1 / 131.0;
-constexpr double kL2MissNs = 1 / 55.0;
-constexpr double kInsertNs = 1 / 22.0;
-constexpr double kSharedInsertNs = 0.25;  // Every block inserts every row.
-constexpr double kTableLaunchesNs = 5'000;
-constexpr double kPassLaunchesNs = 25'000;
-constexpr double kRadixLaunchesNs = 18'000;
-constexpr double kCrowdedLaunchesNs = 30'000;
-constexpr double kRepeatedKeysNsPerRow = 0.004;
-constexpr double kMergeLaunchesNs = 15'000;
-constexpr double kSpillLaunchesNs = 200'000;
-constexpr double kSampleNs = 20'000;
-constexpr double kL1Bytes = 200 << 10;
 constexpr u64 kLineBytes = 128;
 
 struct Candidate {
@@ -33,8 +17,8 @@ struct Candidate {
 };
 
 template <class T>
-double stream_ns(u64 rows) {
-  return static_cast<double>(rows) * sizeof(Pair<T>) * kStreamNsPerByte;
+double stream_ns(const JoinJob& job, u64 rows) {
+  return static_cast<double>(rows) * sizeof(Pair<T>) * MachineCosts(job.workspace).stream_per_byte;
 }
 
 /// What `auto` allows for scratch memory, or for a table with gaps: 2.5 times the input's pairs.
@@ -77,61 +61,67 @@ inline double misses(double cache_bytes, u64 bytes) {
   return 1 - std::min(1.0, cache_bytes / std::max<u64>(bytes, 1));
 }
 
-/// Each half of the L2 keeps its own copy of what its multiprocessors read.
-inline double misses_of_l2(const JoinJob& job, u64 bytes) {
-  return misses(0.55 * job.workspace.gpu().l2_bytes, bytes);
-}
-
 /// Probes that match visit only the cache lines of the `keys` distinct keys. Half are taken to.
 template <class T>
 double one_table_ns(const JoinJob& job, const TableFacts& table, u64 keys) {
-  const double l1_misses =
-      (misses(kL1Bytes, table.slot_bytes) + misses(kL1Bytes, std::min(table.slot_bytes, keys * kLineBytes))) /
-      2;
-  const double l2_misses = misses_of_l2(job, table.slot_bytes);
+  const MachineCosts machine(job.workspace);
+  const double l1_misses = (misses(machine.l1_bytes, table.slot_bytes) +
+                            misses(machine.l1_bytes, std::min(table.slot_bytes, keys * kLineBytes))) /
+                           2;
+  const double l2_misses = misses(machine.l2_bytes, table.slot_bytes);
   const bool is_unique = job.build_keys().is_unique;
-  const double accesses = table.is_direct ? 1 : is_unique ? 1.15 : 1.9;
-  double searching = probe_runs(job) * accesses * l1_misses * (kL2AccessNs + l2_misses * kL2MissNs);
+  const double accesses = table.is_direct ? 1 : is_unique ? 1.05 : 1.9;
+  double searching =
+      probe_runs(job) * accesses * l1_misses * (machine.l2_access + l2_misses * machine.l2_miss);
   double insertion = 1 + l2_misses;
   if (table.is_direct) insertion = 0.4 + 1.3 * l2_misses;
   if (!is_unique) insertion = (job.lists_repeats() ? 1.5 : 1) * (1 + 0.6 * l2_misses);
   // Equal keys within a block share an insertion too.
   const double inserts = std::min<double>(build_runs(job), job.build_rows() * (1.0 * keys / kRepeatsBlock));
-  double inserting = inserts * kInsertNs * insertion;
-  const double table_ns = table.slot_bytes * kStreamNsPerByte;
+  double inserting = inserts * machine.insert * insertion;
+  const double table_ns = table.slot_bytes * machine.stream_per_byte;
   if (table.is_direct && job.probe_keys().is_sorted) searching = std::min(searching, table_ns);
   if (table.is_direct && job.build_keys().is_sorted) inserting = std::min(inserting, table_ns);
-  if (!is_unique) inserting = std::max(inserting, job.build_rows() * kInsertNs / 4);
-  const double building = (table.is_cleared ? table_ns : 0) + stream_ns<T>(job.build_rows()) / 2 + inserting;
-  const double reading = stream_ns<T>(job.probe_rows());
-  return kTableLaunchesNs + building +
+  if (!is_unique) inserting = std::max(inserting, job.build_rows() * machine.insert / 4);
+  const double building =
+      (table.is_cleared ? table_ns : 0) + stream_ns<T>(job, job.build_rows()) / 2 + inserting;
+  const double reading = stream_ns<T>(job, job.probe_rows());
+  return MachineCosts::kTableLaunches + building +
          std::max(reading * (table.is_direct ? 1.1 : 1.27), reading / 2 + searching);
 }
 
 template <class T>
 double merge_ns(const JoinJob& job) {
-  return kMergeLaunchesNs + 1.15 * stream_ns<T>(job.build_rows() * (job.folds() ? 3 : 1) + job.probe_rows());
+  return MachineCosts::kMergeLaunches +
+         1.15 * stream_ns<T>(job, job.build_rows() * (job.folds() ? 3 : 1) + job.probe_rows());
 }
 
 template <class T>
 double shared_memory_ns(const JoinJob& job, u64 rounds) {
-  return job.build_rows() * kSharedInsertNs + rounds * 1.05 * stream_ns<T>(job.probe_rows());
+  const double probing = job.probe_rows() * MachineCosts(job.workspace).shared_probe;
+  return job.build_rows() * MachineCosts::kSharedInsert +
+         rounds * std::max(1.05 * stream_ns<T>(job, job.probe_rows()), probing);
 }
 
+/// `pass_cost` is that of all the passes, as PartitionPlan gives it.
 template <class T>
-u32 passes_for_pairs(const JoinJob& job) {
-  return radix_bits_to_fit<T>(job, 18) <= 11 ? 1 : 2;
-}
-
-template <class T>
-double radix_ns(const JoinJob& job, u64 keys, u32 passes) {
+double radix_ns(const JoinJob& job, u64 keys, u32 passes, double pass_cost) {
+  const MachineCosts machine(job.workspace);
   const u64 rows = job.build_rows() + job.probe_rows();
-  const double ns = kRadixLaunchesNs + passes * kPassLaunchesNs + (1.1 + 2.3 * passes) * stream_ns<T>(rows);
+  const double ns = MachineCosts::kRadixLaunches + passes * MachineCosts::kPassLaunches +
+                    (1.1 + 2.3 * pass_cost) * rows * sizeof(Pair<T>) * machine.partitioning_per_byte;
   if (job.build_keys().is_unique) return ns;
   const bool is_crowded = job.lists_repeats() && job.build_rows() > kMaxChainRows * keys;
-  return ns + kPassLaunchesNs + rows * kRepeatedKeysNsPerRow +
-         (job.lists_repeats() ? kCrowdedLaunchesNs : 0) +
-         (is_crowded ? kCrowdedLaunchesNs + job.build_rows() * kInsertNs : 0);
+  return ns + MachineCosts::kPassLaunches + 0.53 * rows * machine.l2_access +
+         (job.lists_repeats() ? MachineCosts::kCrowdedLaunches : 0) +
+         (is_crowded ? MachineCosts::kCrowdedLaunches + job.build_rows() * machine.insert : 0);
+}
+
+/// For rows that are pairs.
+template <class T>
+double radix_ns(const JoinJob& job, u64 keys) {
+  const PartitionPlan plan = plan_radix_join<T>(job);
+  return radix_ns<T>(job, keys, plan.passes.size(), plan.cost());
 }
 
 /// The most distinct build keys with which one table would beat radix by more than it takes to find that out.
@@ -140,7 +130,7 @@ u64 keys_for_one_table(const JoinJob& job) {
   if (job.build_keys().is_unique || job.workspace.input("build").is_read_over_link()) return 0;
   const auto is_worth_it = [&](u64 keys) {
     const TableFacts table = hash_table<T>(job, slots_for_sampled_keys(keys, job.workspace.gpu()));
-    return one_table_ns<T>(job, table, keys) + kSampleNs < radix_ns<T>(job, keys, passes_for_pairs<T>(job));
+    return one_table_ns<T>(job, table, keys) + MachineCosts::kSample < radix_ns<T>(job, keys);
   };
   u64 keys = job.build_rows() / 2;
   while (keys != 0 && !is_worth_it(keys)) keys = keys * 3 / 4;

@@ -30,10 +30,10 @@ void resolve(Case& c) {
 }
 
 Description describe() {
-  const auto tiled = [](std::string name, std::string help) {
+  const auto tiled = [](std::string name, std::string help, Variant::Factory make = make_tiled_partition) {
     return Variant{std::move(name),
                    std::move(help),
-                   make_tiled_partition,
+                   make,
                    Processor::gpu,
                    {"passes", "scatter_block", "shared_memory_limit"},
                    {"scratch"}};
@@ -42,7 +42,9 @@ Description describe() {
       .name = "partition",
       .help = "Rows grouped by key bits or hash bits, densely, with offsets",
       .variants =
-          {tiled("auto", "write_combining on Hopper and later, else reorder"),
+          {tiled("auto",
+                 "write_combining where the GPU suits it, else reorder; cub if the histogram is too large",
+                 make_auto_partition),
            tiled("direct", "Each thread writes its own rows"),
            tiled("reorder", "Tiles are ordered in shared memory and written in runs"),
            tiled("write_combining", "As reorder, but rows are held back until they fill a 32-byte sector"),

@@ -10,12 +10,19 @@ namespace opsweep {
 namespace {
 
 template <class T>
+PartitionPlan plan_for(const Job& job) {
+  const Case& c = job.settings;
+  return plan_partitioning<T>(radix_of<T>(c).bits, partition_knobs(c, c.variant().name),
+                              usable_limits(c, job.workspace.gpu()));
+}
+
+template <class T>
 class TiledPartition final : public Workload {
   static constexpr auto kDense = PartitionLayout::dense;
 
  public:
   explicit TiledPartition(const Job& job)
-      : TiledPartition(plan_for(job), radix_of<T>(job.settings), job.workspace) {}
+      : TiledPartition(plan_for<T>(job), radix_of<T>(job.settings), job.workspace) {}
 
   TiledPartition(const PartitionPlan& plan, Radix<T> radix, Workspace& workspace)
       : rows_(workspace.whole_input("input").rows),
@@ -41,12 +48,6 @@ class TiledPartition final : public Workload {
   }
 
  private:
-  static PartitionPlan plan_for(const Job& job) {
-    const Case& c = job.settings;
-    return plan_partitioning<T>(radix_of<T>(c).bits, partition_knobs(c, c.variant().name),
-                                usable_limits(c, job.workspace.gpu()));
-  }
-
   u64 rows_;
   Partitioner<T> partitioner_;
 };
@@ -144,6 +145,21 @@ class CpuPartition final : public Workload {
 }  // namespace
 
 std::unique_ptr<Workload> make_tiled_partition(const Job& job) { return make_for_width<TiledPartition>(job); }
+
+std::unique_ptr<Workload> make_auto_partition(const Job& job) {
+  // With little shared memory, the histogram of many partitions takes longer than CUB's second pass.
+  const bool is_wide = job.input().columns.front().value_bytes() == 8;
+  const bool counts_slowly = (is_wide ? plan_for<i64>(job) : plan_for<i32>(job)).histogram_reads() > 2;
+  const bool is_tuned =
+      job.settings.optional_integer("passes") || job.settings.optional_integer("scatter_block");
+  const auto try_cub = [&](Workspace& trial) {
+    static_cast<void>(make_cub_partition({job.settings, job.inputs, job.output_rows, trial}));
+  };
+  if (!counts_slowly || is_tuned || !job.workspace.would_fit(try_cub)) return make_tiled_partition(job);
+  job.workspace.note("algorithm", "cub");
+  return make_cub_partition(job);
+}
+
 std::unique_ptr<Workload> make_cub_partition(const Job& job) { return make_for_width<CubPartition>(job); }
 std::unique_ptr<Workload> make_cpu_partition(const Job& job) { return make_for_width<CpuPartition>(job); }
 

@@ -9,6 +9,7 @@
 
 namespace opsweep {
 
+std::unique_ptr<Workload> make_auto_partition(const Job& job);
 std::unique_ptr<Workload> make_tiled_partition(const Job& job);
 std::unique_ptr<Workload> make_cub_partition(const Job& job);
 std::unique_ptr<Workload> make_cpu_partition(const Job& job);

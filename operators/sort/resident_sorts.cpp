@@ -78,8 +78,12 @@ template <class T, class P>
 std::optional<SortCosts> costs_to_weigh(const Job& job, const BucketPlan<T, P>& plan) {
   if (plan.radix().bits == 0 || job.workspace.input("input").columns.front().is_read_over_link())
     return std::nullopt;
-  return SortCosts{job.input().rows(), sizeof(T) + kPayloadBytes<P>, sizeof(Pair<T, P>),
-                   static_cast<u32>(plan.partitioning().passes.size()), ceil_div(varying_bits(job), 8U)};
+  return SortCosts{job.input().rows(),
+                   sizeof(T) + kPayloadBytes<P>,
+                   sizeof(Pair<T, P>),
+                   static_cast<u32>(plan.partitioning().passes.size()),
+                   ceil_div(varying_bits(job), 8U),
+                   MachineCosts(job.workspace).stream_per_byte};
 }
 
 bool is_worth_a_sample(const SortCosts& costs) {

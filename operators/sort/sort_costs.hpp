@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ptx/portable.hpp"
+#include "operators/common/machine_costs.hpp"
 
 namespace opsweep {
 
@@ -13,13 +13,14 @@ struct Unevenness {
   double others_in_cell = 0;    ///< The mean number of rows with other keys in a row's cell.
 };
 
-/// What the radix sort and CUB's take on an H100, in copies of the input.
+/// What the radix sort and CUB's take, in copies of the input.
 struct SortCosts {
   u64 rows;
   u32 row_bytes;
   u32 padded_row_bytes;  ///< As the radix sort moves them.
   u32 passes;
   u32 digits;  ///< CUB takes a pass for every 8 bits that vary.
+  double stream_ns_per_byte;
 
   [[nodiscard]] double cub() const { return 0.3 + 1.45 * digits; }
 
@@ -30,9 +31,8 @@ struct SortCosts {
         std::max(std::min(1.0, 8 * keys.in_large_buckets) / 2, std::min(1.0, keys.copies / 16) / 4);
     const double bunches = std::min(1.0, keys.others_in_cell / 40);
     const double crowding = std::max(repeats, bunches) * 10 * std::max(digits, 4U) / row_bytes;
-    // The slowest bucket and the launches for strays take as long as a copy of so many bytes.
-    constexpr double kTailBytes = 450e6;
-    const double tail = keys.in_large_buckets > 0 ? kTailBytes / (rows * row_bytes) : 0;
+    const double tail =
+        keys.in_large_buckets > 0 ? MachineCosts::kSortTail / (stream_ns_per_byte * rows * row_bytes) : 0;
     return even + crowding + tail + keys.strays * (cub() + 1.8);
   }
 };

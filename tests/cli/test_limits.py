@@ -1,5 +1,6 @@
 import json
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -26,30 +27,53 @@ def test_doctor_explains_a_machine_without_a_gpu_and_keeps_its_ceilings(opsweep,
     assert ceilings["device_read"] is None
 
 
-def test_rows_are_set_against_the_kept_ceilings_and_damaged_ones_are_replaced(opsweep, cache):
+def test_a_kept_ceiling_that_is_beaten_or_damaged_is_measured_again(opsweep, cache):
     opsweep.write(SCAN)
     assert "limits" in opsweep.run("-o", "first").stderr
     (kept,) = cache.iterdir()
-    kept.write_text(json.dumps({**json.loads(kept.read_text()), "host_read": 1e-6}))
+    as_if_under_load = {"host_read": 1e-6, "host_write": 1e6}
+    kept.write_text(json.dumps(json.loads(kept.read_text()) | as_if_under_load))
 
     assert "limits" not in opsweep.run().stderr
-    assert opsweep.manifest()["machine"]["ceilings_gb_per_s"]["host_read"] == 1e-6
-    cold, warm = opsweep.summary()
-    assert float(cold["share_of_limit"]) == pytest.approx(float(cold["gb_per_s"]) / 1e-6, rel=1e-5)
-    # Whether the host is busy is not ours to decide.
-    flags = [row["flags"].removesuffix("disturbed").rstrip("+") for row in (cold, warm)]
-    assert flags == ["above_limit", ""]
+    ceilings = json.loads(kept.read_text())
+    assert ceilings["host_read"] > 1e-3
+    assert ceilings["host_write"] == 1e6
+    assert opsweep.manifest()["machine"]["ceilings_gb_per_s"] == ceilings
 
     kept.write_text("{")
     opsweep.run("-o", "third")
     assert json.loads(kept.read_text())["host_read"] > 1e-6
 
 
+def test_a_case_is_set_against_its_probe_unless_its_data_stays_in_the_cache(opsweep, cache):
+    opsweep.write(SCAN.replace("rows: 2^20", "rows: 2^14"))
+    opsweep.run("-o", "first")
+    (kept,) = cache.iterdir()
+    kept.write_text(json.dumps(json.loads(kept.read_text()) | {"host_read": 1e6}))
+    opsweep.run()
+    cold, warm = opsweep.summary()
+    assert not warm["detail.host_read_gb_per_s"]
+    for row, limit in ((cold, float(cold["detail.host_read_gb_per_s"])), (warm, 1e6)):
+        share = float(row["gb_per_s"]) / limit
+        assert float(row["share_of_limit"]) == pytest.approx(share, rel=0.02)
+
+
+def test_the_self_test_has_every_operator_and_placement(opsweep, cache):
+    output = opsweep("doctor", "--check", "-o", opsweep.results).stdout
+    rows = opsweep.summary()
+    assert f"{len(rows)} cases: " in output
+    assert {row["status"] for row in rows if row["variant"] == "cpu"} == {"ok"}
+    listing = opsweep("list").stdout
+    assert {row["operator"] for row in rows} == set(re.findall(r"^(\w+): ", listing, re.MULTILINE))
+    placements = re.findall(r"^  (\S+) +unsupported: ", output, re.MULTILINE)
+    assert {row["placement.probe"] for row in rows if row["variant"] == "auto"} == {"", *placements}
+
+
 def test_blocking_launches_are_never_calibrated(opsweep, cache):
     opsweep.env["CUDA_LAUNCH_BLOCKING"] = "1"
     opsweep.write(SCAN)
     opsweep.run()
-    assert [row["share_of_limit"] for row in opsweep.summary()] == ["", ""]
+    assert opsweep.summary()[1]["share_of_limit"] == ""
     assert not cache.exists()
 
 

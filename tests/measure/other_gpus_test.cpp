@@ -64,5 +64,42 @@ TEST_P(OtherGpu, FlagsEachBaselineUnlessCubWasBuiltForIt) {
   EXPECT_GE(baselines, 7);
 }
 
+TEST_P(OtherGpu, CombinesWritesOnlyWithBulkCopiesAndRoomForThem) {
+  Resources resources = kCards.at(GetParam());
+  const auto scatter = [&] {
+    return planned_details(make_case("partition", "auto"), resources).at("scatter");
+  };
+  EXPECT_EQ(scatter(), GetParam() == "GH200" || GetParam() == "B200" ? "write_combining" : "reorder");
+  resources.gpu.has_portable_modules = true;
+  EXPECT_EQ(scatter(), "reorder");
+}
+
+TEST_P(OtherGpu, LeavesVeryManyPartitionsToCubIfItHasLittleSharedMemory) {
+  const Resources& resources = kCards.at(GetParam());
+  const Details details =
+      planned_details(make_case("partition", "auto", {{"fanout", i64{1} << 16}}), resources);
+  EXPECT_EQ(details.contains("algorithm"), resources.gpu.shared_bytes_per_block < 128 << 10);
+}
+
+std::string join_chosen(i64 build_rows, const Resources& resources) {
+  return planned_details(
+             make_case("join", "auto", {{"build_rows", build_rows}, {"probe_rows", i64{1} << 28}}), resources)
+      .at("algorithm");
+}
+
+TEST(AutoJoin, PartitionsLaterWithALargerCacheOrSlowerMemory) {
+  Resources l40s = kCards.at("L40S");
+  l40s.ceilings.device_read = 760;
+  Resources t4 = kCards.at("T4");
+  t4.ceilings.device_read = 290;
+  EXPECT_EQ(join_chosen(1 << 22, {}), "radix");
+  EXPECT_EQ(join_chosen(1 << 22, l40s), "linear_probing");
+  EXPECT_EQ(join_chosen(1 << 26, l40s), "radix");
+  EXPECT_EQ(join_chosen(1 << 22, t4), "radix");
+
+  EXPECT_EQ(join_chosen(1 << 19, {}), "radix");
+  EXPECT_EQ(join_chosen(1 << 19, {.ceilings = {.device_read = 1500}}), "linear_probing");
+}
+
 }  // namespace
 }  // namespace opsweep::testing

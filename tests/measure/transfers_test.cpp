@@ -37,19 +37,22 @@ TEST(Pipelines, AreRightForAnyStreamsAndShowTransferAndCompute) {
   }
 }
 
-TEST(Pipelines, MoveTheNextChunkWhileAKernelWorksOnThisOne) {
-  OPSWEEP_NEEDS_GPU();
+/// A kernel that waits for a word to take a value. It gives up by itself after a second or two.
+Entry awaiting_kernel() {
   const Device device = Device::open();
-  // It gives up by itself after a second or two.
-  const Entry await =
-      LoadedModule(compile_source(R"(
+  return LoadedModule(compile_source(R"(
     __global__ void await(const volatile int* word, int value, int* has_come) {
       for (const long long start = clock64(); *word != value && clock64() - start < 2'000'000'000;) {}
       *has_come = *word == value;
     })",
-                                  "await.cu", {.compute_capability = device.limits.compute_capability}),
-                   device)
-          .entry("await");
+                                     "await.cu", {.compute_capability = device.limits.compute_capability}),
+                      device)
+      .entry("await");
+}
+
+TEST(Pipelines, MoveTheNextChunkWhileAKernelWorksOnThisOne) {
+  OPSWEEP_NEEDS_GPU();
+  const Entry await = awaiting_kernel();
   constexpr u64 kChunkRows = 16 * kPageRows;
   const Stream stream;
   Buffer<i32> has_come(MemoryKind::device, 1);
@@ -74,6 +77,33 @@ TEST(Pipelines, MoveTheNextChunkWhileAKernelWorksOnThisOne) {
     stream.synchronize();
     EXPECT_EQ(has_come.read().front(), 1) << placement.name;
   }
+}
+
+TEST(Pipelines, MoveTheNextInputWhileAKernelWorksOnThisOne) {
+  OPSWEEP_NEEDS_GPU();
+  const Entry await = awaiting_kernel();
+  const Stream stream;
+  Buffer<i32> has_come(MemoryKind::device, 1);
+  Buffer<i32> source(MemoryKind::pinned, kPageRows);
+  TransferTimes times;
+  const FeedShape shape{.columns = {{placements::pinned_copy, {sizeof(i32)}}},
+                        .rows = kPageRows,
+                        .chunk_rows = kPageRows,
+                        .transfer_rows = kPageRows};
+  const auto first = make_feed(shape, {&source.allocation()}, MemoryKind::pinned, times);
+  const auto second = make_feed(shape, {&source.allocation()}, MemoryKind::pinned, times);
+  LaunchablePtr<const i32> landed;
+  second->for_each_chunk(stream, [&](const Chunk& chunk) { landed = chunk.column<i32>(0).data(); });
+  stream.synchronize();
+  second->reset();
+  times.clear();
+
+  std::ranges::fill(source.on_host(), 0x5eed);
+  first->for_each_chunk(
+      stream, [&](const Chunk&) { await.launch(stream, {}, landed, 0x5eed, has_come.launchable().data()); });
+  second->for_each_chunk(stream, [](const Chunk&) {});
+  stream.synchronize();
+  EXPECT_EQ(has_come.read().front(), 1);
 }
 
 TEST(Columns, CountAsOnTheGpuByWhereEachStarts) {

@@ -45,7 +45,7 @@ TEST(DisturbedSamples, AreFlaggedAndKept) {
                 {.phases = {{"total", {1, 9}}},
                  .conditions = {{1980, 2619, 0, "none", ""}, {1200, 2619, {}, "power_cap", "throttled"}}}};
   EXPECT_THAT(samples_csv(std::vector{&row}),
-              HasSubstr("a,0,total,1,1980,2619,none,0,\na,1,total,9,1200,2619,power_cap,,throttled\n"));
+              HasSubstr("a,0,total,1,1980,2619,none,0,,0\na,1,total,9,1200,2619,power_cap,,throttled,0\n"));
   EXPECT_EQ(timing_of(row.outcome)->flags(), "disturbed");
   EXPECT_EQ(timing_of(row.outcome)->ms.median, 5);
 }

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <numeric>
+
 #include "harness/sweep/calibration.hpp"
 
 namespace opsweep {
@@ -58,6 +60,18 @@ TEST(Race, ABudgetOrATableOnTheHostIsAnotherContestButATimeoutIsNot) {
                                 racer("linear_probing", 10).place("table", placements::pinned_direct),
                                 racer("linear_probing", 10).set("timeout", 5.0).set("label", "Mine")}),
             (Positions{-1, -1, -1, 0}));
+}
+
+TEST(Race, TheFastestRivalIsAmongThoseThatRan) {
+  const std::vector<Case> cases{racer("auto", 10).resolve(),  racer("radix", 10).resolve(),
+                                racer("merge", 10).resolve(), racer("perfect", 10).resolve(),
+                                racer("auto", 20).resolve(),  racer("merge", 20).resolve()};
+  const std::map<std::string, std::optional<double>> ms{
+      {"auto", 2}, {"radix", 3}, {"perfect", 1}, {"merge", {}}};
+  std::vector<const Case*> all(cases.size());
+  std::iota(all.begin(), all.end(), cases.data());
+  EXPECT_EQ(fastest_rivals(all, [&](const Case& c) { return ms.at(c.variant().name); }),
+            (std::unordered_map<const Case*, const Case*>{{all[0], all[3]}}));
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+#include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include <boost/program_options/value_semantic.hpp>
@@ -5,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "harness/cli/arguments.hpp"
+#include "harness/cli/self_check.hpp"
 #include "harness/cli/text.hpp"
 #include "harness/core/installation.hpp"
 #include "harness/results/row.hpp"
@@ -86,32 +88,43 @@ void print_remedies(const Machine& machine) {
   for (const std::string& remedy : remedies) std::cout << "  " << remedy << '\n';
 }
 
-}  // namespace
-
-ExitStatus doctor_command(const Arguments& arguments) {
-  CommandLine line("opsweep doctor [--calibrate]",
-                   "Describes this machine, its limits and the placements that work.");
-  bool afresh = false;
-  line.add_options()("calibrate", boost::program_options::bool_switch(&afresh),
-                     "measure the limits again, even if they are kept");
-  if (!line.parse(arguments)) return ExitStatus::success;
-  if (line.operand()) line.refuse(fmt::format("doctor takes no '{}'", *line.operand()));
-
+void examine(bool calibrates_afresh) {
   const StopRequest stop;
-  Calibration calibration;
+  Calibration calibration(true);
   Supervisor supervisor({executable_path(), "worker", installed_path("lib/opsweep/ptx")}, stop,
                         [&](const Machine& machine) { calibration.look_up(machine); });
   const Machine& machine = calibration.machine();
   print_machine(machine);
   print_placements(supervisor);
-  if (calibration.is_due() || (afresh && calibration.can_measure())) {
+  if (calibration.is_due() || (calibrates_afresh && calibration.can_measure()))
     calibration.measure(supervisor);
-    calibration.keep();
-  }
   supervisor.finish();
   print_ceilings(calibration);
   print_remedies(machine);
-  return ExitStatus::success;
+}
+
+}  // namespace
+
+ExitStatus doctor_command(const Arguments& arguments) {
+  CommandLine line("opsweep doctor [--calibrate] [--check [-o DIR]]",
+                   "Describes this machine, its limits and the placements that work.");
+  bool afresh = false;
+  bool checks = false;
+  std::optional<std::string> folder;
+  line.add_options()("calibrate", boost::program_options::bool_switch(&afresh),
+                     "measure the limits again, even if they are kept");
+  line.add_options()("check", boost::program_options::bool_switch(&checks),
+                     "verify every operator and placement, and race auto; it takes two minutes");
+  line.add_options()("output,o", optional_value(folder, "DIR"),
+                     "the results folder of --check; by default out/check-TIME");
+  if (!line.parse(arguments)) return ExitStatus::success;
+  if (line.operand()) line.refuse(fmt::format("doctor takes no '{}'", *line.operand()));
+  if (folder && (folder->empty() || !checks)) line.refuse("-o needs --check and the name of a folder");
+
+  examine(afresh);
+  if (!checks) return ExitStatus::success;
+  return run_self_check(
+      folder.value_or(fmt::format("out/check-{:%Y%m%d-%H%M%S}", fmt::gmtime(std::time(nullptr)))));
 }
 
 }  // namespace opsweep

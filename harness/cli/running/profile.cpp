@@ -6,6 +6,8 @@
 
 #include "harness/cli/text.hpp"
 #include "harness/measure/runner.hpp"
+#include "harness/sweep/calibration.hpp"
+#include "harness/sweep/describe_machine.hpp"
 
 namespace opsweep {
 
@@ -20,7 +22,12 @@ ExitStatus profile(const Request& request) {
         "--profile starts no worker and saves nothing, so it takes no --gpus, --max-time or --retry");
 
   const Case& c = *request.cases.front();
-  const Outcome outcome = Runner(request.modules).run(c, {}, Runs::once);
+  // `auto` must choose as it does in a run.
+  Calibration calibration(false);
+  calibration.look_up(describe_machine());
+  Runner runner(request.modules);
+  runner.set_ceilings(calibration.machine().ceilings_gb_per_s);
+  const Outcome outcome = runner.run(c, {}, Runs::once);
   // No time is shown: it would be that of a first run, under a tool.
   std::cout << fmt::format("{} {} {}: {}", c.id(), c.description().name, c.variant().name,
                            status_name(outcome.status));

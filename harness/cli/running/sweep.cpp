@@ -122,9 +122,14 @@ std::vector<std::string> chosen_gpus(const Request& request) {
 }
 
 Sweeper::Sweeper(const Request& request, const std::vector<std::string>& gpus, double deadline)
-    : stop_(deadline), workers_(worker_command_for(request), gpus, stop_, [this](const Machine& machine) {
-        if (check_worker_) check_worker_(machine);
-      }) {
+    : stop_(deadline),
+      workers_(
+          worker_command_for(request), gpus, stop_,
+          [this](const Machine& machine) {
+            if (check_worker_) check_worker_(machine);
+          },
+          // Other modules may hold other kernels for the calibration.
+          request.modules == installed_path("lib/opsweep/ptx")) {
   check_that_gpus_exist(gpus, workers_.machines());
 }
 
@@ -154,11 +159,12 @@ SweepEnd Sweeper::run(const Request& request, const Cases& cases, ResultsFolder&
     folder.refresh_tables();
     if (!due.empty() && workers_.is_calibration_due()) {
       tell("measuring this machine's limits");
-      // Other modules may hold other kernels for it.
-      workers_.calibrate(request.modules == installed_path("lib/opsweep/ptx"));
+      workers_.calibrate();
       admit(workers_, manifest, folder);
     }
+    const Ceilings before = machine().ceilings_gb_per_s;
     run_cases(workers_, workers, due, request, folder, end);
+    if (machine().ceilings_gb_per_s != before) admit(workers_, manifest, folder);
   } catch (const InputError&) {  // The build has changed, so the same command would not resume.
     try_to_write_tables(folder);
     throw;

@@ -16,16 +16,19 @@ constexpr std::array kMethodNames{"direct", "reorder", "write_combining"};
 constexpr u32 kStaticSharedBytes = 1024;
 
 ScatterMethod method_for(const PartitionKnobs& knobs, const GpuLimits& gpu) {
-  // Write-combining leans on Hopper's bulk copies.
-  return knobs.method.value_or(gpu.compute_capability >= 90 ? ScatterMethod::write_combining
-                                                            : ScatterMethod::reorder);
+  // Write-combining leans on bulk copies, and on room to hold rows back for many partitions.
+  constexpr u32 kManyPartitions = 1024;
+  const ScatterSharedLayout<Pair<i32>> combining(ScatterMethod::write_combining, kManyPartitions,
+                                                 kMaxScatterThreads);
+  const bool combines = gpu.has_bulk_copies() && combining.bytes <= gpu.shared_bytes_per_block;
+  return knobs.method.value_or(combines ? ScatterMethod::write_combining : ScatterMethod::reorder);
 }
 
 /// The largest block whose tile fits, as longer runs write faster.
 template <class T, class P>
 std::optional<LaunchShape> shape_for(u32 bits, const PartitionKnobs& knobs, const GpuLimits& gpu) {
   const u32 fanout = 1U << bits;
-  for (const u32 block : {512U, 256U, 128U}) {
+  for (u32 block = kMaxScatterThreads; block >= 128; block -= 64) {
     if (block != knobs.block.value_or(block) || fanout > block * kMaxPartitionsPerThread) continue;
     const u32 bytes = ScatterSharedLayout<Pair<T, P>>(method_for(knobs, gpu), fanout, block).bytes;
     if (bytes > gpu.shared_bytes_per_block) continue;
@@ -49,6 +52,16 @@ void PartitionPlan::note(Workspace& workspace) const {
   workspace.note("scatter", name_of(method));
   workspace.note("radix_bits", bits);
   workspace.note("passes", passes.size());
+}
+
+double PartitionPlan::cost() const {
+  double sum = 0;
+  for (const auto& [pass_bits, shape] : passes) {
+    // Without write-combining, each run of a tile ends in a part of a sector.
+    const double part_sectors = method == ScatterMethod::write_combining ? 0 : 1U << pass_bits;
+    sum += 1 + part_sectors * kRowsPerSector<std::byte> / (shape.block * kScatterRowsPerThread<std::byte>);
+  }
+  return sum;
 }
 
 std::vector<Parameter> partition_parameters() {

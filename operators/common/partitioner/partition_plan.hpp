@@ -26,6 +26,10 @@ struct PartitionPlan {
   u32 histogram_bins;  ///< As many as fit shared memory.
   std::vector<PassPlan> passes;
 
+  /// The time of its passes, in that of one which writes long runs.
+  [[nodiscard]] double cost() const;
+  /// How often an exact count reads the keys.
+  [[nodiscard]] u32 histogram_reads() const { return (1U << bits) / histogram_bins; }
   void note(Workspace& workspace) const;
 };
 

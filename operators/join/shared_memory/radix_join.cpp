@@ -16,7 +16,7 @@ class RadixJoin final : public GpuJoin<typename Table::Key> {
 
  public:
   /// If a sample finds no more than `few_keys` build keys, it partitions nothing and uses one table.
-  RadixJoin(const JoinJob& job, u64 few_keys) : RadixJoin(job, few_keys, plan_for(job)) {}
+  RadixJoin(const JoinJob& job, u64 few_keys) : RadixJoin(job, few_keys, plan_radix_join<T>(job)) {}
 
   RadixJoin(const JoinJob& job, u64 few_keys, const PartitionPlan& plan)
       : GpuJoin<T>(job),
@@ -73,15 +73,6 @@ class RadixJoin final : public GpuJoin<typename Table::Key> {
       return true;
     });
     join_.finish(run, output);
-  }
-
-  static PartitionPlan plan_for(const JoinJob& job) {
-    const Case& c = job.settings;
-    const GpuLimits gpu = usable_limits(c, job.workspace.gpu());
-    const PartitionKnobs knobs = partition_knobs(c, c.has("scatter") ? c.word("scatter") : "auto");
-    const u32 widest = widest_pass<T>(knobs, gpu);
-    const u32 bits = std::max(kMinRadixBits, radix_bits_to_fit<T>(job, knobs.passes.value_or(2) * widest));
-    return plan_partitioning<T>(c.optional_integer("radix_bits").value_or(bits), knobs, gpu);
   }
 
   Partitioner<T> partitioner_for(u64 rows, Workspace& workspace, const PartitionPlan& plan) const {

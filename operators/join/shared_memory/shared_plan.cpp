@@ -4,7 +4,6 @@
 #include <bit>
 #include <cmath>
 
-#include "operators/common/partitioner/partition_plan.hpp"
 #include "operators/join/table_memory.hpp"
 
 namespace opsweep {
@@ -82,6 +81,18 @@ u32 radix_bits_to_fit(const JoinJob& job, u32 maximum, u32 copy_bytes) {
   return bits;
 }
 
+template <class T>
+PartitionPlan plan_radix_join(const JoinJob& job) {
+  const Case& c = job.settings;
+  const GpuLimits gpu = usable_limits(c, job.workspace.gpu());
+  const PartitionKnobs knobs = partition_knobs(c, c.has("scatter") ? c.word("scatter") : "auto");
+  const u32 widest = widest_pass<T>(knobs, gpu);
+  const u32 bits = std::max(kMinRadixBits, radix_bits_to_fit<T>(job, knobs.passes.value_or(2) * widest));
+  return plan_partitioning<T>(c.optional_integer("radix_bits").value_or(bits), knobs, gpu);
+}
+
+template PartitionPlan plan_radix_join<i32>(const JoinJob&);
+template PartitionPlan plan_radix_join<i64>(const JoinJob&);
 template SharedJoinPlan plan_shared_join<i32>(const JoinJob&, u32, u32);
 template SharedJoinPlan plan_shared_join<i64>(const JoinJob&, u32, u32);
 template u32 radix_bits_to_fit<i32>(const JoinJob&, u32, u32);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/cuda/kernel.hpp"
+#include "operators/common/partitioner/partition_plan.hpp"
 #include "operators/join/arguments.hpp"
 #include "operators/join/join_job.hpp"
 
@@ -26,5 +27,9 @@ SharedJoinPlan plan_shared_join(const JoinJob& job, u32 partition_bits, u32 copy
 /// The fewest bits, up to `maximum`, at which a build partition is expected to fit the table.
 template <class T>
 u32 radix_bits_to_fit(const JoinJob& job, u32 maximum, u32 copy_bytes = 0);
+
+/// The partitioning of pairs that does so.
+template <class T>
+PartitionPlan plan_radix_join(const JoinJob& job);
 
 }  // namespace opsweep

@@ -67,7 +67,8 @@ class Materialiser {
       sides_.emplace(role, Side{costs, likely});
     }
     // The sample is taken only where it may save several times its cost.
-    const double sample_ns = join_costs::kSampleNs + 2 * reading_ns(build.columns.front(), build.rows);
+    const double sample_ns = MachineCosts::kSample +
+                             2 * reading_ns(MachineCosts(job.workspace), build.columns.front(), build.rows);
     if (gain_ns > 2 * sample_ns && job.probe_rows() >= kSampledProbes &&
         !job.workspace.input("probe").is_chunked())
       sample_.emplace(job.workspace);

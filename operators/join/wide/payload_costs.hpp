@@ -1,10 +1,11 @@
 #pragma once
 
+#include "operators/common/machine_costs.hpp"
 #include "operators/join/wide/variants.hpp"
 
 namespace opsweep {
 
-/// What one side's payloads add to the cost of a join, in the nanoseconds of join_costs.
+/// What one side's payloads add to the cost of a join, in nanoseconds.
 class PayloadCosts {
  public:
   /// `passes` partition the side. A join through one table has none.
@@ -33,6 +34,6 @@ class PayloadCosts {
 };
 
 /// What it costs to read a column once, in order.
-double reading_ns(const FeedShape::Column& column, u64 rows);
+double reading_ns(const MachineCosts& machine, const FeedShape::Column& column, u64 rows);
 
 }  // namespace opsweep

@@ -36,6 +36,7 @@ struct WideCandidate {
 template <class T>
 std::vector<WideCandidate> wide_candidates(const JoinJob& job) {
   using namespace join_costs;
+  const MachineCosts machine(job.workspace);
   std::vector<WideCandidate> candidates;
   const Materialise asked = materialise_setting(job);
   const auto consider = [&](const std::string& variant, double ns, u32 passes) {
@@ -58,14 +59,14 @@ std::vector<WideCandidate> wide_candidates(const JoinJob& job) {
   // The link is slower than any table, and one table lets the probe side stream past it.
   if (job.workspace.is_on_device("table") && !job.workspace.input("probe").starts_on_host()) {
     const u32 passes = plan_wide_radix<T>(job, asked).passes.size();
-    consider("radix", radix_ns<T>(job, build_runs(job), passes), passes);
+    consider("radix", radix_ns<T>(job, build_runs(job), passes, passes), passes);
   }
   if (asked != Materialise::gather) {
-    double ns = kSpillLaunchesNs + one_table_ns<T>(job, hash_table<T>(job), build_runs(job));
+    double ns = MachineCosts::kSpillLaunches + one_table_ns<T>(job, hash_table<T>(job), build_runs(job));
     for (const char* role : {"build", "probe"}) {
       // The rows cross the link twice more.
       ns += PayloadCosts(job, role, 1).ns(Materialise::move, job.probe_rows()) +
-            2 * kLinkNsPerByte * job.input(role).rows() * whole_row_format(job, role).bytes();
+            2 * machine.link_per_byte * job.input(role).rows() * whole_row_format(job, role).bytes();
     }
     candidates.push_back({"spilling", Materialise::move, ns});
   }

@@ -46,6 +46,18 @@ class Run:
     def _sample_columns(self) -> tuple[Any, Any]:
         return self.results.samples["phase"].to_numpy(), self.results.samples["ms"].to_numpy()
 
+    @cached_property
+    def _round_medians(self) -> dict[Hashable, list[float]]:
+        samples = self.results.samples
+        medians = samples.groupby(["case", "phase", "round"])["ms"].median()
+        times = defaultdict(list)
+        for (case_id, phase, _), ms in zip(medians.index.tolist(), medians.tolist(), strict=True):
+            times[case_id, phase].append(ms)
+        return dict(times)
+
+    def round_medians(self, case_id: str, phase: str) -> list[float]:
+        return self._round_medians.get((case_id, phase), [])
+
     def phase_times(self, case_id: str) -> dict[str, list[float]]:
         times, rows = defaultdict(list), self._samples_by_case.get(case_id, [])
         for phase, ms in zip(

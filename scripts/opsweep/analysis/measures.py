@@ -25,6 +25,7 @@ class Measure:
     unit: str = ""
     power: int = 0
     scale: float = 1
+    phase: str = "total"
 
     @property
     def label(self) -> str:
@@ -54,8 +55,6 @@ def _samples_left_out(count: int) -> int:
 @dataclass(frozen=True)
 class PhaseTime(Measure):
     """The summary has only the total, so a phase's median and interval come from the samples."""
-
-    phase: str = ""
 
     def of(self, case: Case) -> Estimate | None:
         if not (times := sorted(case.phase_times().get(self.phase, []))):

@@ -29,7 +29,7 @@ class SpeedUp(Measure):
         # Too few repetitions give no interval, and a baseline is exactly as fast as itself.
         if baseline is case or math.isinf(ratio.high):
             return Estimate(ratio.value, ratio.value, ratio.value)
-        return Estimate(*ratio)
+        return Estimate(ratio.value, ratio.low, ratio.high)
 
 
 def _counterparts(

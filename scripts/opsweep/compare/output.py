@@ -88,6 +88,8 @@ def _conclusion(comparison: Comparison) -> Iterator[str]:
     for letter, side in (("A", comparison.a), ("B", comparison.b)):
         if unpaired := comparison.unpaired(side):
             yield f"{wording.counted(len(unpaired), 'case')} only in {letter}."
+    if by_round := sum(bool(pair.ratio and pair.ratio.rounds) for pair in comparison.pairs):
+        yield f"Compared round by round: {wording.counted(by_round, 'pair')}."
     counts = Counter(pair.verdict for pair in comparison.pairs)
     verdicts = ", ".join(f"{counts[name]:,} {name}" for name in _VERDICTS if counts[name])
     count, threshold = comparison.regressions, f"{comparison.threshold * 100:g}%"
@@ -122,6 +124,7 @@ def _pair_json(pair: Pair, comparison: Comparison) -> dict[str, Any]:
         "b": _case_json(pair.b),
         "ratio": ratio.value if ratio else None,
         "interval": [ratio.low, ratio.high] if ratio and is_bounded else None,
+        "rounds": ratio.rounds if ratio else 0,
         "verdict": pair.verdict,
         "regression": comparison.is_regression(pair),
         "notes": _notes(pair),
