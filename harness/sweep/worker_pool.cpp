@@ -69,28 +69,21 @@ void WorkerPool::calibrate() {
   }
 }
 
-void WorkerPool::run_batch(Member& member, const Cases& batch, const Observer& observer,
-                           const TakeTurn& take_turn) {
+void WorkerPool::run_batch(Member& member, const Cases& batch, const Observer& observer) {
   Supervisor& supervisor = member.supervisor.value();
+  const Ceilings& ceilings = member.calibration.machine().ceilings_gb_per_s;
   const auto measure = [&](const Case& c) {
-    Outcome outcome;
-    take_turn(members_.size() > 1 && needs_whole_machine(c), [&] {
-      {
-        const std::scoped_lock lock(mutex_);
-        observer.starting(c);
-      }
-      outcome = supervisor.run(c, member.calibration.machine().ceilings_gb_per_s);
-    });
-    return outcome;
+    {
+      const std::scoped_lock lock(mutex_);
+      observer.starting(c);
+    }
+    return supervisor.run(c, ceilings);
   };
   const auto finish = [&](const Case& c, Outcome outcome) {
-    if (member.calibration.is_beaten_by(outcome))
-      take_turn(true, [&] { member.calibration.raise(supervisor); });
-    outcome.floor_ms = floor_ms_of(outcome, member.calibration.machine().ceilings_gb_per_s);
-    take_turn(false, [&] {
-      const std::scoped_lock lock(mutex_);
-      observer.finished(c, {label_of(c), std::move(outcome), supervisor.origin()});
-    });
+    if (member.calibration.is_beaten_by(outcome)) member.calibration.raise(supervisor);
+    outcome.floor_ms = floor_ms_of(outcome, ceilings);
+    const std::scoped_lock lock(mutex_);
+    observer.finished(c, {label_of(c), std::move(outcome), supervisor.origin()});
   };
   std::random_device entropy;
   run_in_rounds(batch, std::uniform_int_distribution<std::uint64_t>()(entropy),
@@ -98,16 +91,20 @@ void WorkerPool::run_batch(Member& member, const Cases& batch, const Observer& o
 }
 
 void WorkerPool::run(const Cases& cases, bool may_overlap, const Observer& observer, Workers afterwards) {
-  const std::vector<Cases> groups = members_.size() > 1 ? groups_of(cases) : std::vector<Cases>{cases};
+  const bool is_team = members_.size() > 1;
+  const std::vector<Cases> groups = is_team ? groups_of(cases) : std::vector<Cases>{cases};
   std::atomic<std::size_t> next_group = 0;
   Turns turns;
-  const TakeTurn take_turn = [&](bool alone, const auto& work) { turns.take(alone && !may_overlap, work); };
+  const auto must_run_alone = [&](const Case* c) {
+    return is_team && !may_overlap && needs_whole_machine(*c);
+  };
   std::exception_ptr first_failure;
 
   const auto work = [&](Member& member) {
     try {
       for (std::size_t group = next_group++; group < groups.size(); group = next_group++) {
-        for (const Cases& batch : batches_of(groups[group])) run_batch(member, batch, observer, take_turn);
+        for (const Cases& batch : batches_of(groups[group]))
+          turns.take(std::ranges::any_of(batch, must_run_alone), [&] { run_batch(member, batch, observer); });
       }
       if (afterwards == Workers::stay) return;
       // A worker that exits frees its memory, which is work for the CPU too.

@@ -46,10 +46,7 @@ class WorkerPool {
     std::optional<Supervisor> supervisor;
   };
 
-  /// Does some work beside that of the other members, or alone.
-  using TakeTurn = std::function<void(bool alone, const std::function<void()>&)>;
-
-  void run_batch(Member& member, const Cases& batch, const Observer& observer, const TakeTurn& take_turn);
+  void run_batch(Member& member, const Cases& batch, const Observer& observer);
 
   const StopRequest* stop_;
   std::mutex mutex_;

@@ -152,9 +152,9 @@ TEST(Tuning, TheFastestVerifiedSettingOfEachProblemWins) {
 TEST(Csv, SamplesHaveALineForEachRepetitionAndPhase) {
   const Row row = measured_scan();
   EXPECT_EQ(samples_csv(std::vector{&row}),
-            "case,repetition,phase,ms,sm_mhz,memory_mhz,throttle,other_processes,disturbed\n"
-            "a1,0,total,4,,,,,\na1,1,total,1,,,,,\na1,2,total,2,,,,,\n"
-            "a1,0,scan,3,,,,,\na1,1,scan,0.5,,,,,\na1,2,scan,1,,,,,\n");
+            "case,repetition,phase,ms,sm_mhz,memory_mhz,throttle,other_processes,disturbed,round\n"
+            "a1,0,total,4,,,,,,0\na1,1,total,1,,,,,,0\na1,2,total,2,,,,,,0\n"
+            "a1,0,scan,3,,,,,,0\na1,1,scan,0.5,,,,,,0\na1,2,scan,1,,,,,,0\n");
 }
 
 }  // namespace
