@@ -30,7 +30,7 @@ benchmarks:
     operator: kernel
     module: ../examples/kernel/fill_half.cu
     args:
-      - {name: items, type: i32, length: 4, fill: sequence}
+      - {name: items, type: i32, length: 4, fill: sequence, offset: 2}
       - {type: u32, value: 2}
       - {type: i32, value: -1}
     expect:
@@ -51,6 +51,16 @@ benchmarks:
     build_rows: [2^12, 2^17, 2^21, 2^25]
     probe_rows: 2^25
     exclude: [{variant: shared_memory, build_rows: [2^21, 2^25]}, {variant: perfect, keys: sparse}]
+  - name: shapes
+    operator: join
+    variant: [auto, linear_probing, radix]
+    build_rows: [2^16, 2^24]
+    probe_rows: 2^25
+    output: [sum, rows]
+    keys: [sparse, sparse, sorted]
+    zipf: [0, 1.25, 0]
+    together: [keys, zipf]
+    placement: [device, pinned+copy]
   - name: races
     operator: group_by
     variant: [auto, shared_memory, global, partitioned, cub]

@@ -115,6 +115,7 @@ const Allocation& ColumnStore::place(const Column& column, const MemorySpec& spe
   } else {
     generate_on_gpu(column, memory, *gpu);
   }
+  has_filled_on_host_ |= cpu_can_reach(spec.kind);
   return columns_.emplace(key, std::move(memory)).first->second;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <utility>
 #include <vector>
 
 #include "harness/measure/operator.hpp"
@@ -31,6 +32,9 @@ class ColumnStore {
   /// Fills new memory with the column unless that is already done. `gpu` may be null for host memory.
   const Allocation& place(const Column& column, const MemorySpec& spec, Gpu* gpu);
 
+  /// Whether the CPU has filled a column in host memory since the last call.
+  bool has_filled_on_host() { return std::exchange(has_filled_on_host_, false); }
+
   /// The memory that all the columns here take.
   [[nodiscard]] MemoryNeeds bytes() const;
   void clear() { columns_.clear(); }
@@ -57,6 +61,7 @@ class ColumnStore {
   std::map<Column::Identity, const void*> tables_;
   std::map<Key, Allocation> columns_;
   std::map<Column::Identity, Packed> packed_;
+  bool has_filled_on_host_ = false;
 };
 
 }  // namespace opsweep

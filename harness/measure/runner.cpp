@@ -1,6 +1,7 @@
 #include "harness/measure/runner.hpp"
 
 #include <fmt/core.h>
+#include <omp.h>
 
 #include <algorithm>
 #include <optional>
@@ -85,7 +86,8 @@ struct Runner::State {
   /// Frees kept data as needed, or throws OutOfMemory.
   void make_room(const Case& c, const Inputs& inputs, const Resources& resources, MemoryNeeds needs) {
     check_device_memory_limit(c, needs);
-    if (shared_paths(c, needs).host_memory) needs.host += cache.host_bytes_to_come();
+    if (const auto paths = shared_paths(c, needs); paths.link || paths.host_memory)
+      needs.host += cache.host_bytes_to_come();
     if (c.word("cache") == "cold" && !c.runs_on_cpu()) needs.device += cache.gpu_bytes_to_come(resources.gpu);
     const u64 soon_freed = reference.checksum_output ? c.description().implementation->reference_bytes(c) : 0;
     std::optional<std::string> lack;
@@ -144,6 +146,8 @@ struct Runner::State {
       reference.checksum_output = nullptr;
     }
     Measurement measurement(c, inputs, expected, resources, columns, cache, used, runs);
+    // Copies to the GPU run at a third of their rate while their source is still in the caches of the cores.
+    if (shared_paths(c, needs).link && columns.has_filled_on_host()) cache.flush_cpu(omp_get_max_threads());
     if (on_data_ready) on_data_ready();
     measurement.take(outcome, [&] { return probes.read(shared_paths(c, needs)); });
   }

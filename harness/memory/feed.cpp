@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <ranges>
 #include <utility>
 
 #include "harness/memory/movers.hpp"
@@ -125,6 +126,7 @@ class PipelinedFeed final : public Feed {
       if (has_stayed_) {
         consume(chunk_of(routes_, first_row, first_row, rows));
       } else {
+        if (i + slots_.size() >= shape_.chunks()) keep_order();
         bring(stream, first_row, rows, consume);
       }
     }
@@ -154,6 +156,7 @@ class PipelinedFeed final : public Feed {
       for (u64 slot = 0; slot < slots_.size(); ++slot) vacate(slot);
     }
     pieces_ = 0;
+    is_in_order_ = false;
   }
 
   void reset() override { has_stayed_ = has_moved_ = false; }
@@ -163,6 +166,14 @@ class PipelinedFeed final : public Feed {
     Event arrived{Event::Use::ordering};
     Event consumed{Event::Use::ordering};
   };
+
+  /// Copies on several streams arrive in any order. If an input's last chunks did, the kernels would have all
+  /// of them still to do when the link falls idle. So they follow the others, on one stream.
+  void keep_order() {
+    if (is_in_order_ || shape_.uses(Access::prefetch) || shape_.chunk_rows > shape_.transfer_rows) return;
+    is_in_order_ = true;
+    for (const Slot& slot : slots_ | std::views::take(pieces_)) streams_.front().wait_for(slot.arrived);
+  }
 
   /// No piece may start before the clock does, nor before earlier work has left the buffers. An input's first
   /// crossing has no such work, so it keeps the link busy while the kernels finish with the input before it.
@@ -188,7 +199,7 @@ class PipelinedFeed final : public Feed {
   /// Gives the event of the piece's arrival.
   const Event& move(std::span<const RowRange> ranges, u64 offset) {
     const u64 slot = pieces_ % slots_.size();
-    const Stream& stream = streams_[pieces_ % streams_.size()];
+    const Stream& stream = streams_[is_in_order_ ? 0 : pieces_ % streams_.size()];
     ++pieces_;
     if (std::ranges::any_of(movers_, [](const auto& entry) { return entry.second->holds_slots(); }))
       vacate(slot);
@@ -233,6 +244,7 @@ class PipelinedFeed final : public Feed {
   bool has_stayed_ = false;
   bool has_moved_ = false;  ///< In this repetition.
   bool follows_last_arrival_ = false;
+  bool is_in_order_ = false;
   bool is_stopped_ = false;
 };
 

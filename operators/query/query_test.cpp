@@ -185,6 +185,8 @@ TEST(QueryOnGpu, CountsOnlyTheBytesThatItCannotSkip) {
   EXPECT_EQ(bytes_over_link("placement.lineorder: pinned+copy"), kNamedBytes);
   EXPECT_EQ(bytes_over_link("placement.lineorder: pinned+direct, loading: eager"), kNamedBytes);
   EXPECT_LT(bytes_over_link("placement.lineorder: pinned+direct"), kNamedBytes * 2 / 3);
+  EXPECT_LT(bytes_over_link("encoding: packed, placement.lineorder: pinned+direct"),
+            bytes_over_link("encoding: packed, placement.lineorder: pinned+copy") * 2 / 3);
 }
 
 }  // namespace

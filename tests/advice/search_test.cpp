@@ -94,6 +94,53 @@ TEST(Advise, WorksOnAGpuThatCannotHoldATasksColumns) {
   EXPECT_EQ(placements_in(advice_on(small, 700)), "pinned+direct pinned+copy device ");
 }
 
+/// A real GPU, from a sweep of all the layouts of one query.
+struct RecordedGpu {
+  struct Record {
+    std::string_view layout;
+    double ms;
+    u64 peak_bytes;
+  };
+  static constexpr Record kRecords[]{
+#include "tests/advice/h100_ssb_q2_1.inc"
+  };
+  static constexpr u64 kPlainBytes = 96'000'000;
+  static constexpr std::array<u64, 4> kPackedBytes{48'093'952, 60'093'952, 72'093'952, 39'093'888};
+
+  std::vector<Task> tasks{{{{"orderdate", 0, kPlainBytes},
+                            {"partkey", 1, kPlainBytes},
+                            {"revenue", 2, kPlainBytes},
+                            {"suppkey", 3, kPlainBytes}}}};
+
+  [[nodiscard]] std::optional<Measured> run(const Trial& trial) const {
+    Measured measured{};
+    std::string letters;
+    u64 resident = 0;
+    for (const Task::Column& column : tasks.front().columns) {
+      const auto [placement, encoding] = trial.layout.at(column.name);
+      const bool is_packed = encoding == Encoding::packed;
+      const bool is_resident = placement == placements::device;
+      letters += (is_packed ? "GDC" : "gdc")[is_resident ? 0 : placement.chunked() ? 2 : 1];
+      const u64 bytes = measured.stored_bytes[column.name] =
+          is_packed ? kPackedBytes.at(column.data) : kPlainBytes;
+      resident += is_resident ? bytes : 0;
+    }
+    const Record& record = *std::ranges::find(kRecords, letters, &Record::layout);
+    if (record.peak_bytes > trial.budget.value_or(record.peak_bytes)) return std::nullopt;
+    return Measured{record.ms, record.peak_bytes - resident, measured.stored_bytes};
+  }
+};
+
+TEST(Advise, ComesWithinATenthOfAnExhaustiveSweepAtEveryBudget) {
+  for (u64 mib = 8; mib <= 400; mib += 2) {
+    double best_ms = 1e9;
+    for (const RecordedGpu::Record& record : RecordedGpu::kRecords) {
+      if (record.peak_bytes <= mib << 20) best_ms = std::min(best_ms, record.ms);
+    }
+    EXPECT_LE(advice_on(RecordedGpu{}, mib << 20).best.value().ms, 1.1 * best_ms) << mib << " MiB";
+  }
+}
+
 TEST(Advise, EstimatesOnlyTheLinksPartOfATime) {
   EXPECT_EQ(estimated_ms(21, 1, 10), 3);
   EXPECT_EQ(estimated_ms(1, 2, 10), 1);

@@ -114,7 +114,7 @@ ExitStatus doctor_command(const Arguments& arguments) {
   line.add_options()("calibrate", boost::program_options::bool_switch(&afresh),
                      "measure the limits again, even if they are kept");
   line.add_options()("check", boost::program_options::bool_switch(&checks),
-                     "verify every operator and placement, and race auto; it takes two minutes");
+                     "verify every operator and placement, and race auto, in two minutes or less");
   line.add_options()("output,o", optional_value(folder, "DIR"),
                      "the results folder of --check; by default out/check-TIME");
   if (!line.parse(arguments)) return ExitStatus::success;

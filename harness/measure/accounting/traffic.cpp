@@ -22,13 +22,16 @@ double share_on_device(const Flow& flow, const std::vector<const Allocation*>& b
   return flow.device_share.value_or(hybrid_share_on_device(buffers));
 }
 
-/// A column that is moved in chunks crosses whole, however few of its values are read.
+/// A column that is moved in chunks crosses whole, however few of its values are read. `needed_bytes` are of
+/// plain values. A sector of packed ones has more rows, so at least the same share of them is needed.
 void count_only(const std::map<std::string, u64>& needed_bytes, const Inputs& inputs, Work& work) {
   auto flow = work.flows.begin();
   for (const Relation& input : inputs) {
     for (const Column& column : input.columns) {
       const auto needed = needed_bytes.find(input.name_of(column));
-      if (!flow->placement.chunked() && needed != needed_bytes.end()) flow->bytes = needed->second;
+      if (!flow->placement.chunked() && needed != needed_bytes.end())
+        flow->bytes = share_of_rows(static_cast<double>(needed->second) / std::max<u64>(column.bytes(), 1),
+                                    flow->bytes);
       ++flow;
     }
   }
@@ -56,8 +59,7 @@ Work work_of(const Case& c, const Inputs& inputs, const Resources& resources, u6
   }
   c.description().implementation->revise(work, c, answers);
   work.skips_values |= skips_values;
-  // Those bytes are of plain values.
-  if (work.skips_values && !needed_bytes.empty() && !c.packs_any()) count_only(needed_bytes, inputs, work);
+  if (work.skips_values && !needed_bytes.empty()) count_only(needed_bytes, inputs, work);
   return work;
 }
 
