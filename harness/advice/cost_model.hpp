@@ -12,7 +12,7 @@ namespace opsweep::advice {
 using Measure = std::function<std::vector<std::optional<Measured>>(const std::vector<Trial>&)>;
 
 /// What each way of storing a column costs a workload, from trials that move one column at a time. Those
-/// costs are taken to add up, as they do while the link sets the pace. docs/advise.md has the method.
+/// costs are taken to add up, as they do while the link sets the pace. docs/placements.md has the method.
 class CostModel {
  public:
   CostModel(const std::vector<Task>& tasks, const Measure& measure);

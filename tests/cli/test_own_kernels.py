@@ -73,7 +73,7 @@ def test_the_examples_of_any_kernel_are_valid(opsweep):
     assert sorted(degrees) == [2, 2, 2, 4, 4, 8, 8]
 
 
-@pytest.mark.parametrize("page", ["own-variant.md", "contracts.md", "any-kernel.md"])
+@pytest.mark.parametrize("page", ["own-code.md", "contracts.md"])
 def test_a_page_shows_only_code_from_the_examples(page):
     shipped = [path.read_text() for path in EXAMPLES.glob("*/*.*")]
     blocks = re.findall(r"```(?:cuda|yaml)\n(.*?)```", (CHECKOUT / "docs" / page).read_text(), re.S)

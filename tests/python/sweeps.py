@@ -3,7 +3,7 @@
 from itertools import product
 from pathlib import Path
 
-SHIPPED = sorted((Path(__file__).parents[2] / "results").iterdir())
+SHIPPED = sorted(file.parent for file in Path(__file__).parents[2].glob("results/*/summary.csv"))
 GPU = ["device", "pinned+direct"]
 CPU = {"variant": "cpu", "placement.input": "host"}
 H100 = {

@@ -1,12 +1,13 @@
 import json
 import math
 import random
-from statistics import median
+from pathlib import Path
+from statistics import mean, median
 
 import pytest
-from opsweep.analysis.difference import ratio_of_rounds
 
 from findings_page import read_findings
+from opsweep.analysis.difference import ratio_of_rounds
 
 # The host's load changes every time, by far more than the two variants differ.
 WEATHER = [1.0, 1.6, 1.1, 2.3, 1.2, 1.9, 1.0, 1.4]
@@ -68,6 +69,17 @@ def test_the_interval_of_a_few_rounds_is_students(rounds, quantile):
 def test_one_spoilt_turn_in_seven_changes_little():
     ratio = ratio_of_rounds([1.05, 1.051, 1.049, 1.05, 9, 1.052, 1.048], [1] * 7)
     assert 1.04 < ratio.low < ratio.high < 1.06
+
+
+def test_on_an_h100_the_rule_finds_five_percent_and_seldom_a_false_difference(command):
+    folder = Path(__file__).parents[2] / "results/rounds"
+    pairs = json.loads(command("compare", folder, "--between", "timeout=60,61", "--json").out)[
+        "pairs"
+    ]
+    assert mean(pair["verdict"] in ("faster", "slower") for pair in pairs) <= 0.05
+    for benchmark, least in (("short", 0.8), ("link", 0.6)):
+        lows = [pair["interval"][0] for pair in pairs if pair["a"]["benchmark"] == benchmark]
+        assert mean(1.05 * low > 1 for low in lows) >= least
 
 
 @pytest.mark.parametrize("rounds", [3, 8, 20])

@@ -1,4 +1,4 @@
-"""Whether two cases differ by more than noise. docs/compare.md derives and measures the rule."""
+"""Whether two cases differ by more than noise. docs/method.md explains the rule."""
 
 import math
 from collections.abc import Sequence
