@@ -39,6 +39,9 @@ find_package(Boost CONFIG REQUIRED COMPONENTS program_options)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
 find_library(NUMA_LIBRARY numa REQUIRED)
 
+# Symbols would take an installed tree past 40 MiB. This must come before all that is installed.
+install(CODE "set(CMAKE_INSTALL_DO_STRIP TRUE)" ALL_COMPONENTS)
+
 include(cmake/rules.cmake)
 add_subdirectory(harness)
 add_subdirectory(library)

@@ -1,8 +1,5 @@
 # `cmake --install` gives a tree that can be moved, and that needs only glibc and the GPU's driver.
 
-# Symbols would take it past 40 MiB.
-install(CODE "set(CMAKE_INSTALL_DO_STRIP TRUE)" ALL_COMPONENTS)
-
 # Installs an executable, and into lib/ every library that it needs. The arguments after it go to install().
 function(opsweep_install_executable target)
   set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")

@@ -19,7 +19,8 @@ TABLES = {
 def beside_tables(tmp_path_factory, tpch):
     """Runs in a copy of the experiments, with tiny stand-ins for the tables that users import."""
     opsweep = Opsweep(tmp_path_factory.mktemp("shipped"), env=dict(os.environ))
-    shutil.copytree(CHECKOUT / "configs", opsweep.home / "configs")
+    for folder in ("configs", "examples"):
+        shutil.copytree(CHECKOUT / folder, opsweep.home / folder)
     for name, text in TABLES.items():
         (opsweep.home / f"{name}.csv").write_text(text)
         opsweep("import", f"{name}.csv", "-o", f"data/{name}")
