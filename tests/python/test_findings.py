@@ -76,6 +76,14 @@ def test_hybrid_is_partly_in_gpu_memory_even_if_the_folder_does_not_say_how_much
     ]
 
 
+def test_a_few_bytes_less_on_the_gpu_make_no_contest_of_their_own(said):
+    cases = [
+        {"variant": name, "median_ms": ms, "stored_bytes": 10**6, "gpu_input_bytes": on_gpu}
+        for name, ms, on_gpu in (("a", 1, 10**6), ("b", 2, 20), ("c", 4, 10), ("d", 8, 10))
+    ]
+    assert cells(said(cases), "Input on GPU", "Winner") == [("all", "a"), ("under 1%", "b")]
+
+
 def test_every_role_that_moves_is_named_and_none_is_taken_for_a_tuning(said):
     times = {(0, 0): 1, (0, 1): 4, (1, 0): 5, (1, 1): 30}
     cases = [

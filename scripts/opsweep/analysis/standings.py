@@ -22,6 +22,13 @@ def _share_by_placement(case: Case) -> float:
     return 0 if placements.isdisjoint((*IN_GPU_MEMORY, "hybrid")) else SOME
 
 
+def _as_shown(share: float) -> float:
+    """Shares that read alike, such as two that are "under 1%", count as equal."""
+    if share in (0, 1):
+        return share
+    return 0.005 if share < 0.01 else 0.995 if share > 0.99 else round(share, 2)
+
+
 def _places(roles: list[str], case: Case) -> Key:
     return tuple(case.get(role) if role in case.placing.burdens else "device" for role in roles)
 
@@ -72,7 +79,7 @@ class Standings:
         if case.runs_on_cpu:
             return 0
         if self.knows_shares and (stored := case.cells["stored_bytes"]):
-            return float(case.cells.get("gpu_input_bytes", 0) / stored)
+            return _as_shown(case.cells.get("gpu_input_bytes", 0) / stored)
         return _share_by_placement(case)
 
     def by_rival(self, cases: list[Case]) -> list[list[Case]]:
