@@ -46,7 +46,7 @@ def test_a_kept_ceiling_that_is_beaten_or_damaged_is_measured_again(opsweep, cac
 
 
 def test_a_case_is_set_against_its_probe_unless_its_data_stays_in_the_cache(opsweep, cache):
-    opsweep.write(SCAN.replace("rows: 2^20", "rows: 2^14"))
+    opsweep.write(SCAN.replace("rows: 2^20", "rows: 100"))
     opsweep.run("-o", "first")
     (kept,) = cache.iterdir()
     kept.write_text(json.dumps(json.loads(kept.read_text()) | {"host_read": 1e6}))
