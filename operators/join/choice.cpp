@@ -49,7 +49,7 @@ std::string choose_join(const JoinJob& job) {
     candidates.push_back({"merge", merge_ns<T>(job)});
   constexpr u64 kMaxRadixCounterBytes = 64 << 20;
   if (besides + max_scratch + std::min(max_scratch, kMaxRadixCounterBytes) <= room) {
-    candidates.push_back({"radix", radix_ns<T>(job, build_runs(job)) +
+    candidates.push_back({"radix", radix_ns<T>(job, build_runs(job), plan_radix_join<T>(job)) +
                                        (keys_for_one_table<T>(job) != 0 ? MachineCosts::kSample : 0)});
   }
   return cheapest(candidates, any_table);

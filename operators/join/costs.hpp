@@ -119,8 +119,7 @@ double radix_ns(const JoinJob& job, u64 keys, u32 passes, double pass_cost) {
 
 /// For rows that are pairs.
 template <class T>
-double radix_ns(const JoinJob& job, u64 keys) {
-  const PartitionPlan plan = plan_radix_join<T>(job);
+double radix_ns(const JoinJob& job, u64 keys, const PartitionPlan& plan) {
   return radix_ns<T>(job, keys, plan.passes.size(), plan.cost());
 }
 
@@ -128,9 +127,10 @@ double radix_ns(const JoinJob& job, u64 keys) {
 template <class T>
 u64 keys_for_one_table(const JoinJob& job) {
   if (job.build_keys().is_unique || job.workspace.input("build").is_read_over_link()) return 0;
+  const PartitionPlan plan = plan_radix_join<T>(job);
   const auto is_worth_it = [&](u64 keys) {
     const TableFacts table = hash_table<T>(job, slots_for_sampled_keys(keys, job.workspace.gpu()));
-    return one_table_ns<T>(job, table, keys) + MachineCosts::kSample < radix_ns<T>(job, keys);
+    return one_table_ns<T>(job, table, keys) + MachineCosts::kSample < radix_ns<T>(job, keys, plan);
   };
   u64 keys = job.build_rows() / 2;
   while (keys != 0 && !is_worth_it(keys)) keys = keys * 3 / 4;
