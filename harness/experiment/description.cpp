@@ -34,8 +34,6 @@ const Parameter& Description::parameter(std::string_view wanted) const {
 const std::vector<Parameter>& common_parameters() {
   constexpr long double seconds_in_a_week = 7 * 24 * 3600;
   static const auto chunked = if_any_placement([](const Placement& p) { return p.chunked(); });
-  static const auto off_device =
-      if_any_placement([](const Placement& p) { return p.memory != MemoryKind::device; });
   static const std::vector<Parameter> parameters{
       {.name = "seed", .help = "Seed of the generated columns", .default_value = std::int64_t{42}},
       {.name = "repetitions",
@@ -107,14 +105,14 @@ const std::vector<Parameter>& common_parameters() {
        .help = "Pages of host and pinned memory; by default transparent huge ones where there are any",
        .default_value = "default",
        .words = {kPagesNames.begin(), kPagesNames.end()},
-       .applies = off_device,
+       .applies = &Case::places_any_off_device,
        .effect = Effect::method},
       {.name = "numa_node",
        .help = "NUMA node of host memory",
        .default_value = "nearest",
        .max = 1023,
        .words = {"nearest", "interleave"},
-       .applies = off_device,
+       .applies = &Case::places_any_off_device,
        .effect = Effect::method},
       {.name = "device_share",
        .kind = ValueKind::real,
