@@ -40,6 +40,11 @@ def _student_t(risk: float, freedom: int) -> float:
     return math.sqrt(freedom) / math.tan(np.interp(risk * tail[-1], tail, angles))
 
 
+def _freedom(rounds: int) -> int:
+    """The degrees of freedom of a trimmed mean."""
+    return rounds - 2 * (rounds // _ROUNDS_PER_TRIMMED) - 1
+
+
 class Ratio(NamedTuple):
     """One case's time over another's. Too few repetitions leave it unbounded."""
 
@@ -63,7 +68,7 @@ class Ratio(NamedTuple):
         quantile = NormalDist().inv_cdf
         widening = quantile(1 - 0.05 / count) / quantile(0.975)
         if self.rounds:
-            freedom = self.rounds - 2 * (self.rounds // _ROUNDS_PER_TRIMMED) - 1
+            freedom = _freedom(self.rounds)
             widening = _student_t(0.1 / count, freedom) / _student_t(_RISK_WITH_ROUNDS, freedom)
         return bool(self.value * (self.low / self.value) ** max(widening, 1) > 1)
 
@@ -99,7 +104,7 @@ def ratio_of_rounds(times: Sequence[float], baseline: Sequence[float]) -> Ratio:
     kept = logs[trimmed : len(logs) - trimmed]
     winsorised = kept + trimmed * [kept[0], kept[-1]]
     mean = fmean(winsorised)
-    freedom = len(kept) - 1
+    freedom = _freedom(len(logs))
     error = math.sqrt(sum((log - mean) ** 2 for log in winsorised) / (len(kept) * freedom))
     centre, arm = fmean(kept), _student_t(_RISK_WITH_ROUNDS, freedom) * error
     return Ratio(math.exp(centre), math.exp(centre - arm), math.exp(centre + arm), len(logs))
