@@ -47,16 +47,21 @@ def cases_in(folder: str) -> list[Case]:
     return [case for case in read_runs([RESULTS / folder])[1] if case.status == "ok"]
 
 
+@cache
 def records_in(file: Path) -> list[Record]:
     rows = pd.read_csv(file).convert_dtypes().to_dict("records")
     return [{str(name): cell for name, cell in row.items() if cell is not None} for row in rows]
 
 
+@cache
+def bare_copy_gb_per_s(folder: str) -> float | None:
+    return next((c.cells["gb_per_s"] for c in cases_in(folder) if c.benchmark == "link"), None)
+
+
 def link_gb_per_s(case: Case, folder: str) -> float:
     """The nearest figure that there is: its own probe, the run's bare copy, or the calibration."""
-    copies = [other.cells["gb_per_s"] for other in cases_in(folder) if other.benchmark == "link"]
-    calibrated = case.run.machine["ceilings_gb_per_s"]["to_gpu"]
-    return float(case.cells.get("detail.to_gpu_gb_per_s", [*copies, calibrated][0]))
+    of_run = bare_copy_gb_per_s(folder) or case.run.machine["ceilings_gb_per_s"]["to_gpu"]
+    return float(case.cells.get("detail.to_gpu_gb_per_s", of_run))
 
 
 def derived_columns(case: Case, folder: str, rival: Case | None) -> Record:
@@ -111,6 +116,10 @@ def label(name: str, cell: Any) -> str:
     return f"`{text}`" if isinstance(cell, str) else text
 
 
+def by(names: list[str], records: list[Record]) -> dict[Key, list[Record]]:
+    return group(records, lambda record: tuple(map(record.get, names)))
+
+
 def table(folder: str, *words: str) -> str:
     given: dict[str, list[str]] = defaultdict(list)
     for key, _, value in (word.partition("=") for word in words):
@@ -125,9 +134,6 @@ def table(folder: str, *words: str) -> str:
     else:
         rival = spec.get("rival", "variant!=auto" if "rival_ms" in spec.get("y", "") else None)
         records = selected(folder, given["where"], rival)
-
-    def by(names: list[str], some: list[Record]) -> dict[Key, list[Record]]:
-        return group(some, lambda record: tuple(map(record.get, names)))
 
     # The first y is split into columns, and the others follow.
     parts = [

@@ -27,7 +27,8 @@ def keep(source: Path) -> None:
     if not target.exists() or not target.samefile(source):
         shutil.rmtree(target, ignore_errors=True)
         target.mkdir()
-        for name in KEPT + KEPT_OF_ADVICE * (source / KEPT_OF_ADVICE[0]).exists():
+        is_advice = (source / KEPT_OF_ADVICE[0]).exists()
+        for name in KEPT + (KEPT_OF_ADVICE if is_advice else []):
             shutil.copy(source / name, target)
         if (source / "inputs").exists():
             shutil.copytree(source / "inputs", target / "inputs")
