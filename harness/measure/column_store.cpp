@@ -1,6 +1,7 @@
 #include "harness/measure/column_store.hpp"
 
 #include <fmt/core.h>
+#include <omp.h>
 
 #include <algorithm>
 #include <set>
@@ -94,6 +95,11 @@ MemoryNeeds ColumnStore::keep_for(const Case& c, const Inputs& inputs, const Res
     if (needed.contains(key)) add_needs(held, memory.spec(), memory.bytes());
   }
   return held;
+}
+
+void ColumnStore::flush_fresh_columns(CacheFlush& cache) {
+  if (has_filled_on_host_) cache.flush_cpu(omp_get_max_threads());
+  has_filled_on_host_ = false;
 }
 
 MemoryNeeds ColumnStore::bytes() const {

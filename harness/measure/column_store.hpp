@@ -1,12 +1,12 @@
 #pragma once
 
 #include <map>
-#include <utility>
 #include <vector>
 
 #include "harness/measure/operator.hpp"
 #include "harness/measure/resources.hpp"
 #include "harness/memory/allocation.hpp"
+#include "harness/timing/cache_flush.hpp"
 #include "harness/timing/gpu.hpp"
 
 namespace opsweep {
@@ -32,8 +32,9 @@ class ColumnStore {
   /// Fills new memory with the column unless that is already done. `gpu` may be null for host memory.
   const Allocation& place(const Column& column, const MemorySpec& spec, Gpu* gpu);
 
-  /// Whether the CPU has filled a column in host memory since the last call.
-  bool has_filled_on_host() { return std::exchange(has_filled_on_host_, false); }
+  /// Empties the CPU's caches if it has filled a column since the last call. Copies to the GPU run at a third
+  /// of their rate while their source is still in them.
+  void flush_fresh_columns(CacheFlush& cache);
 
   /// The memory that all the columns here take.
   [[nodiscard]] MemoryNeeds bytes() const;

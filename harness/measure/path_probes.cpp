@@ -13,7 +13,6 @@ namespace {
 
 // The start and end of a copy are about 1% of this one's time over PCIe 5.
 constexpr u64 kLinkProbeBytes = 32 << 20;
-constexpr int kTriesOfAProbe = 3;
 // Cases in quick succession share a reading, so that probes take a bounded part of a sweep.
 constexpr int kLifeInProbeTimes = 5;
 
@@ -30,6 +29,11 @@ constexpr ProbedPath kProbedPaths[]{
     {&Ceilings::host_read, "host_read_gb_per_s", "host_memory_changed", 1.2},
 };
 
+template <class Measure>
+double best_of_three(const Measure& measure) {
+  return std::max({measure(), measure(), measure()});
+}
+
 }  // namespace
 
 void PathProbes::attach(const Stream& stream, const NumaPolicy& nearest) {
@@ -39,26 +43,22 @@ void PathProbes::attach(const Stream& stream, const NumaPolicy& nearest) {
 }
 
 double PathProbes::Link::gb_per_s(const Allocation& target, const Allocation& source) const {
-  double best = 0;
-  for (int i = 0; i < kTriesOfAProbe; ++i) {
+  return best_of_three([&] {
     start.record(stream);
     copy_bytes(stream, target.data(), source.data(), source.bytes());
     end.record(stream);
     end.synchronize();
-    best = std::max(best, static_cast<double>(source.bytes()) / end.ms_since(start) / 1e6);
-  }
-  return best;
+    return static_cast<double>(source.bytes()) / end.ms_since(start) / 1e6;
+  });
 }
 
 double PathProbes::host_gb_per_s() {
-  double best = 0;
-  for (int i = 0; i < kTriesOfAProbe; ++i) {
+  return best_of_three([&] {
     const Clock::time_point start = Clock::now();
     const u64 bytes = cache_.flush_cpu(omp_get_max_threads());
-    best = std::max(best, static_cast<double>(bytes) /
-                              std::chrono::duration<double, std::nano>(Clock::now() - start).count());
-  }
-  return best;
+    return static_cast<double>(bytes) /
+           std::chrono::duration<double, std::nano>(Clock::now() - start).count();
+  });
 }
 
 Ceilings PathProbes::read(Paths paths) {

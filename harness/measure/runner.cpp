@@ -1,7 +1,6 @@
 #include "harness/measure/runner.hpp"
 
 #include <fmt/core.h>
-#include <omp.h>
 
 #include <algorithm>
 #include <optional>
@@ -146,10 +145,10 @@ struct Runner::State {
       reference.checksum_output = nullptr;
     }
     Measurement measurement(c, inputs, expected, resources, columns, cache, used, runs);
-    // Copies to the GPU run at a third of their rate while their source is still in the caches of the cores.
-    if (shared_paths(c, needs).link && columns.has_filled_on_host()) cache.flush_cpu(omp_get_max_threads());
+    const PathProbes::Paths paths = shared_paths(c, needs);
+    if (paths.link) columns.flush_fresh_columns(cache);
     if (on_data_ready) on_data_ready();
-    measurement.take(outcome, [&] { return probes.read(shared_paths(c, needs)); });
+    measurement.take(outcome, [&] { return probes.read(paths); });
   }
 
   std::filesystem::path modules;
