@@ -39,7 +39,12 @@ class HostCode final : public UserCode {
     // Work that it has queued on other streams must be on the clock too.
     check(cudaDeviceSynchronize(), "finish the work of the module's host code");
     if (failure_) std::rethrow_exception(failure_);
-    check_run();
+    if (!first_named_) {
+      check_placements();
+      first_named_ = named_;
+    }
+    if (named_ != first_named_)
+      throw std::runtime_error("its host code must name the same phases in every run");
   }
 
   [[nodiscard]] std::map<std::string, u64> counts() const override {
@@ -117,10 +122,7 @@ class HostCode final : public UserCode {
     return std::make_exception_ptr(std::runtime_error(fmt::format("its host code failed: {}", message)));
   }
 
-  void check_run() {
-    if (named_ != first_named_.value_or(named_))
-      throw std::runtime_error("its host code must name the same phases in every run");
-    first_named_ = named_;
+  void check_placements() const {
     for (const auto& [role, column, placement, given] : case_.placements()) {
       if (role->kind != Role::scratch || memory_.has_any_named(role->name)) continue;
       if (placement != placements::device) {
