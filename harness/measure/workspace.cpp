@@ -154,6 +154,8 @@ void Workspace::poison() {
       std::memset(memory.data() + guard, kPoison, memory.bytes() - 2 * guard);
     }
   }
+  // The CPU may write to pinned memory as soon as a run starts.
+  if (gpu_ != nullptr) gpu_->stream.synchronize();
 }
 
 std::optional<std::string> Workspace::broken_guard() const {
