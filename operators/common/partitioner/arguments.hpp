@@ -15,7 +15,7 @@ struct HistogramArguments {
   LaunchableSpan<const T> keys;
   Radix<T> radix;
   u32 sample_stride;  ///< Counts one cache line of keys in this many.
-  u32 shared_bins;    ///< More partitions than this take several reads.
+  u32 shared_bins;    ///< With more partitions than this, several blocks read each key.
   LaunchablePtr<u64> histogram;
 };
 

@@ -7,48 +7,51 @@
 namespace opsweep {
 namespace {
 
-/// Calls `visit` for the keys of one cache line in each `stride`.
+/// Calls `visit` for the keys of one cache line in each `stride`, which `threads` threads share.
 template <class T, class Visit>
-__device__ void for_each_sampled_key(LaunchableSpan<const T> keys, u32 stride, Visit visit) {
+__device__ void for_each_sampled_key(LaunchableSpan<const T> keys, u32 stride, u64 thread, u64 threads,
+                                     Visit visit) {
   constexpr u32 kVectorsPerLine = kSampleLineBytes / 16;
   constexpr u32 kLoadsInFlight = 4;
   constexpr u32 kKeysPerLine = kVectorsPerLine * kRowsPerVector<T>;
   const u64 vectors = keys.size() / kKeysPerLine / stride * kVectorsPerLine;
-  for (u64 first = thread_in_grid(); first < vectors; first += kLoadsInFlight * threads_in_grid()) {
+  for (u64 first = thread; first < vectors; first += kLoadsInFlight * threads) {
     Values<T, kRowsPerVector<T>> loaded[kLoadsInFlight];
 #pragma unroll
     for (u32 i = 0; i < kLoadsInFlight; ++i) {
-      const u64 vector = min(first + i * threads_in_grid(), vectors - 1);
+      const u64 vector = min(first + i * threads, vectors - 1);
       const u64 line = stratified_row(vector / kVectorsPerLine, stride);
       load_once<16>(&loaded[i],
                     keys.get() + line * kKeysPerLine + vector % kVectorsPerLine * kRowsPerVector<T>);
     }
 #pragma unroll
     for (u32 i = 0; i < kLoadsInFlight; ++i) {
-      if (first + i * threads_in_grid() >= vectors) break;
+      if (first + i * threads >= vectors) break;
 #pragma unroll
       for (const T key : loaded[i].items) visit(key);
     }
   }
   if (stride != 1) return;
-  for (u64 i = vectors * kRowsPerVector<T> + thread_in_grid(); i < keys.size(); i += threads_in_grid()) {
-    visit(keys[i]);
-  }
+  for (u64 i = vectors * kRowsPerVector<T> + thread; i < keys.size(); i += threads) visit(keys[i]);
 }
 
+/// If one block cannot hold all bins, a team of blocks shares them. They read the same keys at about the same
+/// time, so most reads hit the L2.
 template <class T>
 __device__ void histogram(const HistogramArguments<T>& arguments) {
+  const u32 team = arguments.radix.partitions() / arguments.shared_bins;
+  const u32 first = blockIdx.x % team * arguments.shared_bins;
   u32* bins = shared_memory<u32>();
-  for (u32 first = 0; first < arguments.radix.partitions(); first += arguments.shared_bins) {
-    for (u32 i = threadIdx.x; i < arguments.shared_bins; i += blockDim.x) bins[i] = 0;
-    __syncthreads();
-    for_each_sampled_key(arguments.keys, arguments.sample_stride, [&](T key) {
-      if (const u32 bin = arguments.radix(key) - first; bin < arguments.shared_bins) atomicAdd(&bins[bin], 1);
-    });
-    __syncthreads();
-    for (u32 i = threadIdx.x; i < arguments.shared_bins; i += blockDim.x) {
-      if (bins[i] != 0) atomic_add(&arguments.histogram[first + i], bins[i]);
-    }
+  for (u32 i = threadIdx.x; i < arguments.shared_bins; i += blockDim.x) bins[i] = 0;
+  __syncthreads();
+  for_each_sampled_key(arguments.keys, arguments.sample_stride, blockIdx.x / team * blockDim.x + threadIdx.x,
+                       gridDim.x / team * blockDim.x, [&](T key) {
+                         if (const u32 bin = arguments.radix(key) - first; bin < arguments.shared_bins)
+                           atomicAdd(&bins[bin], 1);
+                       });
+  __syncthreads();
+  for (u32 i = threadIdx.x; i < arguments.shared_bins; i += blockDim.x) {
+    if (bins[i] != 0) atomic_add(&arguments.histogram[first + i], bins[i]);
   }
 }
 
@@ -73,13 +76,21 @@ __device__ BlockSums<u64> sums_over_partitions(u32 partitions, Value value) {
   return {before, sums(in_all).total};
 }
 
-__device__ u64 counted_rows(const LayoutArguments& arguments, u32 partition) {
-  u64 rows = 0;
+/// What the histogram has for each partition of this pass. The whole block calls it.
+__device__ const u64* counted_rows(const LayoutArguments& arguments) {
+  const u32 bins = arguments.bins_per_partition;
+  if (bins == 1) return arguments.histogram.get();
+  __shared__ u64 sums[kMaxScatterThreads * kMaxPartitionsPerThread];
+  for (u32 partition = warp_in_block(); partition < arguments.partitions;
+       partition += kLayoutBlock / kWarpSize) {
+    u64 rows = 0;
 #pragma unroll 8
-  for (u32 i = 0; i < arguments.bins_per_partition; ++i) {
-    rows += arguments.histogram[partition * arguments.bins_per_partition + i];
+    for (u32 i = lane(); i < bins; i += kWarpSize) rows += arguments.histogram[partition * bins + i];
+    rows = warp_sum(rows);
+    if (lane() == 0) sums[partition] = rows;
   }
-  return rows;
+  __syncthreads();
+  return sums;
 }
 
 /// Each block that writes to a partition may be left with less than a run for it. In a second pass, those are
@@ -114,7 +125,7 @@ __device__ void publish(const LayoutArguments& arguments, RowRange dense, RowRan
 OPSWEEP_ENTRIES(histogram, __launch_bounds__(kHistogramBlock), HistogramArguments<T>, histogram)
 
 extern "C" __global__ void __launch_bounds__(kLayoutBlock) lay_out_dense(LayoutArguments arguments) {
-  const auto rows = [&](u32 partition) { return counted_rows(arguments, partition); };
+  const auto rows = [counts = counted_rows(arguments)](u32 partition) { return counts[partition]; };
   const u64 begin = sums_over_partitions(arguments.partitions, rows).before;
   if (thread_in_grid() >= arguments.partitions) return;
   const RowRange dense{begin, begin + rows(thread_in_grid())};
@@ -123,7 +134,7 @@ extern "C" __global__ void __launch_bounds__(kLayoutBlock) lay_out_dense(LayoutA
 
 /// Scales the sample up, and shares the spare room out in proportion to each estimate's standard error.
 extern "C" __global__ void __launch_bounds__(kLayoutBlock) lay_out_estimated(LayoutArguments arguments) {
-  const auto sampled = [&](u32 partition) { return counted_rows(arguments, partition); };
+  const auto sampled = [counts = counted_rows(arguments)](u32 partition) { return counts[partition]; };
   const auto error = [&](u32 partition) { return static_cast<u64>(sqrtf(sampled(partition))) + 4; };
   const BlockSums<u64> samples = sums_over_partitions(arguments.partitions, sampled);
   const BlockSums<u64> errors = sums_over_partitions(arguments.partitions, error);

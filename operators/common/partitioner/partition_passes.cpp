@@ -80,9 +80,11 @@ u32 PartitionPasses<T>::sample_stride(u64 rows) const {
 template <class T>
 void PartitionPasses<T>::count_keys(const Stream& stream, LaunchableSpan<const T> keys) const {
   const u32 stride = sample_stride(keys.size());
-  const u32 grid = std::clamp<u64>(keys.size() / stride / (8 * kHistogramBlock), 1, multiprocessors_);
+  const u32 team = radix_.partitions() / histogram_bins_;
+  const u32 teams =
+      std::clamp<u64>(keys.size() / stride / (8 * kHistogramBlock), 1, std::max(multiprocessors_ / team, 1U));
   fill(stream, histogram_, 0);
-  count_keys_.launch(stream, {grid, kHistogramBlock, histogram_bins_ * u32{sizeof(u32)}},
+  count_keys_.launch(stream, {teams * team, kHistogramBlock, histogram_bins_ * u32{sizeof(u32)}},
                      {keys, radix_, stride, histogram_bins_, histogram_.data()});
 }
 
