@@ -2,7 +2,7 @@
 repetitions: 3
 benchmarks:
   - {name: large, operator: sort, variant: [auto, cub], rows: 2^28, key_bytes: [4, 8, 4, 8], payload_bytes: [4, 8, 0, 0], together: [key_bytes, payload_bytes]}
-  - {name: sizes, operator: sort, variant: [auto, radix, cub], rows: [2^10, 2^14, 2^17, 2^20, 2^23], key_bytes: [4, 8], zipf: [0, 1]}
+  - {name: sizes, operator: sort, variant: [auto, radix, cub], rows: [2^10, 2^14, 2^17, 2^20, 2^23], key_bytes: [4, 8], zipf: [0, 0.5, 1]}
 
   - &shape {name: uniform, operator: sort, variant: [auto, cub], rows: 2^26, key_bytes: [4, 4, 8], payload_bytes: [0, 4, 8], together: [key_bytes, payload_bytes]}
   - {<<: *shape, name: few-keys, distinct_keys: [2, 1000, 30000]}

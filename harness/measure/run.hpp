@@ -47,7 +47,8 @@ class Run {
   /// Within `for_each_chunk`: this chunk is the last that is wanted.
   void stop_input(const std::string& role) { inputs_.at(role).feed->stop(); }
 
-  /// Needs `Workspace::whole_input`. The chunk stays valid for the rest of the run.
+  /// Needs `Workspace::whole_input`. The chunk stays valid for the rest of the run, and lies in the same
+  /// place in every run.
   Chunk whole_input(const std::string& role);
 
   /// Brings ranges of a spill from `Workspace::allocate_fetchable_spill`, packed into as few chunks as hold

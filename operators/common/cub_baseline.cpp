@@ -8,11 +8,10 @@
 
 namespace opsweep {
 
-void note_cub_tuning(Workspace& workspace) {
-  const int gpu = workspace.gpu().compute_capability;
-  if (std::ranges::count(cub_targets(), gpu) != 0) return;
-  workspace.note("untuned",
-                 fmt::format("another GPU's tuning of CUB; rebuild with OPSWEEP_CUB_TARGETS={}", gpu));
+Details cub_tuning(const GpuLimits& limits) {
+  const int gpu = limits.compute_capability;
+  if (std::ranges::count(cub_targets(), gpu) != 0) return {};
+  return {{"untuned", fmt::format("another GPU's tuning of CUB; rebuild with OPSWEEP_CUB_TARGETS={}", gpu)}};
 }
 
 }  // namespace opsweep

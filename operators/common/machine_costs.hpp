@@ -44,6 +44,9 @@ struct MachineCosts {
 
   /// Every block inserts every row into its shared memory, so more of them are no faster.
   static constexpr double kSharedInsert = 0.25;
+  /// One block sorts a bucket: the time for each row, and for each 8 bits of keys that crowd its cells.
+  static constexpr double kSharedSort = 2;
+  static constexpr double kDigitInBlock = 10'000;
   /// A visit to a large table of groups, in the bytes of rows that can be partitioned and grouped meanwhile:
   /// for a run of equal keys, and for a row that has missed the table in shared memory. GPU memory bounds
   /// both sides.
@@ -58,8 +61,8 @@ struct MachineCosts {
   static constexpr double kMergeLaunches = 15'000;
   static constexpr double kSpillLaunches = 200'000;
   static constexpr double kSample = 20'000;
-  /// The slowest bucket of a sort, and the launches for its strays.
-  static constexpr double kSortTail = 150'000;
+  static constexpr double kSortSurvey = 7'800;
+  static constexpr double kCubLaunches = 10'000;  ///< For its histogram, and for each of its passes.
 };
 
 }  // namespace opsweep

@@ -58,6 +58,16 @@ TEST(PartitionAuto, CombinesWritesAndTakesASecondPassOnlyForAWideFanout) {
   EXPECT_EQ(plan(65536), "write_combining 2");
 }
 
+TEST(PartitionAuto, LeavesManySmallPartitionsToCub) {
+  const auto is_cub = [](i64 rows, i64 fanout) {
+    return planned_details(make_case("partition", "auto", {{"rows", rows}, {"fanout", fanout}}))
+        .contains("algorithm");
+  };
+  EXPECT_TRUE(is_cub(1 << 20, 1 << 16));
+  EXPECT_FALSE(is_cub(1 << 25, 1 << 16));
+  EXPECT_FALSE(is_cub(1 << 10, 1 << 8));
+}
+
 TEST(PartitionSettings, RefuseAFanoutThatIsNoPowerOfTwo) {
   EXPECT_THROW(make_case("partition", "cpu", {{"fanout", i64{100}}}), SettingError);
 }

@@ -1,5 +1,6 @@
 #include "operators/partition/variants.hpp"
 
+#include "operators/common/cub_baseline.hpp"
 #include "operators/common/observe.hpp"
 #include "operators/common/partitioner/cpu_partitioner.hpp"
 #include "operators/common/partitioner/partitioner.hpp"
@@ -147,17 +148,21 @@ class CpuPartition final : public Workload {
 std::unique_ptr<Workload> make_tiled_partition(const Job& job) { return make_for_width<TiledPartition>(job); }
 
 std::unique_ptr<Workload> make_auto_partition(const Job& job) {
-  // With little shared memory, the histogram of many partitions takes longer than CUB's second pass.
   const bool is_wide = job.input().columns.front().value_bytes() == 8;
-  const bool counts_slowly = (is_wide ? plan_for<i64>(job) : plan_for<i32>(job)).histogram_reads() > 2;
+  const PartitionPlan plan = is_wide ? plan_for<i64>(job) : plan_for<i32>(job);
+  // With little shared memory, the histogram of many partitions takes longer than CUB's second pass.
+  const bool counts_slowly = plan.histogram_reads() > 2;
+  // So does laying out many partitions that have few rows each.
+  const bool lays_out_slowly = plan.bits > 13 && job.input().rows() >> plan.bits < 128;
   const bool is_tuned =
       job.settings.optional_integer("passes") || job.settings.optional_integer("scatter_block");
   const auto try_cub = [&](Workspace& trial) {
     static_cast<void>(make_cub_partition({job.settings, job.inputs, job.output_rows, trial}));
   };
-  if (!counts_slowly || is_tuned || !job.workspace.would_fit(try_cub)) return make_tiled_partition(job);
+  if (!(counts_slowly || lays_out_slowly) || is_tuned || !job.workspace.would_fit(try_cub))
+    return make_tiled_partition(job);
   job.workspace.note("algorithm", "cub");
-  return make_cub_partition(job);
+  return cub_baseline<make_cub_partition>(job);
 }
 
 std::unique_ptr<Workload> make_cub_partition(const Job& job) { return make_for_width<CubPartition>(job); }

@@ -55,27 +55,32 @@ struct StrayArguments {
   OutputColumns<typename Source::Key, typename Source::Payload> strays;
 };
 
-/// Rows of a sample.
-struct Foreseen {
-  u32 in_large_buckets;  ///< Oversize ones too.
+constexpr u32 kSurveyThreads = 1024;
+
+/// What one block of a survey has found.
+struct Surveyed {
+  u32 largest_count;    ///< In the histogram.
+  u32 in_large_counts;  ///< The sum of its counts above `usual_count`.
+  // The others are rows of the sample.
   u32 strays;
   u32 repeats;         ///< They came after a row with their own key.
   u32 in_mixed_cells;  ///< They came after a row with another key in their cell.
 };
 
-/// The two tables start as zeros.
 template <class T>
-struct ForeseeArguments {
-  LaunchableSpan<const T> keys;
-  u64 samples;
+struct SurveyArguments {
+  LaunchablePtr<const T> keys;
+  u64 rows_per_sample;
+  u32 samples;
   Radix<T> buckets;
   Radix<T> cells;
   LaunchablePtr<const u64> histogram;
-  u64 usual_count;             ///< The most that the histogram has for a bucket of about the expected size.
-  u64 max_count;               ///< The same for one that is not oversize.
-  LaunchablePtr<u64> pivots;   ///< The hash of each bucket's first key.
-  LaunchableSpan<u64> latest;  ///< The latest key, by the hash of its cell.
-  LaunchablePtr<Foreseen> foreseen;
+  u64 usual_count;  ///< The most that the histogram has for a bucket of about the expected size.
+  u64 max_count;    ///< The same for one that is not oversize.
+  /// The hash of each bucket's first key, and then the latest keys by the hash of their cells. They must
+  /// start as zeros, unless a lone block is launched.
+  LaunchableSpan<u64> tables;
+  LaunchablePtr<Surveyed> found;  ///< One for each block.
 };
 
 }  // namespace opsweep

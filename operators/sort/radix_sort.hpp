@@ -2,8 +2,8 @@
 
 #include "operators/common/mailbox/mailbox.hpp"
 #include "operators/common/partitioner/partitioner.hpp"
-#include "operators/common/sort_cub.hpp"
-#include "operators/sort/unevenness_sample.hpp"
+#include "operators/sort/cub_fallback.hpp"
+#include "operators/sort/survey.hpp"
 
 namespace opsweep {
 
@@ -19,14 +19,15 @@ class RadixSort final : public GpuSort<T, P> {
     constexpr u64 kBytesPerBucket = 160;
     const u64 rows = job.input().rows();
     return (first_room(rows) + second_room(rows)) * sizeof(Row) + (kBytesPerBucket << plan.radix().bits) +
-           UnevennessSample<T, P>::bytes(rows, plan);
+           Survey<T, P>::bytes(rows, plan);
   }
 
-  /// With `costs`, it leaves the rows to CUB if a sample shows that to be quicker.
+  /// With `costs`, it leaves the rows to CUB if a survey shows that to be quicker.
   RadixSort(const Job& job, const BucketPlan<T, P>& plan, std::optional<SortCosts> costs)
       : GpuSort<T, P>(job),
         plan_(plan),
         costs_(costs),
+        fallback_(job),
         varying_bits_(varying_bits(job)),
         blocks_(16 * job.workspace.gpu().multiprocessors),
         first_(job.workspace.allocate<Row>("scratch", first_room(job.workspace.whole_input("input").rows))),
@@ -42,7 +43,7 @@ class RadixSort final : public GpuSort<T, P> {
         locate_(stray_kernel(job, "locate")),
         place_(stray_kernel(job, "place")) {
     plan.partitioning().note(job.workspace);
-    if (costs) sample_.emplace(job, plan);
+    if (costs) survey_.emplace(job, plan);
   }
 
   void run(Run& run) override {
@@ -50,29 +51,24 @@ class RadixSort final : public GpuSort<T, P> {
     run.phase("estimate");
     const ColumnRows<T, P> input = rows_of<T, P>(run.whole_input("input"));
     partitioner_.count(stream, input);
-    if (costs_ &&
-        costs_->cub() < costs_->radix(sample_->take(stream, {input.keys, input.rows}, partitioner_))) {
-      run.details["algorithm"] = "cub";
-      run.phase("sort");
-      return CubSort<T, P>::sort(stream, input, this->output(), second_.template cast<std::byte>(), 0,
-                                 varying_bits_);
-    }
-    run.details.erase("algorithm");
+    const Unevenness keys =
+        survey_ ? survey_->take(stream, {input.keys, input.rows}, partitioner_) : Unevenness();
+    run.details.clear();
+    if (costs_ && costs_->cub() < costs_->radix(keys))
+      return fallback_.sort(run, input, this->output(), second_.template cast<std::byte>());
+
     run.phase("partition");
     partitioner_.scatter(stream, input);
     run.phase("sort");
-    fill(stream, counts_, 0);
-    BucketArguments<Buckets> buckets{
+    const BucketArguments<Buckets> buckets{
         partitioner_.output(), plan_.radix(),    this->output(), plan_.max_rows(), 0,
         listed_.data(),        oversize_.data(), counts_.data()};
-    sort_buckets_.launch(stream, plan_.usual_shape(), buckets);
-    counted_.post(stream, counts_);
-    for (LaunchShape shape = plan_.usual_shape(); plan_.rows_of(shape) < plan_.max_rows();) {
-      buckets.sorted_rows = plan_.rows_of(shape);
-      shape = plan_.larger_shape(shape);
-      sort_buckets_.launch(stream, shape, buckets);
+    u64 oversize = 0;
+    if (keys.surely_fits_usual_blocks) {
+      sort_buckets_.launch(stream, plan_.usual_shape(), buckets);
+    } else {
+      oversize = sort_in_blocks_of_any_size(stream, buckets);
     }
-    const u64 oversize = counted_.wait().front().oversize;
     run.details["oversize_buckets"] = std::to_string(oversize);
     if (oversize != 0) sort_oversize(run, buckets, input.rows);
   }
@@ -87,6 +83,19 @@ class RadixSort final : public GpuSort<T, P> {
 
   static Kernel<StrayArguments<Buckets>> stray_kernel(const Job& job, const std::string& name) {
     return job.workspace.kernel<StrayArguments<Buckets>>("sort_oversize", entry_for<T, P>(name));
+  }
+
+  /// Gives the number of buckets that none can hold.
+  [[nodiscard]] u64 sort_in_blocks_of_any_size(const Stream& stream, BucketArguments<Buckets> buckets) const {
+    fill(stream, counts_, 0);
+    sort_buckets_.launch(stream, plan_.usual_shape(), buckets);
+    counted_.post(stream, counts_);
+    for (LaunchShape shape = plan_.usual_shape(); plan_.rows_of(shape) < plan_.max_rows();) {
+      buckets.sorted_rows = plan_.rows_of(shape);
+      shape = plan_.larger_shape(shape);
+      sort_buckets_.launch(stream, shape, buckets);
+    }
+    return counted_.wait().front().oversize;
   }
 
   void sort_oversize(Run& run, const BucketArguments<Buckets>& buckets, u64 rows) const {
@@ -110,6 +119,7 @@ class RadixSort final : public GpuSort<T, P> {
 
   BucketPlan<T, P> plan_;
   std::optional<SortCosts> costs_;
+  CubFallback<T, P> fallback_;
   u32 varying_bits_;
   u32 blocks_;
   LaunchableSpan<Row> first_;
@@ -119,7 +129,7 @@ class RadixSort final : public GpuSort<T, P> {
   LaunchableSpan<OversizeBucket<T>> oversize_;
   LaunchableSpan<BucketCounts> counts_;
   Mailbox<BucketCounts> counted_;
-  std::optional<UnevennessSample<T, P>> sample_;
+  std::optional<Survey<T, P>> survey_;
   Kernel<BucketArguments<Buckets>> sort_buckets_;
   Kernel<StrayArguments<Buckets>> split_;
   Kernel<StrayArguments<Buckets>> locate_;

@@ -5,22 +5,39 @@ namespace opsweep {
 namespace {
 
 template <class T, class P>
-class WholeCubSort final : public GpuSort<T, P> {
+LaunchableSpan<std::byte> allocate_for_cub(const Job& job, u32 bits) {
+  return job.workspace.allocate<std::byte>(
+      "scratch", cub_sort_scratch_bytes<T, P>(job.workspace.whole_input("input").rows, bits));
+}
+
+template <class T, class P>
+class PlainCubSort final : public GpuSort<T, P> {
  public:
-  WholeCubSort(const Job& job, u32 bits)
-      : GpuSort<T, P>(job),
-        bits_(bits),
-        scratch_(job.workspace.allocate<std::byte>(
-            "scratch", cub_sort_scratch_bytes<T, P>(job.workspace.whole_input("input").rows, bits))) {}
+  explicit PlainCubSort(const Job& job)
+      : GpuSort<T, P>(job), scratch_(allocate_for_cub<T, P>(job, 8 * sizeof(T))) {}
 
   void run(Run& run) override {
     run.phase("sort");
-    CubSort<T, P>::sort(run.stream(), rows_of<T, P>(run.whole_input("input")), this->output(), scratch_, 0,
-                        bits_);
+    CubSort<T, P>::sort(run.stream(), rows_of<T, P>(run.whole_input("input")), this->output(), scratch_);
   }
 
  private:
-  u32 bits_;
+  LaunchableSpan<std::byte> scratch_;
+};
+
+template <class T, class P>
+class FallbackSort final : public GpuSort<T, P> {
+ public:
+  explicit FallbackSort(const Job& job)
+      : GpuSort<T, P>(job), fallback_(job), scratch_(allocate_for_cub<T, P>(job, varying_bits(job))) {}
+
+  void run(Run& run) override {
+    run.phase("sort");
+    fallback_.sort(run, rows_of<T, P>(run.whole_input("input")), this->output(), scratch_);
+  }
+
+ private:
+  CubFallback<T, P> fallback_;
   LaunchableSpan<std::byte> scratch_;
 };
 
@@ -78,25 +95,15 @@ template <class T, class P>
 std::optional<SortCosts> costs_to_weigh(const Job& job, const BucketPlan<T, P>& plan) {
   if (plan.radix().bits == 0 || job.workspace.input("input").columns.front().is_read_over_link())
     return std::nullopt;
-  return SortCosts{job.input().rows(),
-                   sizeof(T) + kPayloadBytes<P>,
-                   sizeof(Pair<T, P>),
-                   static_cast<u32>(plan.partitioning().passes.size()),
-                   ceil_div(varying_bits(job), 8U),
-                   MachineCosts(job.workspace).stream_per_byte};
-}
-
-bool is_worth_a_sample(const SortCosts& costs) {
-  // If CUB moves fewer bytes, a sample that then speaks for it would add more than a tenth.
-  constexpr u64 kMinSampledBytes = 1 << 28;
-  return costs.radix() < costs.cub() && costs.rows * costs.row_bytes * costs.digits >= kMinSampledBytes;
+  constexpr u32 kRowBytes = sizeof(T) + kPayloadBytes<P>;
+  return SortCosts{2 * MachineCosts(job.workspace).stream_per_byte * kRowBytes * job.input().rows(),
+                   kRowBytes, sizeof(Pair<T, P>), static_cast<u32>(plan.partitioning().passes.size()),
+                   ceil_div(varying_bits(job), 8U)};
 }
 
 }  // namespace
 
-std::unique_ptr<Workload> make_cub_sort(const Job& job) {
-  return make_for_row_type<WholeCubSort>(job, 8U * job.input().columns.front().value_bytes());
-}
+std::unique_ptr<Workload> make_cub_sort(const Job& job) { return make_for_row_type<PlainCubSort>(job); }
 
 std::unique_ptr<Workload> make_radix_sort(const Job& job) {
   return with_row_type(
@@ -121,11 +128,11 @@ std::unique_ptr<Workload> make_auto_sort(const Job& job) {
     };
     const BucketPlan<T, P> plan(job);
     const std::optional<SortCosts> costs = costs_to_weigh(job, plan);
-    if ((!costs || is_worth_a_sample(*costs)) &&
+    if ((!costs || costs->is_worth_a_survey()) &&
         fits(plan.radix().bits == 0 ? 0 : RadixSort<T, P>::scratch_bytes(job, plan)))
       return chosen("radix", make_bucket_sort(job, plan, costs));
     if (fits(cub_sort_scratch_bytes<T, P>(input.rows, varying_bits(job))))
-      return chosen("cub", std::make_unique<WholeCubSort<T, P>>(job, varying_bits(job)));
+      return chosen("cub", std::make_unique<FallbackSort<T, P>>(job));
     return chosen("spilling", make_spilling_sort(job));
   });
 }

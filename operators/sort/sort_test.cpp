@@ -73,6 +73,35 @@ TEST(AutoSort, LeavesOnlyLumpyKeysToCub) {
   EXPECT_EQ(algorithm({{"key", columns[3]}, {"payload_bytes", i64{0}}}), "cub");
 }
 
+TEST(AutoSort, SurveysASmallInputInEveryRun) {
+  OPSWEEP_NEEDS_GPU();
+  for (const Placement& input : {placements::device, placements::pinned_copy}) {
+    const auto algorithm = [&](const Settings& settings) {
+      const Outcome outcome =
+          run_case(make_case("sort", "auto", settings + Settings{{"rows", i64{700'001}}, {"reuse", i64{2}}},
+                             {{"input", input}}));
+      return outcome.status == Status::ok ? outcome.details.at("algorithm") : outcome.message;
+    };
+    EXPECT_EQ(algorithm({}), "radix");
+    EXPECT_EQ(algorithm({{"shared_memory_limit", i64{48 << 10}}}), "radix");
+    EXPECT_EQ(algorithm({{"zipf", 1.0}}), "cub");
+  }
+}
+
+TEST(AutoSort, FinishesABucketThatIsOnlyJustTooLargeForItsBlock) {
+  OPSWEEP_NEEDS_GPU();
+  // The keys fill the buckets evenly, but for ever more copies of the first.
+  constexpr i64 kRows = 1 << 18;
+  for (i64 copies = 0; copies < 1000; copies += 71) {
+    std::vector<i64> keys(kRows + copies);
+    for (i64 row = 0; row < kRows; ++row) keys[row] = (kRows - 1 - row) << 40;
+    const Outcome outcome =
+        run_case(make_case("sort", "auto", {{"key", inline_column(keys)}, {"key_bytes", i64{8}}}));
+    ASSERT_EQ(outcome.status, Status::ok) << outcome.message;
+    EXPECT_EQ(outcome.details.at("algorithm"), "radix");
+  }
+}
+
 TEST(AutoSort, ChoosesByTheStatisticsAndTheBudget) {
   const auto algorithm = [](const Settings& settings) {
     return planned_details(make_case("sort", "auto", Settings{{"rows", i64{1} << 28}} + settings,

@@ -28,10 +28,9 @@ std::unique_ptr<Workload> with_row_type(const Job& job, Make make) {
   });
 }
 
-template <template <class, class> class Made, class... Arguments>
-std::unique_ptr<Workload> make_for_row_type(const Job& job, Arguments... arguments) {
-  return with_row_type(
-      job, [&]<class T, class P>(Pair<T, P>) { return std::make_unique<Made<T, P>>(job, arguments...); });
+template <template <class, class> class Made>
+std::unique_ptr<Workload> make_for_row_type(const Job& job) {
+  return with_row_type(job, [&]<class T, class P>(Pair<T, P>) { return std::make_unique<Made<T, P>>(job); });
 }
 
 inline const Statistics& key_statistics(const Job& job) {

@@ -62,6 +62,12 @@ TEST_P(OtherGpu, FlagsEachBaselineUnlessCubWasBuiltForIt) {
     }
   }
   EXPECT_GE(baselines, 7);
+
+  const Details left_to_cub = planned_details(
+      make_case("partition", "auto", {{"fanout", i64{1} << 16}, {"shared_memory_limit", i64{48 << 10}}}),
+      resources);
+  EXPECT_EQ(left_to_cub.at("algorithm"), "cub");
+  EXPECT_NE(left_to_cub.contains("untuned"), is_built);
 }
 
 TEST_P(OtherGpu, CombinesWritesOnlyWithBulkCopiesAndRoomForThem) {

@@ -152,7 +152,7 @@ def test_unverified_cases_are_marked_in_the_figure(report, cases):
 
 
 def test_a_baseline_with_another_gpus_tuning_gets_a_notice(report):
-    assert "Untuned: 1 baseline" in report([SIZES[0] | {"flags": "untuned"}, *SIZES[1:]]).text
+    assert "Untuned: 1 case" in report([SIZES[0] | {"flags": "untuned"}, *SIZES[1:]]).text
 
 
 def test_an_unfinished_run_says_how_much_is_to_come(command, results_folder):

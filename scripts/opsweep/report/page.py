@@ -70,7 +70,7 @@ def _overview(runs: list[Run], cases: list[Case]) -> Iterator[Element]:
         )
         yield tag("p", text, class_="notice")
     if untuned := sum("untuned" in case.flags for case in cases):
-        text = f"Untuned: {wording.counted(untuned, 'baseline')} ran with another GPU's tuning"
+        text = f"Untuned: {wording.counted(untuned, 'case')} ran with another GPU's tuning"
         yield tag("p", f"{text}, so rivals may look too good.", class_="notice")
     if cases and not any(case.status == "ok" for case in cases):
         yield tag("p", "No case was measured. The causes are below.", class_="notice failed")
