@@ -13,11 +13,9 @@ constexpr std::chrono::milliseconds kBetweenReadings{10};
 }  // namespace
 
 void SampleLog::add(const PhaseMs& phase_ms, const Figures& figures, bool gate_timed_out) {
-  phases_.resize(phase_ms.size());
-  for (std::size_t i = 0; i < phase_ms.size(); ++i) {
-    phases_[i].phase = phase_ms[i].first;
-    phases_[i].ms.push_back(phase_ms[i].second);
-  }
+  std::vector<PhaseTimes> repetition;
+  for (const auto& [phase, ms] : phase_ms) repetition.push_back({phase, {ms}});
+  append_times(phases_, repetition);
   for (const auto& [name, value] : figures) figures_[name].push_back(value);
   gate_timed_out_.push_back(gate_timed_out);
   if (std::chrono::steady_clock::now() >= next_reading_) read_gpu();

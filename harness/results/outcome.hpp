@@ -33,6 +33,10 @@ struct PhaseTimes {
   std::vector<double> ms;  ///< One a repetition.
 };
 
+/// Adds repetitions to `all`. They may have gone through other phases, and a phase that one skipped took no
+/// time.
+void append_times(std::vector<PhaseTimes>& all, const std::vector<PhaseTimes>& more);
+
 /// The state of the GPU around one repetition. What NVML does not tell is empty.
 struct Conditions {
   std::optional<std::uint32_t> sm_mhz;

@@ -16,14 +16,7 @@ namespace {
 void add_samples(const Outcome& round, Outcome& all) {
   const std::size_t before = all.phases.empty() ? 0 : all.phases.front().ms.size();
   const std::size_t count = round.phases.front().ms.size();
-  for (const auto& [name, ms] : round.phases) {
-    if (std::ranges::count(all.phases, name, &PhaseTimes::phase) == 0)
-      all.phases.push_back({name, std::vector<double>(before)});
-    std::vector<double>& times = std::ranges::find(all.phases, name, &PhaseTimes::phase)->ms;
-    times.insert(times.end(), ms.begin(), ms.end());
-  }
-  // A phase that a round went without took no time in it.
-  for (PhaseTimes& phase : all.phases) phase.ms.resize(before + count);
+  append_times(all.phases, round.phases);
   if (!round.conditions.empty()) all.conditions.resize(before);
   all.conditions.insert(all.conditions.end(), round.conditions.begin(), round.conditions.end());
   all.rounds.push_back(count);
