@@ -61,7 +61,7 @@ struct MachineCosts {
   static constexpr double kMergeLaunches = 15'000;
   static constexpr double kSpillLaunches = 200'000;
   static constexpr double kSample = 20'000;
-  static constexpr double kSortSurvey = 7'800;
+  static constexpr double kSortSurvey = 7'500;
   static constexpr double kCubLaunches = 10'000;  ///< For its histogram, and for each of its passes.
 };
 

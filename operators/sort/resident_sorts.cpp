@@ -96,8 +96,12 @@ std::optional<SortCosts> costs_to_weigh(const Job& job, const BucketPlan<T, P>& 
   if (plan.radix().bits == 0 || job.workspace.input("input").columns.front().is_read_over_link())
     return std::nullopt;
   constexpr u32 kRowBytes = sizeof(T) + kPayloadBytes<P>;
-  return SortCosts{2 * MachineCosts(job.workspace).stream_per_byte * kRowBytes * job.input().rows(),
-                   kRowBytes, sizeof(Pair<T, P>), static_cast<u32>(plan.partitioning().passes.size()),
+  const u64 bytes = job.input().rows() * kRowBytes;
+  return SortCosts{bytes,
+                   2 * MachineCosts(job.workspace).stream_per_byte * bytes,
+                   kRowBytes,
+                   sizeof(Pair<T, P>),
+                   static_cast<u32>(plan.partitioning().passes.size()),
                    ceil_div(varying_bits(job), 8U)};
 }
 

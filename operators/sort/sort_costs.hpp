@@ -17,7 +17,8 @@ struct Unevenness {
 
 /// What the radix sort and CUB's take, in nanoseconds.
 struct SortCosts {
-  double copy;  ///< Of the input.
+  u64 bytes;    ///< Of the input.
+  double copy;  ///< What a copy of it takes.
   u32 row_bytes;
   u32 padded_row_bytes;  ///< As the radix sort moves them.
   u32 passes;
@@ -49,7 +50,9 @@ struct SortCosts {
 
   /// Whether the radix sort could win by enough, and CUB would not lose too much by waiting for a survey.
   [[nodiscard]] bool is_worth_a_survey() const {
-    return 1.1 * radix() < cub() && MachineCosts::kSortSurvey < 0.15 * cub();
+    // With only a few of CUB's tiles, a graph wins none of that time back.
+    constexpr u64 kMinBytes = 500'000;
+    return bytes >= kMinBytes && 1.1 * radix() < cub() && MachineCosts::kSortSurvey < 0.15 * cub();
   }
 };
 

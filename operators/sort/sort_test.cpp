@@ -110,6 +110,8 @@ TEST(AutoSort, ChoosesByTheStatisticsAndTheBudget) {
   };
   EXPECT_EQ(algorithm({}), "radix");
   EXPECT_EQ(algorithm({{"keys", "sorted"}}), "copy");
+  EXPECT_EQ(algorithm({{"rows", i64{20'000}}, {"key_bytes", i64{8}}}), "cub");
+  EXPECT_EQ(algorithm({{"rows", i64{40'000}}, {"key_bytes", i64{8}}}), "radix");
   EXPECT_EQ(algorithm({{"keys", "dense"}, {"distinct_keys", i64{200}}}), "cub");
   EXPECT_EQ(algorithm({{"device_memory_limit", i64{7} << 30}}), "cub");
   EXPECT_EQ(algorithm({{"device_memory_limit", i64{1} << 30}}), "spilling");
