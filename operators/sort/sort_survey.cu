@@ -38,7 +38,7 @@ __device__ void survey(const SurveyArguments<T>& arguments) {
     for (u32 i = thread; i < arguments.tables.size(); i += threads) arguments.tables[i] = 0;
   }
   __syncthreads();
-  // Its code comes from GPU memory too, so a short kernel is quicker than an unrolled one.
+  // A thread takes only a turn or two, so unrolling would just add code to fetch.
 #pragma unroll 1
   for (u32 i = thread; i < max(arguments.samples, arguments.buckets.partitions()); i += threads) {
     const bool has_sample = i < arguments.samples;

@@ -13,7 +13,7 @@ benchmarks:
     variant: [auto, radix, cub]
     rows: [2^10, 2^14, 2^17, 2^20, 2^23]
     key_bytes: [4, 8]
-    zipf: [0, 1]
+    zipf: [0, 0.5, 1]
   - name: uniform
     operator: sort
     variant: [auto, cub]

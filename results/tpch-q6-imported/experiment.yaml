@@ -1,5 +1,5 @@
 # Written by opsweep, and again by each run into this folder.
-# Data of more than 8 MiB is not copied; manifest.json has its hashes.
+# Data of more than 4 MiB is not copied; manifest.json has its hashes.
 benchmarks:
   - name: imported
     operator: tpch_q6
