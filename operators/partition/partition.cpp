@@ -43,7 +43,7 @@ Description describe() {
       .help = "Rows grouped by key bits or hash bits, densely, with offsets",
       .variants =
           {tiled("auto",
-                 "write_combining where the GPU suits it, else reorder; cub if the histogram is too large",
+                 "write_combining where the GPU suits it, else reorder; cub if it has too many partitions",
                  make_auto_partition),
            tiled("direct", "Each thread writes its own rows"),
            tiled("reorder", "Tiles are ordered in shared memory and written in runs"),

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "harness/cuda/replay.hpp"
+#include <optional>
+
+#include "harness/cuda/graph.hpp"
 #include "operators/common/cub_baseline.hpp"
 #include "operators/common/sort_cub.hpp"
 #include "operators/sort/variants.hpp"
@@ -19,16 +21,17 @@ class CubFallback {
   void sort(Run& run, const ColumnRows<T, P>& input, const OutputColumns<T, P>& output,
             LaunchableSpan<std::byte> scratch) {
     run.phase("sort");
-    replay_.queue(run.stream(), [&](const Stream& stream) {
-      CubSort<T, P>::sort(stream, input, output, scratch, 0, bits_);
-    });
+    const Stream& stream = run.stream();
+    if (!graph_)
+      graph_.emplace(stream, [&] { CubSort<T, P>::sort(stream, input, output, scratch, 0, bits_); });
+    graph_->launch(stream);
     run.details = details_;
   }
 
  private:
   u32 bits_;
   Details details_;
-  Replay replay_;
+  std::optional<Graph> graph_;
 };
 
 }  // namespace opsweep

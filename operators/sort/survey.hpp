@@ -33,13 +33,14 @@ class Survey {
     const LaunchShape usual = plan_.usual_shape();
     Radix<T> cells = plan_.radix();
     cells.bits = std::min<u32>(32, cells.bits + std::bit_width(usual.block * kCellsPerThread) - 1);
+    const u64 full_count = plan_.rows_of(usual) / stride;
     // A count is large only if chance cannot explain it.
-    const u64 usual_count = plan_.rows_of(usual) / stride;
+    const u64 usual_count = full_count + 4 * static_cast<u64>(std::sqrt(full_count));
     if (blocks_ > 1) fill(stream, tables_, 0);
-    survey_.launch(stream, {blocks_, kSurveyThreads},
-                   {keys.data(), keys.size() / samples_, samples_, plan_.radix(), cells,
-                    partitioner.histogram(), usual_count + 4 * static_cast<u64>(std::sqrt(usual_count)),
-                    plan_.max_rows() / stride, tables_, found_.expect()});
+    survey_.launch(
+        stream, {blocks_, kSurveyThreads},
+        {keys.data(), keys.size() / samples_, samples_, plan_.radix(), cells, partitioner.histogram(),
+         usual_count, plan_.max_rows() / stride, tables_, found_.expect()});
 
     const double rows = keys.size();
     const double samples = samples_;
