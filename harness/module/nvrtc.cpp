@@ -68,12 +68,15 @@ std::string trimmed(std::string text) {
 }
 
 /// Line numbers cost no speed, and let ncu and compute-sanitizer point into the source. But NVRTC writes the
-/// paths into the PTX in a way that its assembler cannot read if they hold a quote.
+/// paths into the PTX in a way that its assembler cannot read if they hold a quote. It takes its own header
+/// to be in the working directory.
 bool can_have_line_numbers(const Compilation& compilation) {
   const auto has_quote = [](const std::filesystem::path& path) {
-    return std::filesystem::absolute(path).native().find('"') != std::string::npos;
+    std::error_code directory_is_gone;
+    return std::filesystem::absolute(path, directory_is_gone).native().find('"') != std::string::npos;
   };
-  return !has_quote(compilation.name) && std::ranges::none_of(compilation.include_folders, has_quote) &&
+  return !has_quote(".") && !has_quote(compilation.name) &&
+         std::ranges::none_of(compilation.include_folders, has_quote) &&
          std::ranges::none_of(toolkit().include_folders, has_quote);
 }
 

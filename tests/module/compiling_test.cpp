@@ -161,6 +161,15 @@ int main() { elsewhere(); fill<<<1, 1>>>(static_cast<int*>(nullptr)); })");
   EXPECT_REFUSAL(read("host.cu", "#include <cstdio>\n#include <new.h>\n"), "folder of new.h in `include");
 }
 
+TEST_F(Compiling, GeneratedSourceIsCompiledWhateverTheWorkingDirectoryIsCalled) {
+  // This atomic is defined in NVRTC's own header.
+  const std::string source = "__global__ void k(__int128* word) { atomicCAS(word, word[1], word[2]); }";
+  const fs::path former = fs::current_path();
+  fs::current_path(write("a \"quoted\" name/file", "").parent_path());
+  EXPECT_NO_THROW(static_cast<void>(compile_source(source, folder_ / "k.cu", {.compute_capability = 90})));
+  fs::current_path(former);
+}
+
 TEST_F(Compiling, TheFeaturesOfOneGpuNeedItsSuffix) {
   const fs::path file =
       write("mine.cu", R"(__global__ void k() { asm volatile("wgmma.fence.sync.aligned;"); })");
