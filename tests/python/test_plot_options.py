@@ -177,3 +177,12 @@ def test_ticks_keep_apart_and_to_one_notation(draw, sizes, width):
     assert all(left.x1 < right.x0 for left, right in pairwise(boxes))
     notations = ("2[⁰¹²³⁴⁵⁶⁷⁸⁹]+", r"\d{1,3}(\.\d)?[kMG]?", r"[\d,]+")
     assert any(all(re.fullmatch(n, text.get_text()) for text in shown) for n in notations)
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [(32_000_000, ["262,144; 8", "32,000,000; 4"]), (2**25, ["2¹⁸, 8", "2²⁵, 4"])],
+)
+def test_a_tick_of_several_settings_can_be_read_apart(draw, rows, expected):
+    cases = [{"rows": 2**18, "key_bytes": 8}, {"rows": rows, "key_bytes": 4}]
+    assert [text.get_text() for text in ticks(draw(cases, "--kind", "bars"))] == expected

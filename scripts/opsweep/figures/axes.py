@@ -1,6 +1,7 @@
 """Labels, scales and the machine's limits: what all kinds of panel share."""
 
 import math
+import re
 import textwrap
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
@@ -65,9 +66,9 @@ class Frame(NamedTuple):
 
 
 def label(text: str, width: int, lines: int = 3) -> str:
-    """A user's text, wrapped after its commas where that will do."""
+    """A user's text, wrapped after its commas and semicolons where that will do."""
     rows: list[str] = []
-    for part in wording.printable(text).replace(", ", ",\n").split("\n"):
+    for part in re.split(r"(?<=[,;]) ", wording.printable(text)):
         if rows and len(rows[-1]) + len(part) < width:
             rows[-1] += f" {part}"
         else:

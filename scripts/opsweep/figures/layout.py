@@ -203,10 +203,13 @@ def category_labels(panel: Panel, names: Sequence[str]) -> dict[Key, str]:
     """In their order. The axis names the settings, so their values stand bare."""
     keys = distinct(panel.cases, names)
     naming = panel.naming.side_by_side(names, keys)
-    return {
-        key: ", ".join(
+    values = {
+        key: [
             "-" if cell is None else naming.value(name, cell)
             for name, cell in zip(names, key, strict=True)
-        )
+        ]
         for key in keys
     }
+    # Commas cannot part numbers such as 262,144.
+    separator = "; " if any("," in text for texts in values.values() for text in texts) else ", "
+    return {key: separator.join(texts) for key, texts in values.items()}

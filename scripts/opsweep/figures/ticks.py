@@ -43,7 +43,7 @@ def set_numbers(axes: Axes, naming: Naming, name: str, xs: Sequence[float], room
 def set_categories(axes: Axes, places: Sequence[float], names: list[str], room: int) -> None:
     """Labels under the axis, slanted or upright if they would touch."""
     width = room / max(len(names), 1)
-    whole = [label(name, int(width)) for name in names]
+    whole = [label(name, int(width) - 1) for name in names]
     for texts in (whole, [re.sub(r"(?<=\w)(?=\+\w)", "\n", text) for text in whole]):
         if all(len(line) < int(width) for text in texts for line in text.split("\n")):
             axes.set_xticks(places, texts)
